@@ -1,0 +1,1 @@
+"""Inkledger: read handwritten digits and label school budget lines."""
