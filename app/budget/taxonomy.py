@@ -1,0 +1,188 @@
+"""The fields that a model reads and the classes that it chooses among."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any
+
+# Each row maps a field to its text or number. A field may be absent or None.
+Rows = Sequence[Mapping[str, Any]]
+# Each answer maps a label to its class. A label that is absent or None is not answered.
+Answers = Sequence[Mapping[str, str | None]]
+
+TEXT_FIELDS = (
+    "Object_Description",
+    "Text_2",
+    "SubFund_Description",
+    "Job_Title_Description",
+    "Text_3",
+    "Text_4",
+    "Sub_Object_Description",
+    "Location_Description",
+    "Function_Description",
+    "Facility_or_Department",
+    "Position_Extra",
+    "Program_Description",
+    "Fund_Description",
+    "Text_1",
+    "text",
+)
+NUMERIC_FIELDS = ("FTE", "Total")
+
+# Education Resource Strategies' labels, in the order of DrivenData's "Box-Plots for Education".
+CLASSES: dict[str, tuple[str, ...]] = {
+    "Function": (
+        "Aides Compensation",
+        "Career & Academic Counseling",
+        "Communications",
+        "Curriculum Development",
+        "Data Processing & Information Services",
+        "Development & Fundraising",
+        "Enrichment",
+        "Extended Time & Tutoring",
+        "Facilities & Maintenance",
+        "Facilities Planning",
+        "Finance, Budget, Purchasing & Distribution",
+        "Food Services",
+        "Governance",
+        "Human Resources",
+        "Instructional Materials & Supplies",
+        "Insurance",
+        "Legal",
+        "Library & Media",
+        "NO_LABEL",
+        "Other Compensation",
+        "Other Non-Compensation",
+        "Parent & Community Relations",
+        "Physical Health & Services",
+        "Professional Development",
+        "Recruitment",
+        "Research & Accountability",
+        "School Administration",
+        "School Supervision",
+        "Security & Safety",
+        "Social & Emotional",
+        "Special Population Program Management & Support",
+        "Student Assignment",
+        "Student Transportation",
+        "Substitute Compensation",
+        "Teacher Compensation",
+        "Untracked Budget Set-Aside",
+        "Utilities",
+    ),
+    "Object_Type": (
+        "Base Salary/Compensation",
+        "Benefits",
+        "Contracted Services",
+        "Equipment & Equipment Lease",
+        "NO_LABEL",
+        "Other Compensation/Stipend",
+        "Other Non-Compensation",
+        "Rent/Utilities",
+        "Substitute Compensation",
+        "Supplies/Materials",
+        "Travel & Conferences",
+    ),
+    "Operating_Status": (
+        "Non-Operating",
+        "Operating, Not PreK-12",
+        "PreK-12 Operating",
+    ),
+    "Position_Type": (
+        "(Exec) Director",
+        "Area Officers",
+        "Club Advisor/Coach",
+        "Coordinator/Manager",
+        "Custodian",
+        "Guidance Counselor",
+        "Instructional Coach",
+        "Librarian",
+        "NO_LABEL",
+        "Non-Position",
+        "Nurse",
+        "Nurse Aide",
+        "Occupational Therapist",
+        "Other",
+        "Physical Therapist",
+        "Principal",
+        "Psychologist",
+        "School Monitor/Security",
+        "Sec/Clerk/Other Admin",
+        "Social Worker",
+        "Speech Therapist",
+        "Substitute",
+        "TA",
+        "Teacher",
+        "Vice Principal",
+    ),
+    "Pre_K": (
+        "NO_LABEL",
+        "Non PreK",
+        "PreK",
+    ),
+    "Reporting": (
+        "NO_LABEL",
+        "Non-School",
+        "School",
+    ),
+    "Sharing": (
+        "Leadership & Management",
+        "NO_LABEL",
+        "School Reported",
+        "School on Central Budgets",
+        "Shared Services",
+    ),
+    "Student_Type": (
+        "Alternative",
+        "At Risk",
+        "ELL",
+        "Gifted",
+        "NO_LABEL",
+        "Poverty",
+        "PreK",
+        "Special Education",
+        "Unspecified",
+    ),
+    "Use": (
+        "Business Services",
+        "ISPD",
+        "Instruction",
+        "Leadership",
+        "NO_LABEL",
+        "O&M",
+        "Pupil Services & Enrichment",
+        "Untracked Budget Set-Aside",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A model's text fields, numeric fields, and the classes of each of its labels."""
+
+    text: tuple[str, ...]
+    numeric: tuple[str, ...]
+    classes: Mapping[str, tuple[str, ...]]
+
+    def __hash__(self) -> int:
+        return hash((self.text, self.numeric, frozenset(self.classes.items())))
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The `Label__Class` name of each column of probabilities."""
+        return tuple(f"{label}__{name}" for label, names in self.classes.items() for name in names)
+
+    @cached_property
+    def edges(self) -> tuple[int, ...]:
+        """The column where each label starts, then the number of columns."""
+        return tuple(accumulate(map(len, self.classes.values()), initial=0))
+
+    @cached_property
+    def slices(self) -> dict[str, slice]:
+        """The columns of each label."""
+        spans = zip(self.classes, pairwise(self.edges), strict=True)
+        return {label: slice(*span) for label, span in spans}
+
+
+STANDARD = Schema(TEXT_FIELDS, NUMERIC_FIELDS, CLASSES)

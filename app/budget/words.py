@@ -1,0 +1,45 @@
+"""The one tokeniser: words in any script, whatever their case and punctuation."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+CELL_BREAK = "\x1f"
+
+# Thai, Lao, Burmese, Khmer, kana and Han put no spaces between words, so each character counts
+# as a word, and the models' pairs of words find the real ones.
+UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U000323af]"
+)
+REMEMBERED_CHARACTERS = 10_000
+
+
+class _Spacing(dict[int, str]):
+    """A table for `str.translate` that leaves only spaces between words."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if unicodedata.category(character)[0] not in "LMN":
+            character = " "
+        elif UNSPACED.match(character):
+            character = f" {character} "
+        if len(self) < REMEMBERED_CHARACTERS:
+            self[code] = character
+        return character
+
+
+_SPACING = _Spacing({ord(CELL_BREAK): CELL_BREAK})
+
+
+def words(text: str) -> list[str]:
+    """The words of a text in lower case: `TEACHER,MATH (Title I)` has four."""
+    return _spaced(text).split()
+
+
+def spaced_cells(cells: Iterable[str]) -> str:
+    """The words of several cells, with spaces between words and `CELL_BREAK` after each cell."""
+    return _spaced(CELL_BREAK.join([cell.replace(CELL_BREAK, " ") for cell in cells]) + CELL_BREAK)
+
+
+def _spaced(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().translate(_SPACING)
