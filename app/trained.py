@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Kind = Literal["digits", "budget"]
+KINDS: tuple[Kind, ...] = ("digits", "budget")
 
 # A fitted estimator as NumPy arrays and built-in types alone, so that it outlives any library.
 State = dict[str, Any]

@@ -1,0 +1,131 @@
+"""What the commands share: options, progress, printing, and loading and saving models."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.progress import Progress
+from app.trained import Kind, Trained
+
+if TYPE_CHECKING:
+    from app.catalog import Model
+    from app.settings import Settings
+
+ModelsOption = Annotated[
+    Path | None,
+    typer.Option("--models", metavar="DIR", help="The folder of saved models.", file_okay=False),
+]
+UseOption = Annotated[bool, typer.Option("--use", help="Serve the new version from now on.")]
+ReportOption = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="OUT.html", help="Also write a report.", dir_okay=False),
+]
+
+# Text from a user's file must not drive the terminal.
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+FIGURE = re.compile(r"[-+$(]*\d[\d,.]*[%)]?( to .*)?|-?")
+
+
+def settings_for(models: Path | None) -> Settings:
+    from app.settings import load_settings
+
+    return load_settings(models=models)
+
+
+def printable(text: str) -> str:
+    return CONTROL_CHARACTERS.sub(" ", text)
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def print_table(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None
+) -> None:
+    """Print to stdout, with columns of figures aligned on the right."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for index, header in enumerate(headers):
+        figures = all(FIGURE.fullmatch(row[index]) for row in cells)
+        table.add_column(
+            Text(printable(header)), justify="right" if figures else "left", overflow="fold"
+        )
+    for row in cells:
+        table.add_row(*map(Text, row))
+    # A pipe has no width to wrap at.
+    console = Console(width=None if sys.stdout.isatty() else 1000)
+    if title:
+        console.print(Text(printable(title), style="bold"))
+    console.print(table)
+    console.print()
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """A bar for each stage on a terminal; elsewhere, a line as each stage begins."""
+    if not sys.stderr.isatty():
+        begun: set[str] = set()
+
+        def announce(stage: str, done: int, total: int) -> None:
+            if stage not in begun:
+                begun.add(stage)
+                note(f"{stage}…")
+
+        yield announce
+        return
+
+    from rich import progress as rich
+    from rich.console import Console
+
+    bars = rich.Progress(
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.TaskProgressColumn(),
+        rich.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    tasks: dict[str, rich.TaskID] = {}
+
+    def draw(stage: str, done: int, total: int) -> None:
+        if stage not in tasks:
+            tasks[stage] = bars.add_task(printable(stage))
+        bars.update(tasks[stage], completed=done, total=total or None)
+
+    with bars:
+        yield draw
+
+
+def load_current(kind: Kind, settings: Settings) -> Model:
+    from app.catalog import current_model
+
+    with progress_display() as progress:
+        return current_model(kind, settings, progress)
+
+
+def save_trained(kind: Kind, trained: Trained, settings: Settings, *, use: bool) -> None:
+    from app.store.shelf import Shelf
+
+    shelf = Shelf(settings.models, kind)
+    version = shelf.save(trained).version
+    if use:
+        shelf.use(version)
+    print(f"Saved {shelf.folder / version}")
+    if shelf.current() == version:
+        note("It is now the current version.")
+    else:
+        note(f"To serve it: inkledger models use {kind} {version}")

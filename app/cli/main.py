@@ -1,0 +1,64 @@
+"""The tree of commands, and how a failure reaches the user."""
+
+import sys
+
+import typer
+
+from app.cli import models
+from app.cli.classify import classify
+from app.cli.common import note
+from app.cli.compare import compare
+from app.cli.evaluate_budget import evaluate_budget
+from app.cli.evaluate_digits import evaluate_digits
+from app.cli.explore import explore
+from app.cli.predict_budget import predict_budget
+from app.cli.predict_digits import predict_digits
+from app.cli.prepare import prepare
+from app.cli.serve import serve
+from app.cli.train_budget import train_budget
+from app.cli.train_digits import train_digits
+from app.errors import InkledgerError
+
+GROUPS = {
+    "train": ("Fit a model and save it.", {"digits": train_digits, "budget": train_budget}),
+    "predict": (
+        "Predict from files, as CSV.",
+        {"digits": predict_digits, "budget": predict_budget},
+    ),
+    "evaluate": (
+        "Score a model on labelled data.",
+        {"digits": evaluate_digits, "budget": evaluate_budget},
+    ),
+    "models": (
+        "List saved versions, and choose the one to serve.",
+        {"list": models.list_versions, "use": models.use_version},
+    ),
+}
+
+
+def command_line() -> typer.Typer:
+    root = typer.Typer(
+        help="Read handwritten digits, and label and compare school budgets.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for command in (serve, classify, compare, explore, prepare):
+        root.command()(command)  # type: ignore[type-var]
+    for name, (summary, commands) in GROUPS.items():
+        group = typer.Typer(help=summary, no_args_is_help=True)
+        for subcommand, function in commands.items():  # type: ignore[attr-defined]
+            group.command(subcommand)(function)
+        root.add_typer(group, name=name)
+    return root
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        command_line()(arguments, prog_name="inkledger")
+    except InkledgerError as error:
+        note(str(error))
+        sys.exit(1)
+    except OSError as error:
+        note(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Saved models: versions, their manifests, and which one is current."""

@@ -1,0 +1,8 @@
+"""`inkledger train digits` under another name."""
+
+import sys
+
+from app.cli.main import main
+
+if __name__ == "__main__":
+    main(["train", "digits", *sys.argv[1:]])
