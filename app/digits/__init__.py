@@ -1,0 +1,1 @@
+"""Reading one handwritten digit: pictures to ink, ink to features, features to neighbours."""

@@ -1,0 +1,178 @@
+"""Fit the default recipe: make variants, learn the distance, calibrate, and store the digits."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.random import Generator
+from scipy.optimize import minimize_scalar
+from threadpoolctl import threadpool_limits
+
+from app.digits.arrays import DIGITS, NOT_A_DIGIT, Doubles, Flags, Floats, Integers
+from app.digits.drawing import draw_digits, draw_non_digits
+from app.digits.features import FEATURES, describe
+from app.digits.metric import MetricLearner
+from app.digits.neighbours import NeighbourPredictor, as_probabilities, embed
+from app.digits.public import mnist_digits, optical_digits
+from app.digits.tiles import as_bytes
+from app.digits.variants import vary
+from app.progress import Progress
+from app.trained import State
+
+DRAWN = 3000
+NON_DIGITS = 3000
+VARIANTS = 120_000
+EPOCHS = 4
+RATE = 0.1
+# Of the real digits, this share sits out the main fit, to score and calibrate it.
+HELD_OUT = 0.1
+# However few a user's digits are, they make up at least this share of the variants.
+OWN_SHARE = 0.1
+# Below this, a small held-out set with no mistake would teach the model never to doubt.
+TEMPERATURES = (0.04, 0.5)
+CHUNK = 500
+
+
+@dataclass(frozen=True)
+class Examples:
+    tiles: Floats
+    labels: Integers
+    # Written by a person, not generated.
+    real: Flags
+    own: Flags
+
+    @classmethod
+    def of(
+        cls, tiles: Floats, labels: Integers, *, real: bool = True, own: bool = False
+    ) -> "Examples":
+        return cls(tiles, labels, np.full(len(labels), real), np.full(len(labels), own))
+
+    def __add__(self, other: "Examples") -> "Examples":
+        columns = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Examples(*map(np.concatenate, columns))
+
+
+def builtin_examples(random: Generator) -> Examples:
+    drawn = Examples.of(*draw_digits(DRAWN, random), real=False)
+    return Examples.of(*mnist_digits()) + Examples.of(*optical_digits()) + drawn
+
+
+def fit_neighbours(
+    digits: Examples, k: int, random: Generator, progress: Progress
+) -> tuple[State, dict[str, float]]:
+    """The fitted state, and scores on the digits that sat out the main fit."""
+    # A second thread gains little on matrices this small, and would change the rounding.
+    with threadpool_limits(1):
+        non_digits = draw_non_digits(digits.tiles, NON_DIGITS, random)
+        examples = digits + Examples.of(non_digits, np.full(NON_DIGITS, NOT_A_DIGIT), real=False)
+        held = _hold_out(examples, random)
+        sources = _choose_sources(examples, random)
+        features = _describe_variants(examples.tiles, sources, random, progress)
+        labels, originals = examples.labels[sources], len(examples.labels)
+
+        learner = MetricLearner(features.mean(axis=0), random)
+        seen, unseen = np.flatnonzero(~held[sources]), np.flatnonzero(held[sources])
+        order = np.concatenate([random.permutation(seen) for _ in range(EPOCHS)])
+        learner.fit(features, labels, order, RATE, partial(progress, "Learning the distance"))
+
+        stored = _choose_stored(examples, sources, k)
+        trial = _state(examples, sources, features, stored[~held[sources[stored]]], learner, k)
+        checks = unseen[: 3 * held.sum()]
+        distances = NeighbourPredictor(trial).class_distances(features[checks])
+        temperature = _calibrate(distances, labels[checks])
+        plain = checks < originals
+        scores = _score(as_probabilities(distances[plain], temperature), examples, held)
+
+        order = random.permutation(np.concatenate([seen, unseen, unseen]))
+        learner.fit(features, labels, order, RATE / 4, partial(progress, "Adding held-out digits"))
+        state = _state(examples, sources, features, stored, learner, k)
+    return state | {"temperature": temperature}, scores
+
+
+def _hold_out(examples: Examples, random: Generator) -> Flags:
+    """A share of each real digit, which always leaves some of that digit to learn from."""
+    held = np.zeros(len(examples.labels), np.bool_)
+    for source in (examples.own, examples.real & ~examples.own):
+        for digit in range(DIGITS):
+            rows = random.permutation(np.flatnonzero(source & (examples.labels == digit)))
+            held[rows[: round(len(rows) * HELD_OUT)]] = True
+    return held
+
+
+def _choose_sources(examples: Examples, random: Generator) -> Integers:
+    """For each training row, the example that it comes from. Each example comes first as it is."""
+    weights = np.ones(len(examples.labels))
+    others = examples.labels == NOT_A_DIGIT
+    weights[others] = 0.15 * (~others).sum() / others.sum()
+    if examples.own.any():
+        weights[examples.own] = max(1, OWN_SHARE * weights.sum() / examples.own.sum())
+    count = max(VARIANTS, 2 * len(weights))
+    varied = random.choice(len(weights), count, p=weights / weights.sum())
+    return np.concatenate([np.arange(len(weights)), varied])
+
+
+def _describe_variants(
+    tiles: Floats, sources: Integers, random: Generator, progress: Progress
+) -> Floats:
+    features = np.empty((len(sources), FEATURES), np.float32)
+    features[: len(tiles)] = describe(tiles)
+    for start in range(len(tiles), len(sources), CHUNK):
+        progress("Varying the digits", start, len(sources))
+        chunk = slice(start, start + CHUNK)
+        features[chunk] = describe(vary(tiles[sources[chunk]], random))
+    return features
+
+
+def _choose_stored(examples: Examples, sources: Integers, k: int) -> Integers:
+    """The training rows to keep, in order of class."""
+    rows = np.arange(len(examples.labels))
+    rows = rows[examples.real | (rows % 7 < 3)]
+    return rows[np.argsort(examples.labels[rows], kind="stable")]
+
+
+def _state(
+    examples: Examples,
+    sources: Integers,
+    features: Floats,
+    rows: Integers,
+    learner: MetricLearner,
+    k: int,
+) -> State:
+    metric, kept = learner.metric(), sources[rows]
+    digits = kept[examples.labels[kept] < DIGITS]
+    return {
+        "k": k,
+        "temperature": 1.0,
+        "metric": metric,
+        "points": embed(features[rows], metric).T.copy(),
+        "labels": examples.labels[kept],
+        "tiles": as_bytes(examples.tiles[digits]),
+        "own": examples.own[digits],
+    }
+
+
+def _log_loss(probabilities: Doubles, labels: Integers) -> float:
+    return float(-np.log(probabilities[np.arange(len(labels)), labels] + 1e-12).mean())
+
+
+def _calibrate(distances: Doubles, labels: Integers) -> float:
+    if len(labels) == 0:
+        return 2 * TEMPERATURES[0]
+    best = minimize_scalar(
+        lambda temperature: _log_loss(as_probabilities(distances, temperature), labels),
+        bounds=TEMPERATURES,
+    )
+    return float(best.x)
+
+
+def _score(probabilities: Doubles, examples: Examples, held: Flags) -> dict[str, float]:
+    """On the user's own digits if there are any, since those are what the user will ask about."""
+    counted = examples.own[held] if examples.own.any() else np.ones(held.sum(), np.bool_)
+    if not counted.any():
+        return {}
+    probabilities, labels = probabilities[counted], examples.labels[held][counted]
+    return {
+        "held_out_digits": len(labels),
+        "held_out_accuracy": float(np.mean(probabilities.argmax(axis=1) == labels)),
+        "held_out_log_loss": _log_loss(probabilities, labels),
+    }
