@@ -1,0 +1,1 @@
+"""Inkledger side by side with general model servers."""

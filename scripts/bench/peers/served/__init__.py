@@ -1,0 +1,1 @@
+"""What each peer runs, in its own environment. PEER_* variables say what to serve and how."""
