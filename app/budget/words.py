@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+# Both count as white space to `str.split`.
 CELL_BREAK = "\x1f"
+PHRASE_BREAK = "\x1e"
 
 # Thai, Lao, Burmese, Khmer, kana and Han put no spaces between words, so each character counts
 # as a word, and the models' pairs of words find the real ones.
@@ -28,7 +30,7 @@ class _Spacing(dict[int, str]):
         return character
 
 
-_SPACING = _Spacing({ord(CELL_BREAK): CELL_BREAK})
+_SPACING = _Spacing({ord(CELL_BREAK): CELL_BREAK, ord("|"): PHRASE_BREAK})
 
 
 def words(text: str) -> list[str]:
@@ -37,7 +39,10 @@ def words(text: str) -> list[str]:
 
 
 def spaced_cells(cells: Iterable[str]) -> str:
-    """The words of several cells, with spaces between words and `CELL_BREAK` after each cell."""
+    """The words of several cells, with spaces between words and `CELL_BREAK` after each cell.
+
+    A `|`, which joins the columns of a ledger in one cell, becomes `PHRASE_BREAK`.
+    """
     return _spaced(CELL_BREAK.join([cell.replace(CELL_BREAK, " ") for cell in cells]) + CELL_BREAK)
 
 

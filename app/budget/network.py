@@ -1,0 +1,131 @@
+"""A small network over hashed features: a table of weights, a sum, and one hidden layer."""
+
+import math
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from app.budget.features import KIND_MASK, Features
+from app.budget.index import Index
+from app.trained import State
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A row sums its features' lines of `table`, divided by the length of its feature vector.
+
+    The first columns of the sum are hidden units, which reach the logits through `output`.
+    Any further columns add to the logits directly.
+    """
+
+    keys: NDArray[np.int64]  # (features,)
+    emphasis: Floats  # (kinds,) How much each kind of feature counts in a vector's length.
+    table: Floats  # (features, width)
+    bias: Floats  # (width,)
+    output: Floats  # (hidden, columns)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.keys)
+
+    def read(self, features: Features) -> tuple[Floats, Floats]:
+        """The logits, shape (rows, columns), and the share of each row that the network knows."""
+        positions = self.index.find(features.keys)
+        scales, familiarity = measure(features.starts, features.keys, positions, self.emphasis)
+        logits = _forward(features.starts, positions, scales, self.table, self.bias, self.output)
+        return logits, familiarity
+
+    def state(self) -> State:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+@njit(cache=True, nogil=True)
+def measure(
+    starts: NDArray[np.int64],
+    keys: NDArray[np.int64],
+    positions: NDArray[np.int32],
+    emphasis: Floats,
+) -> tuple[Floats, Floats]:
+    """One over the length of each row's vector, and the known share of its squared length.
+
+    Unknown features count in the length, so the less of a row is known, the less is claimed.
+    """
+    scales = np.empty(len(starts) - 1, np.float32)
+    familiarity = np.empty(len(starts) - 1, np.float32)
+    for row in range(len(scales)):
+        known, whole = 0.0, 1e-9
+        for at in range(starts[row], starts[row + 1]):
+            square = emphasis[keys[at] & KIND_MASK] ** 2
+            whole += square
+            known += square * (positions[at] >= 0)
+        scales[row] = 1 / math.sqrt(whole)
+        familiarity[row] = known / whole
+    return scales, familiarity
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def add_scaled(total: Floats, line: Floats, factor: np.float32) -> None:
+    for column in range(len(total)):
+        total[column] += factor * line[column]
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def add_logits(logits: Floats, sums: Floats, output: Floats) -> None:
+    for unit in range(len(output)):
+        if sums[unit] > 0:
+            add_scaled(logits, output[unit], sums[unit])
+    if len(sums) > len(output):
+        add_scaled(logits, sums[len(output) :], np.float32(1))
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _forward(
+    starts: NDArray[np.int64],
+    positions: NDArray[np.int32],
+    scales: Floats,
+    table: Floats,
+    bias: Floats,
+    output: Floats,
+) -> Floats:
+    # One row at a time, so that its answer is the same in any batch.
+    logits = np.zeros((len(scales), output.shape[1]), np.float32)
+    for row in range(len(scales)):
+        sums = bias.copy()
+        for position in positions[starts[row] : starts[row + 1]]:
+            if position >= 0:
+                add_scaled(sums, table[position], scales[row])
+        add_logits(logits[row], sums, output)
+    return logits
+
+
+# No class is less than a millionth as likely as the likeliest.
+_WIDEST_GAP = np.float32(math.log(1e6))
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def normalise(logits: Floats, edges: NDArray[np.int64]) -> None:
+    """Turn one row's logits into each label's probabilities, in place."""
+    for label in range(len(edges) - 1):
+        part = logits[edges[label] : edges[label + 1]]
+        highest = part[0]
+        for logit in part:
+            highest = max(highest, logit)
+        total = np.float32(0)
+        for column in range(len(part)):
+            part[column] = math.exp(max(part[column] - highest, -_WIDEST_GAP))
+            total += part[column]
+        for column in range(len(part)):
+            part[column] /= total
+
+
+@njit(cache=True, nogil=True)
+def softmax(logits: Floats, edges: NDArray[np.int64]) -> Floats:
+    probabilities = logits.copy()
+    for row in range(len(probabilities)):
+        normalise(probabilities[row], edges)
+    return probabilities
