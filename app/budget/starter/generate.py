@@ -1,26 +1,17 @@
-"""Composes labelled budget lines from the vocabulary."""
+"""Composes labelled budget lines from the vocabulary. A seed always gives the same lines."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.budget.starter.vocabulary import PARTS, Group, Shares, Vocabulary, load_vocabulary
+from app.budget.starter.composing import Lines, choose_parts, choose_shown, values
+from app.budget.starter.labelling import Chances, chances_if_operating, draw_classes, probabilities
+from app.budget.starter.vocabulary import Vocabulary, load_vocabulary
 from app.budget.starter.wording import Writer
-from app.budget.taxonomy import CLASSES, TEXT_FIELDS
+from app.budget.taxonomy import TEXT_FIELDS
 
-Indices = NDArray[np.intp]
-# For each part, the index of each line's group.
-Lines = dict[str, Indices]
-NONE = -1
-
-# Where parts disagree about a label, the earlier one wins.
-PRECEDENCE = ("place", "purchase", "pay", "job", "activity", "program", "fund")
-# How often a label follows something that the line does not show.
-UNEXPLAINED = {"Function": 0.03, "Object_Type": 0.015, "Position_Type": 0.015, "Sharing": 0.02}
-# Some districts give no position to pay that names no job.
-UNNAMED_JOB_WITHOUT_POSITION = 0.25
+Records = list[dict[str, Any]]
 
 # The fields that each part fills, and how often the second repeats it in other words.
 FIELDS = {
@@ -36,115 +27,34 @@ FIELDS = {
 }
 # How often a field left empty holds words that say nothing about the labels.
 FILLER = {"text": 0.35, "Text_1": 0.25, "Text_3": 0.15}
-# Each line raises its parts' chances of showing to one of these powers, from full to terse.
-TERSENESS = (0.3, 0.6, 1.0, 1.0, 1.5, 3.0)
 
 
-def generate_rows(count: int, seed: int) -> tuple[list[dict[str, Any]], list[dict[str, str]]]:
-    """Budget lines, and the class of each of their nine labels. A seed always gives the same."""
-    vocabulary = load_vocabulary()
+def generate_examples(count: int, seed: int) -> tuple[Records, NDArray[np.float32]]:
+    """Budget lines, and the (count, 104) probabilities that a labeller would give them."""
+    rows, chances = _generate(count, np.random.default_rng(seed))
+    return rows, probabilities(chances)
+
+
+def generate_rows(count: int, seed: int) -> tuple[Records, Records]:
+    """The same lines, each with one class a label, drawn from those probabilities."""
     random = np.random.default_rng(seed)
-    lines = _choose_groups(vocabulary, count, random)
-    shown = _choose_shown(vocabulary, lines, random)
-    labels = _label(vocabulary, lines, shown, random)
+    rows, chances = _generate(count, random)
+    return rows, _records(draw_classes(load_vocabulary(), chances, random))
+
+
+def _generate(count: int, random: np.random.Generator) -> tuple[Records, Chances]:
+    vocabulary = load_vocabulary()
+    lines = choose_parts(vocabulary, count, random)
+    shown = choose_shown(vocabulary, lines, random)
     cells = _write(vocabulary, shown, random) | _numbers(vocabulary, lines, random)
-    names = {label: np.array(CLASSES[label], object)[labels[label]] for label in CLASSES}
-    return _records(cells), _records(names)
+    return _records(cells), chances_if_operating(vocabulary, lines, shown)
 
 
-def _records(columns: dict[str, NDArray[Any]]) -> list[dict[str, Any]]:
+def _records(columns: dict[str, NDArray[Any]]) -> Records:
     return [
         {name: cell for name, cell in zip(columns, cells, strict=True) if cell is not None}
         for cells in zip(*(column.tolist() for column in columns.values()), strict=True)
     ]
-
-
-def _draw(
-    tables: Sequence[Shares], which: Indices, names: Sequence[str], random: np.random.Generator
-) -> Indices:
-    """For each line, an index into `names` drawn from its table, or NONE for the share left over."""
-    drawn = np.full(len(which), NONE)
-    chance = random.random(len(which))
-    for index, shares in enumerate(tables):
-        if shares:
-            at = np.flatnonzero(which == index)
-            outcomes = np.array([*map(names.index, shares), NONE])
-            drawn[at] = outcomes[np.cumsum(list(shares.values())).searchsorted(chance[at])]
-    return drawn
-
-
-def _overlay(base: Indices, top: Indices) -> Indices:
-    return np.where(top == NONE, base, top)
-
-
-def _choose_groups(vocabulary: Vocabulary, count: int, random: np.random.Generator) -> Lines:
-    weights = np.array([group.weight for group in vocabulary.parts["activity"]])
-    lines = {"activity": random.choice(len(weights), count, p=weights / weights.sum())}
-    for part in PARTS[1:]:
-        names = [group.name for group in vocabulary.parts[part]]
-        chosen = np.full(count, NONE)
-        for earlier, which in lines.items():
-            tables = [group.goes_with.get(part, {}) for group in vocabulary.parts[earlier]]
-            chosen = _overlay(chosen, _draw(tables, which, names, random))
-        # A line pays a person or buys something, never both.
-        lines[part] = np.where(lines["pay"] == NONE, chosen, NONE) if part == "purchase" else chosen
-    return lines
-
-
-def _values(groups: list[Group], attribute: str, which: Indices) -> NDArray[np.float64]:
-    """An attribute of each line's group, or zero where the line has none."""
-    return np.array([*(getattr(group, attribute) for group in groups), 0.0])[which]
-
-
-def _choose_shown(vocabulary: Vocabulary, lines: Lines, random: np.random.Generator) -> Lines:
-    """The parts that a line's text shows. The hidden ones teach the model its doubt."""
-    power = random.choice(TERSENESS, len(lines["activity"]))
-    shown = {}
-    for part, which in lines.items():
-        chance = _values(vocabulary.parts[part], "shown", which) ** power
-        shown[part] = np.where(random.random(len(which)) < chance, which, NONE)
-    wordless = np.all([shown[part] == NONE for part in ("job", "pay", "purchase")], axis=0)
-    shown["activity"] = np.where(wordless, lines["activity"], shown["activity"])
-    return shown
-
-
-def _label(
-    vocabulary: Vocabulary, lines: Lines, shown: Lines, random: np.random.Generator
-) -> dict[str, Indices]:
-    labels = {
-        label: _resolve(vocabulary, lines, label, random) for label in CLASSES if label != "Use"
-    }
-    count = len(lines["activity"])
-    unnamed = (lines["pay"] != NONE) & (shown["job"] == NONE)
-    unnamed &= random.random(count) < UNNAMED_JOB_WITHOUT_POSITION
-    labels["Position_Type"][unnamed] = CLASSES["Position_Type"].index("Non-Position")
-    for label, share in UNEXPLAINED.items():
-        stray = random.random(count) < share
-        labels[label] = np.where(stray, random.permutation(labels[label]), labels[label])
-    for label, habits in vocabulary.habits.items():
-        tables = [habits.get(name, {}) for name in CLASSES[label]]
-        labels[label] = _overlay(
-            labels[label], _draw(tables, labels[label], CLASSES[label], random)
-        )
-    uses = [CLASSES["Use"].index(vocabulary.use_of_function[name]) for name in CLASSES["Function"]]
-    labels["Use"] = np.array(uses)[labels["Function"]]
-    outside = labels["Operating_Status"] != CLASSES["Operating_Status"].index("PreK-12 Operating")
-    for label in labels.keys() - {"Operating_Status"}:
-        labels[label][outside] = CLASSES[label].index("NO_LABEL")
-    return labels
-
-
-def _resolve(
-    vocabulary: Vocabulary, lines: Lines, label: str, random: np.random.Generator
-) -> Indices:
-    """The class from the first part that decides the label, else the first that suggests one."""
-    classes = CLASSES[label]
-    result = np.full(len(lines["activity"]), NONE)
-    for strength in ("decides", "suggests"):
-        for part in PRECEDENCE:
-            tables = [getattr(group, strength).get(label, {}) for group in vocabulary.parts[part]]
-            result = _overlay(_draw(tables, lines[part], classes, random), result)
-    return np.where(result == NONE, classes.index(vocabulary.defaults[label]), result)
 
 
 def _write(
@@ -183,9 +93,9 @@ def _numbers(
 ) -> dict[str, NDArray[Any]]:
     """Amounts run from one pay slip to a whole district's account, so they say little."""
     count = len(lines["activity"])
-    salary = _values(vocabulary.parts["job"], "dollars", lines["job"])
+    salary = values(vocabulary.parts["job"], "dollars", lines["job"])
     typical = sum(
-        _values(vocabulary.parts[part], "dollars", lines[part]) for part in ("pay", "purchase")
+        values(vocabulary.parts[part], "dollars", lines[part]) for part in ("pay", "purchase")
     )
     # Pay with no typical amount of its own is a share of the job's salary.
     salaried = typical == 0

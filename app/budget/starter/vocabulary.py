@@ -48,7 +48,7 @@ class Vocabulary:
     phrases: dict[str, tuple[str, ...]]
     short_forms: dict[str, tuple[str, ...]]
     use_of_function: dict[str, str]
-    defaults: dict[str, str]
+    defaults: dict[str, dict[str, Shares]]
     habits: dict[str, dict[str, Shares]]
 
 
@@ -77,10 +77,7 @@ def load_vocabulary(folder: Path = FOLDER) -> Vocabulary:
         _phrases([*sections.values(), _read(folder, "lists")]),
         _short_forms(folder),
         _use_of_function(conventions.pop("Use")),
-        {
-            label: _known(name, CLASSES[_known(label, CLASSES, "defaults")], "defaults")
-            for label, name in conventions.pop("defaults").items()
-        },
+        {part: _defaults(conventions.pop(f"{part} defaults")) for part in ("pay", "purchase")},
         {label: _habits(label, entries) for label, entries in conventions.items()},
     )
 
@@ -183,6 +180,10 @@ def _use_of_function(entries: Mapping[str, str]) -> dict[str, str]:
     if missing := set(CLASSES["Function"]) - uses.keys():
         raise VocabularyError(f"[Use] leaves out the function {min(missing)!r}.")
     return uses
+
+
+def _defaults(entries: Mapping[str, str]) -> dict[str, Shares]:
+    return {label: _class_shares(text, label, "defaults") for label, text in entries.items()}
 
 
 def _habits(label: str, entries: Mapping[str, str]) -> dict[str, Shares]:

@@ -1,0 +1,51 @@
+"""Chooses the parts of each line: its activity, job, object, program, fund and place."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.budget.starter.vocabulary import PARTS, Group, Vocabulary
+
+Indices = NDArray[np.intp]
+# For each part, the index of each line's group, or NONE.
+Lines = dict[str, Indices]
+NONE = -1
+
+# Each line raises its parts' chances of showing to one of these powers, from full to terse.
+TERSENESS = (0.3, 0.6, 1.0, 1.0, 1.5, 3.0)
+
+
+def choose_parts(vocabulary: Vocabulary, count: int, random: np.random.Generator) -> Lines:
+    """An activity for each line, then each other part from the latest group with a say in it."""
+    weights = np.array([group.weight for group in vocabulary.parts["activity"]])
+    lines = {"activity": random.choice(len(weights), count, p=weights / weights.sum())}
+    for part in PARTS[1:]:
+        names = [group.name for group in vocabulary.parts[part]]
+        chosen = np.full(count, NONE)
+        for earlier, which in lines.items():
+            for index, group in enumerate(vocabulary.parts[earlier]):
+                if shares := group.goes_with.get(part):
+                    at = np.flatnonzero(which == index)
+                    options = [names.index(name) for name in shares]
+                    chosen[at] = random.choice(options, len(at), p=list(shares.values()))
+        if part == "purchase":
+            # A line pays a person or buys something, never both.
+            chosen[lines["pay"] != NONE] = NONE
+        lines[part] = chosen
+    return lines
+
+
+def choose_shown(vocabulary: Vocabulary, lines: Lines, random: np.random.Generator) -> Lines:
+    """The parts that a line's text shows. The hidden ones teach the model its doubt."""
+    power = random.choice(TERSENESS, len(lines["activity"]))
+    shown = {}
+    for part, which in lines.items():
+        chance = values(vocabulary.parts[part], "shown", which) ** power
+        shown[part] = np.where(random.random(len(which)) < chance, which, NONE)
+    wordless = np.all([shown[part] == NONE for part in ("job", "pay", "purchase")], axis=0)
+    shown["activity"] = np.where(wordless, lines["activity"], shown["activity"])
+    return shown
+
+
+def values(groups: list[Group], attribute: str, which: Indices) -> NDArray[np.float64]:
+    """An attribute of each line's group, or zero where the line has none."""
+    return np.array([*(getattr(group, attribute) for group in groups), 0.0])[which]
