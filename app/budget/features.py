@@ -1,6 +1,7 @@
 """Turns rows into hashed features: words, their pieces and pairs, whole phrases and numbers."""
 
 import math
+import zlib
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -60,7 +61,10 @@ class Lines:
         fields = self.schema.text
         texts = [spaced_cells([row.get(f) or "" for f in fields]).encode() for row in self.rows]
         ends = np.array(list(map(len, texts)), np.int64).cumsum()
-        return Features(*_extract(np.frombuffer(b"".join(texts), np.uint8), ends, self.numbers))
+        text = np.frombuffer(b"".join(texts), np.uint8)
+        # Numbers go by their field's name, so the starter finds `Total` in any schema.
+        names = np.array([zlib.crc32(field.encode()) for field in self.schema.numeric], np.int64)
+        return Features(*_extract(text, ends, self.numbers, names))
 
 
 @njit(cache=True, nogil=True)
@@ -130,23 +134,28 @@ _SIZE_BINS = 2
 
 
 @njit(cache=True, nogil=True)
-def _number_keys(numbers: NDArray[np.float64], keys: NDArray[np.int64]) -> int:
+def _number_keys(
+    numbers: NDArray[np.float64], names: NDArray[np.int64], keys: NDArray[np.int64]
+) -> int:
     count = 0
     for field, number in enumerate(numbers):
         if not math.isfinite(number):
             continue
-        signed_field = 3 * field + (number > 0) + (number >= 0)
+        signed_field = 3 * names[field] + (number > 0) + (number >= 0)
         size = math.log2(abs(number)) + 2048 if number else 0.0
         for level, width in enumerate(_BIN_WIDTHS):
             kind = Kind.SIZE.value if level < _SIZE_BINS else Kind.VALUE.value
-            keys[count] = _key(kind, _mix(signed_field, level << 32), int(size / width))
+            keys[count] = _key(kind, _mix(signed_field, level << 40), int(size / width))
             count += 1
     return count
 
 
 @njit(cache=True, nogil=True)
 def _extract(
-    text: NDArray[np.uint8], ends: NDArray[np.int64], numbers: NDArray[np.float64]
+    text: NDArray[np.uint8],
+    ends: NDArray[np.int64],
+    numbers: NDArray[np.float64],
+    names: NDArray[np.int64],
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
     rows = len(ends)
     beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * numbers.shape[1]
@@ -157,7 +166,7 @@ def _extract(
         found = keys[starts[row] :]
         count = _text_keys(text[ends[row - 1] if row else 0 : ends[row]], found)
         has_words[row] = count > 0
-        count += _number_keys(numbers[row], found[count:])
+        count += _number_keys(numbers[row], names, found[count:])
         starts[row + 1] = starts[row] + _keep_distinct(found[:count])
     return starts, keys[: starts[rows]], has_words
 

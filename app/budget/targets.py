@@ -1,33 +1,28 @@
 """Answers as an array that lines up with the probabilities."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 
 from app.budget.network import Floats
-from app.budget.taxonomy import Schema
+from app.budget.taxonomy import Answers, Schema
 from app.errors import InputError, closest, excerpt
 
-# The starter's generated answers may spread a label over several classes.
-SoftAnswers = Sequence[Mapping[str, str | Mapping[str, float] | None]]
 
-
-def targets_of(schema: Schema, answers: SoftAnswers) -> Floats:
+def targets_of(schema: Schema, answers: Answers) -> Floats:
     """Shape (rows, columns): 1 under each answer, and 0 throughout a label that has none."""
     targets = np.zeros((len(answers), len(schema.columns)), np.float32)
     for label, names in schema.classes.items():
         columns = {name: column for column, name in enumerate(names, schema.slices[label].start)}
         for row, answer in enumerate(answers):
-            given = answer.get(label) or {}
-            for name, share in ({given: 1.0} if isinstance(given, str) else given).items():
-                if name not in columns:
-                    raise InputError(
-                        f"Row {row} has {excerpt(name)} under {label}, which is not one of its "
-                        f"classes. The closest is {closest(name, names)!r}.",
-                        row=row,
-                        field=label,
-                    )
-                targets[row, columns[name]] = share
+            name = answer.get(label)
+            if name in columns:
+                targets[row, columns[name]] = 1
+            elif name:
+                raise InputError(
+                    f"Row {row} has {excerpt(name)} under {label}, which is not one of its "
+                    f"classes. The closest is {closest(str(name), names)!r}.",
+                    row=row,
+                    field=label,
+                )
     return targets
 
 
