@@ -1,4 +1,4 @@
-"""What training hands to the store."""
+"""What training hands to the store, and how a response names it."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -24,3 +24,11 @@ class Trained:
     state: State
     training_data: TrainingData
     scores: dict[str, float]
+
+
+@dataclass(frozen=True)
+class ModelName:
+    """The model that answered: its recipe and its version."""
+
+    name: str
+    version: str
