@@ -1,0 +1,157 @@
+"""Reads CSV and its relatives into a grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, compress, islice, zip_longest
+
+from charset_normalizer import from_bytes
+
+from app.errors import InputError, LimitError
+from app.ledger.grid import CHUNK_ROWS, REMEMBERED_CELLS, Grid
+from app.limits import Limits
+from app.progress import Progress
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+DELIMITERS = "\t;,|"
+SAMPLE_LINES = 60
+DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+# How exports stop Excel from dropping the zeros of a code.
+QUOTED_FORMULA = re.compile(r'="([^"]*)"')
+# Titles and totals are not lines, so the limit on lines is checked loosely until they are known.
+SPARE_ROWS = 1000
+MOST_COLUMNS = 16_384
+
+
+def read_delimited(data: bytes, name: str, limits: Limits, progress: Progress) -> Grid:
+    encoding = _encoding(data, name)
+    if len(data) > limits.max_ledger_lines:
+        _refuse_too_many_rows(data, encoding, name, limits)
+    grid = Grid()
+    shared: dict[str, str] = {}
+    has_formulas = b'="' in data or encoding == "utf_16"
+    for rows, position in _chunks(data, encoding, name, grid):
+        _make_room(grid, rows, len(data), name)
+        for column, raw in zip_longest(grid.columns, zip_longest(*rows, fillvalue="")):
+            cells = list(map(str.strip, raw)) if raw else [""] * len(rows)
+            if has_formulas:
+                cells = [_unwrapped(cell) if cell[:2] == '="' else cell for cell in cells]
+            column.extend(map(shared.setdefault, cells, cells))
+        if len(shared) > REMEMBERED_CELLS:
+            shared.clear()
+        progress("Reading", position, len(data))
+    return grid
+
+
+def _encoding(data: bytes, name: str) -> str:
+    # The smallest sample makes the library go by whether the bytes decode, not by how they read.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise _not_a_table(name)
+    return match.encoding
+
+
+def _not_a_table(name: str) -> InputError:
+    return InputError(
+        f"{name} is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252: "
+        "save it as XLSX or CSV."
+    )
+
+
+def _chunks(
+    data: bytes, encoding: str, name: str, grid: Grid
+) -> Iterator[tuple[list[list[str]], int]]:
+    """Rows that are not empty, and the bytes read. Notes their numbers and delimiter in `grid`."""
+    stream = io.BytesIO(data)
+    text = io.TextIOWrapper(stream, encoding, newline="")
+    head = list(islice(text, SAMPLE_LINES))
+    if not head:
+        return
+    head[0] = head[0].removeprefix("\ufeff")
+    if "\0" in head[0] or head[0].lstrip().lower().startswith(("%pdf", "<?xml", "<html", "<!doc")):
+        raise _not_a_table(name)
+    if declared := DECLARED_DELIMITER.fullmatch(head[0]):
+        head[0] = "\n"
+    grid.delimiter = declared[1] if declared else _delimiter(head)
+    rows: list[list[str]] = []
+    done = 0
+    try:
+        reader = csv.reader(
+            chain(head, text), delimiter=grid.delimiter, skipinitialspace=True, strict=True
+        )
+        while True:
+            rows = []
+            rows.extend(islice(reader, CHUNK_ROWS))
+            if not rows:
+                return
+            grid.row_numbers.extend(compress(range(done + 1, done + len(rows) + 1), rows))
+            done += len(rows)
+            yield list(filter(None, rows)), stream.tell()
+    except (csv.Error, ValueError) as error:
+        place = f"{name}, row {done + len(rows) + 1}"
+        if "field limit" in str(error):
+            raise LimitError(
+                f"{place} has a cell of more than {csv.field_size_limit():,} characters, "
+                "or a quotation mark that is never closed."
+            ) from error
+        raise InputError(
+            f"{place} has a quotation mark that is not closed at the end of its cell."
+        ) from error
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The delimiter that splits the most lines into the same number of cells."""
+    sample = "".join(lines)
+    present = [delimiter for delimiter in DELIMITERS if delimiter in sample]
+    if present in ([], [","]):
+        return ","
+
+    def regularity(delimiter: str) -> tuple[int, int]:
+        try:
+            widths = [len(row) for row in csv.reader(lines, delimiter=delimiter) if row]
+        except csv.Error:
+            return 0, 0
+        counts = Counter(width for width in widths if width > 1)
+        width, rows = max(counts.items(), key=lambda item: item[::-1], default=(0, 0))
+        # A mark that is absent from a bare first word is part of the text of a single column.
+        if delimiter != "," and widths[0] == 1 and lines[0].strip().isidentifier() and width < 3:
+            return 0, 0
+        return rows, width if delimiter == "|" else MOST_COLUMNS
+
+    best = max(present, key=regularity)
+    return best if regularity(best)[0] else ","
+
+
+def _refuse_too_many_rows(data: bytes, encoding: str, name: str, limits: Limits) -> None:
+    """Count the rows of a file that may be too long, before any memory is spent on them."""
+    breaks = max(data.count(b"\n"), data.count(b"\r"))
+    if breaks <= limits.max_ledger_lines:
+        return
+    # Even a double-spaced file, or one with addresses in its cells, has few breaks to a line.
+    limits.check("max_ledger_lines", breaks // 8 - SPARE_ROWS, f"lines in {name}")
+    scratch = Grid()
+    count = -SPARE_ROWS
+    for rows, _ in _chunks(data, encoding, name, scratch):
+        count += sum(map(any, rows))
+        scratch.row_numbers.clear()
+        limits.check("max_ledger_lines", count, f"lines in {name}")
+
+
+def _make_room(grid: Grid, rows: list[list[str]], size: int, name: str) -> None:
+    """Widen the grid for `rows`, unless padding them would take far more memory than the file."""
+    if len(grid.widths) < CHUNK_ROWS:
+        grid.widths.extend(map(len, rows))
+    width = max(len(grid.columns), max(map(len, rows), default=0))
+    if width > MOST_COLUMNS or width * len(grid) > 1_000_000 + 4 * size:
+        raise LimitError(f"{name} has a row of {width:,} cells, far more than a table's rows have.")
+    while len(grid.columns) < width:
+        grid.columns.append([""] * (len(grid) - len(rows)))
+
+
+def _unwrapped(cell: str) -> str:
+    match = QUOTED_FORMULA.fullmatch(cell)
+    return match[1].strip() if match else cell

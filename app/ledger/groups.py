@@ -1,0 +1,155 @@
+"""Gives each line the groups that a report prints only once: in a heading, or on a first row."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from app.ledger import terms
+from app.ledger.body import Body, Mask, Role, rows_of
+from app.ledger.headers import CAPTION, PAGE_FURNITURE
+from app.ledger.kinds import DATE, WORD, Kind, header_words
+from app.ledger.table import folded
+from app.ledger.totals import group_name
+
+SECTION = "Section"
+DEEPEST_SECTION = 8
+CONTINUED = re.compile(r"\W*\bcont(?:inued|'?d|\.)\W*$", re.IGNORECASE)
+
+# The rows on which a column takes a new value, and those values.
+Changes = dict[int, str]
+
+
+def fill_groups(body: Body, summing_headings: list[int]) -> dict[str, list[str]]:
+    """Fill blank group cells in place. Returns the columns that headings and captions make."""
+    headings = body.roles == Role.HEADING
+    headings[summing_headings] = True
+    outline = _outline_columns(body, headings)
+    _fill_down(body, headings, outline)
+    headings &= body.count(outline) == 0
+    made = {}
+    for name, changes in _sections(body, headings).items():
+        cells = _carried(changes, len(body.stack))
+        values = {cells[row] for row in rows_of(body.lines)}
+        # A title that stands over every line tells none from another.
+        if len(values) > 1 or any(headings[row] and changes[row] in values for row in changes):
+            made[name] = cells
+    sections = [name for name in made if isinstance(name, int)]
+    return {
+        name if isinstance(name, str) else _section_name(sections.index(name)): cells
+        for name, cells in made.items()
+    }
+
+
+def _section_name(depth: int) -> str:
+    return f"{SECTION} {depth + 1}" if depth else SECTION
+
+
+def _outline_columns(body: Body, headings: Mask) -> list[str]:
+    """Named columns that only headings fill."""
+    lines = body.lines
+    return [
+        name
+        for name in body.wording
+        if name not in body.stack.unnamed
+        and (body.filled[name] & headings).any()
+        and not (body.filled[name] & lines).any()
+    ]
+
+
+def _fill_down(body: Body, headings: Mask, outline: list[str]) -> None:
+    lines = body.lines
+    totals = rows_of(body.roles == Role.TOTAL)
+    totalled = {group_name(cell) for row in totals for cell in body.stack.filled_cells(row)}
+    restarts = np.zeros_like(lines)
+    leading, nested = True, False
+    for name in body.wording:
+        cells, filled = body.stack.columns[name], body.filled[name]
+        if name in outline:
+            starts = filled & headings
+        elif _is_group(body, name, totalled, leading=leading, nested=nested):
+            starts = filled & lines
+        else:
+            describes = body.kinds[name] is Kind.TEXT and len(set(cells[:2000])) > 3
+            leading &= not describes or bool(terms.GROUPS.intersection(header_words(name)))
+            continue
+        changes = dict.fromkeys(rows_of(restarts), "") | {r: cells[r] for r in rows_of(starts)}
+        carried = _carried(changes, len(cells))
+        for row in rows_of(lines & ~filled):
+            cells[row] = carried[row]
+        # The same value, printed again on a new page, opens no new group.
+        restarts[[row for row in rows_of(starts) if carried[row] != carried[row - 1]]] = True
+        nested = True
+
+
+def _is_group(body: Body, name: str, totalled: set[str], *, leading: bool, nested: bool) -> bool:
+    """Whether a column's blanks mean "as above", and not "does not apply"."""
+    lines = body.lines
+    filled = body.filled[name][lines]
+    if filled.all() or not filled[0] or name == body.wording[-1] == body.wording[0]:
+        return False
+    cells = body.stack.columns[name]
+    rows = rows_of(body.filled[name] & lines)
+    if sum(cells[row] == cells[row - 1] for row in rows) > 0.02 * len(rows):
+        return False
+    values = [cells[row] for row in rows]
+    named = set(header_words(name))
+    if body.kinds[name] is Kind.TEXT and 2 * sum(group_name(v) in totalled for v in values) > len(
+        rows
+    ):
+        return True
+    if named & terms.OPTIONAL and not named & terms.GROUPS:
+        return False
+    # The lines must still be told apart by some other column.
+    others = [other for other in body.usual(lines, 0.9) if other != name]
+    if not others or (filled.mean() > 0.75 and not (nested and named & terms.GROUPS)):
+        return False
+    if leading and body.wording.index(name) < body.wording.index(others[-1]):
+        return True
+    return bool(named & terms.PLACES) and len(set(values)) == len(values) > 1
+
+
+def _sections(body: Body, headings: Mask) -> dict[str | int, Changes]:
+    """The changes of each caption, by its name, and of each level of heading, by its depth."""
+    found: dict[str | int, Changes] = defaultdict(dict)
+    spellings: dict[str, str] = {}
+    path: list[str] = []
+    run: list[tuple[int, str]] = []
+    lines_before = np.cumsum(body.lines)
+
+    def close_run() -> None:
+        # Headings in a row replace as many of the innermost ones. A new page repeats the outer.
+        texts = [text for _, text in run]
+        kept = next((i for i, text in enumerate(texts) if text not in path[:-1]), len(texts))
+        new = texts[kept:]
+        path[max(len(path) - len(new), 0) :] = new
+        del path[:-DEEPEST_SECTION]
+        for depth, text in enumerate(path):
+            found[depth][run[-1][0]] = text
+        run.clear()
+
+    for row in rows_of(headings | (body.roles == Role.TITLE)):
+        if run and lines_before[row] > lines_before[run[-1][0]]:
+            close_run()
+        cells = [body.stack.columns[name][row] for name in body.wording]
+        cells = body.stack.filled_cells(row) if body.roles[row] != Role.TOTAL else cells
+        cells = [c for c in cells if c and not (PAGE_FURNITURE.search(c) or DATE.fullmatch(c))]
+        text = CONTINUED.sub("", " ".join(cells)[:300])
+        captions = [CAPTION.fullmatch(cell) for cell in cells]
+        captions = captions if all(m and m[2] for m in captions) else [CAPTION.fullmatch(text)]
+        for caption in filter(None, captions):
+            if caption[2] and terms.GROUPS.intersection(header_words(caption[1])):
+                name = spellings.setdefault(folded(caption[1]), caption[1])
+                found[name][row] = CONTINUED.sub("", caption[2][:300])
+        if not any(m and m[2] for m in captions) and WORD.search(text):
+            run.append((row, text.rstrip(":")))
+    if run:
+        close_run()
+    return found
+
+
+def _carried(changes: Changes, length: int) -> list[str]:
+    rows = sorted(changes)
+    values = np.array(["", *(changes[row] for row in rows)], object)
+    carried: list[str] = np.repeat(values, np.diff([0, *rows, length])).tolist()
+    return carried

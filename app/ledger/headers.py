@@ -1,0 +1,190 @@
+"""Finds a sheet's header among its titles, and joins a header of several rows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from app.ledger import terms
+from app.ledger.amounts import NO_VALUE, is_number
+from app.ledger.grid import Grid
+from app.ledger.kinds import DATE, YEAR, header_words
+from app.ledger.table import column_letters, folded
+
+SEARCHED_ROWS = 100
+LONGEST_HEADER = 120
+CAPTION = re.compile(r"([^\W\d][\w /.#]{0,30}?)\s*:\s*(.*)", re.DOTALL)
+PAGE_FURNITURE = re.compile(
+    r"\bpage:? ?\d+|^(?:printed|generated|prepared|exported|run (?:date|on|by|time)|report date)\b"
+    r"|\bend of report\b|^\(?continued\b|^(?:source|note|notes)\s*:|^\*|^#+ |^\(?\d+ (?:rows|records)",
+    re.IGNORECASE,
+)
+RULE = re.compile(r"[-=_*~ ]{3,}")
+UNIT = re.compile(r"[(\[].{1,20}[)\]]|[$€£%]|USD|EUR")
+
+Cells = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Header:
+    """The rows from `start` up to `stop` name the columns. With no header they are no rows."""
+
+    start: int
+    stop: int
+    names: list[str]
+
+
+def find_header(grid: Grid, *, optional: bool) -> Header:
+    rows = {
+        index: cells
+        for index, cells in grid.filled_rows(SEARCHED_ROWS)
+        if not all(RULE.fullmatch(cell) for cell in cells if cell)
+    }
+    used, figures = _survey(list(rows.values()))
+    scores: dict[int, float] = {}
+    first_line = None
+    for index, cells in rows.items():
+        coverage = sum(bool(cells[column]) for column in used) / max(len(used), 1)
+        filled = [cell for cell in cells if cell]
+        is_figure = is_number if optional and not is_header_like(filled[0]) else _is_figure
+        if any(map(is_figure, filled)):
+            is_title = any(map(_is_title_cell, filled)) or _is_labelled_value(filled, len(used))
+            if (
+                coverage > 0.5
+                and any(is_figure(cells[c]) for c in figures or used)
+                and not is_title
+            ):
+                first_line = index
+                break
+        elif coverage >= 0.5 or len(filled) > 2:
+            known = sum(map(is_header_like, filled)) / len(filled)
+            titled = sum(map(_is_title_cell, filled)) / len(filled)
+            over_figures = sum(bool(cells[c]) for c in figures) / len(figures) if figures else 1
+            if over_figures or known == 1:
+                scores[index] = 2 * coverage + known + over_figures - 2 * titled
+    if not scores:
+        start = next(iter(rows), 0) if first_line is None else first_line
+        return Header(start, start, [""] * len(grid.columns))
+    good_enough = max(scores.values()) - (0.05 if figures else 0.4)
+    start = next(index for index, score in scores.items() if score >= good_enough)
+    stop = start + 1
+    while stop - start < 3 and stop in rows and _continues(rows[stop - 1], rows[stop], figures):
+        stop += 1
+    while stop - start < 4 and start - 1 in rows and _heads(grid, start - 1, figures):
+        start -= 1
+    return Header(start, stop, _joined(grid, range(start, stop), figures))
+
+
+def is_header_like(cell: str) -> bool:
+    return len(cell) <= LONGEST_HEADER and _has_header_words(cell)
+
+
+@lru_cache(maxsize=1024)
+def _has_header_words(cell: str) -> bool:
+    if YEAR.fullmatch(cell) or UNIT.fullmatch(cell):
+        return True
+    named = [word for word in header_words(cell) if not word.isdigit()]
+    return bool(named) and terms.HEADERS.issuperset(named)
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """A name for each column that no other has."""
+    taken: dict[str, None] = {}
+    for position, name in enumerate(names):
+        name = " ".join(name.split()) or f"Column {column_letters(position)}"
+        while name in taken:
+            name = f"{name} ({column_letters(position)})"
+        taken[name] = None
+    return list(taken)
+
+
+def _survey(rows: list[Cells]) -> tuple[list[int], list[int]]:
+    """The columns that the body uses, and those of them that hold figures."""
+    body = [cells for cells in rows if any(map(_is_figure, cells))] or rows
+    widest = sorted(sum(map(bool, cells)) for cells in body)[len(body) // 2] if body else 0
+    body = [cells for cells in body if 2 * sum(map(bool, cells)) > widest]
+    used, figures = [], []
+    for position, column in enumerate(zip(*body, strict=True)):
+        filled = [cell for cell in column if cell]
+        if len(filled) >= 0.3 * len(body):
+            used.append(position)
+            if 2 * sum(map(_is_figure, filled)) >= len(filled):
+                figures.append(position)
+    return used, figures
+
+
+def _is_figure(cell: str) -> bool:
+    """A number that would be out of place in a header, as a year would not."""
+    is_year = len(cell) == 4 and "2001" <= cell <= "2049"
+    return (is_number(cell) and not is_year) or cell.startswith("=")
+
+
+def _is_title_cell(cell: str) -> bool:
+    return bool(CAPTION.fullmatch(cell) or PAGE_FURNITURE.search(cell[:LONGEST_HEADER]))
+
+
+def _is_labelled_value(filled: Cells, width: int) -> bool:
+    """Whether a row is like `District number, 1234` above a wider table."""
+    return len(filled) == 2 < width and is_header_like(filled[0])
+
+
+def _continues(upper: Cells, lower: Cells, figures: list[int]) -> bool:
+    """Whether the row under a header is more of it, and not the first line."""
+    filled = [cell for cell in lower if cell]
+    over_figures = [lower[column] for column in figures if lower[column].lower() not in NO_VALUE]
+    if any(map(_is_figure, filled)) or not over_figures or lower == upper:
+        return False
+    if all(map(is_header_like, filled)):
+        return True
+    gaps = any(lower[column] and not upper[column] for column in figures)
+    return gaps and len(over_figures) == len(figures) and not any(map(is_number, filled))
+
+
+def _heads(grid: Grid, index: int, figures: list[int]) -> bool:
+    """Whether the row over a header is more of it, and not a title."""
+    upper, lower = grid.row(index), grid.row(index + 1)
+    filled = [cell for cell in upper if cell]
+    first = next(
+        column for column, cells in enumerate(zip(upper, lower, strict=True)) if any(cells)
+    )
+    if grid.row_numbers[index] + 1 != grid.row_numbers[index + 1]:
+        return False
+    if any(_is_figure(cell) or _is_title_cell(cell) for cell in filled):
+        return False
+    if len(filled) == 1 and upper[first]:
+        return not lower[first] and is_header_like(upper[first])
+    fills_gap = any(upper[column] and not lower[column] for column in range(len(upper)))
+    over_figures = [upper[column] for column in figures if upper[column]]
+    if _has_repeats(lower) and over_figures:
+        return True
+    if fills_gap and len(filled) > 1:
+        return not any(DATE.fullmatch(cell) for cell in filled)
+    # A district's name and the year, side by side, are a title.
+    return all(map(is_header_like, filled)) and bool(over_figures)
+
+
+def _has_repeats(cells: Cells) -> bool:
+    names = [folded(cell) for cell in cells if cell]
+    return len(set(names)) < len(names)
+
+
+def _joined(grid: Grid, indices: range, figures: list[int]) -> list[str]:
+    rows = [grid.row(index) for index in indices]
+    repeats = _has_repeats(rows[-1])
+    for index, cells in zip(indices[:-1], rows, strict=False):
+        # A merged cell names every column under it. In a text file only its first is filled.
+        for column, cell in enumerate(grid.row(index)):
+            last = grid.spans.get((grid.row_numbers[index], column), column)
+            if cell and not grid.spans and column in figures and (repeats or YEAR.fullmatch(cell)):
+                while last + 1 < len(cells) and not cells[last + 1] and rows[-1][last + 1]:
+                    last += 1
+            for spanned in range(column, min(last + 1, len(cells))):
+                cells[spanned] = cell
+    return [
+        " ".join(
+            dict.fromkeys(
+                part for part in parts if part and (part == parts[0] or not UNIT.fullmatch(part))
+            )
+        )
+        for parts in zip(*rows, strict=True)
+    ]

@@ -1,0 +1,166 @@
+"""Turns a table's lines into the rows that a model reads."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.budget.taxonomy import CLASSES, STANDARD, Schema
+from app.errors import InputError, closest, excerpt
+from app.ledger.amounts import number_values, read_numbers
+from app.ledger.answers import added_headers
+from app.ledger.columns import Columns, has_budget_fields
+from app.ledger.kinds import header_words
+from app.ledger.table import Table, folded
+from app.limits import Limits
+
+Row = dict[str, Any]
+
+OTHER_TEXT = "text"
+PHRASE_BREAK = " | "
+# pandas gives the last name to an unnamed first column.
+ID_HEADERS = ("id", "", "unnamed0")
+# The field for a column whose header has one of these words. The first that is free wins.
+FIELD_WORDS = {
+    "Job_Title_Description": {"job", "position", "role", "assignment"},
+    "Fund_Description": {"fund", "funding", "grant"},
+    "Function_Description": {"function", "func", "activity"},
+    "Program_Description": {"program", "programme", "project"},
+    "Location_Description": {"school", "location", "site", "building", "campus"},
+    "Facility_or_Department": {"department", "dept", "org", "orgn", "organization", "center"},
+    "Object_Description": {"object", "obj", "account", "acct", "category"},
+}
+
+
+class LedgerRows(Sequence[Row]):
+    """A table's lines by model field. Rows are made only when they are asked for."""
+
+    def __init__(
+        self, text: dict[str, Sequence[str]], numbers: dict[str, NDArray[np.float64]]
+    ) -> None:
+        self.text = text
+        self.numbers = numbers
+
+    def __len__(self) -> int:
+        return len(next(iter(self.text.values())))
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | list[Row]:
+        lines = range(len(self))[index]
+        return self.take(lines) if isinstance(lines, range) else self.take([lines])[0]
+
+    def take(self, lines: Iterable[int] | NDArray[np.intp]) -> list[Row]:
+        chosen = lines.tolist() if isinstance(lines, np.ndarray) else list(lines)
+        values: list[list[Any]] = [
+            [cells[i] or None for i in chosen] for cells in self.text.values()
+        ]
+        values += [_nan_to_none(numbers[chosen].tolist()) for numbers in self.numbers.values()]
+        return _as_rows([*self.text, *self.numbers], values)
+
+
+def line_amounts(table: Table, columns: Columns) -> NDArray[np.float64]:
+    """The sum of each line's amounts, which is zero where they are blank."""
+    return np.nan_to_num(_added(table, columns))
+
+
+def ledger_rows(table: Table, columns: Columns, schema: Schema = STANDARD) -> LedgerRows:
+    text: dict[str, Sequence[str]] = {}
+    for name, headers in _text_fields(columns.text, schema).items():
+        cells = [table.columns[header] for header in headers]
+        text[name] = cells[0] if len(cells) == 1 else _joined(cells)
+    numbers = {}
+    # A model trained on other columns has its own name for the amount.
+    amount_fields = [name for name in schema.numeric if "fte" not in header_words(name)]
+    for name in schema.numeric:
+        header = table.find(name)
+        if name not in STANDARD.numeric and header is not None:
+            numbers[name] = read_numbers(table, header, columns.decimal)
+        elif name not in amount_fields and columns.fte:
+            numbers[name] = read_numbers(table, columns.fte, columns.decimal, usual=".")
+        elif columns.amounts and (name == "Total" or amount_fields == [name]):
+            numbers[name] = _added(table, columns)
+    return LedgerRows(text, numbers)
+
+
+def prediction_rows(
+    table: Table, schema: Schema, limits: Limits
+) -> tuple[list[str] | None, list[Row]]:
+    """The ids, if there are any, and rows of a table whose columns are a model's fields."""
+    id_header, fields = _fields_of(tuple(table.columns), schema)
+    values: list[list[Any]] = []
+    for name, header in fields.items():
+        cells = table.columns[header]
+        if name in schema.numeric:
+            # As in JSON, 1.234 is a little over one, unless semicolons hint otherwise.
+            numbers = number_values(table, header, usual=None if table.delimiter == ";" else ".")
+            values.append(_nan_to_none(map(numbers.__getitem__, cells)))
+        else:
+            table.check_length(header, limits.max_field_characters)
+            values.append([cell or None for cell in cells])
+    rows = _as_rows(list(fields), values) if fields else [{} for _ in range(len(table))]
+    return None if id_header is None else list(table.columns[id_header]), rows
+
+
+@lru_cache(maxsize=1)
+def _fields_of(headers: tuple[str, ...], schema: Schema) -> tuple[str | None, dict[str, str]]:
+    """The column of ids, and the column of each field."""
+    known = {folded(name): name for name in (*schema.text, *schema.numeric)}
+    ignored = {folded(name) for name in (*CLASSES, *schema.classes, *added_headers(headers))}
+    ids = [h for name in ID_HEADERS for h in headers if folded(h) == name and name not in known]
+    fields: dict[str, str] = {}
+    for header in headers:
+        name = known.get(folded(header))
+        if name in fields:
+            raise InputError(f"Two columns are the field {name!r}.", field=name)
+        if name is not None:
+            fields[name] = header
+        elif not (header in ids or folded(header) in ignored or has_budget_fields(headers)):
+            nearest = closest(header, known.values())
+            raise InputError(
+                f"The column {excerpt(header)} is not a field; the closest is {nearest!r}.",
+                field=header[:100],
+            )
+    return ids[0] if ids else None, fields
+
+
+def _text_fields(headers: Sequence[str], schema: Schema) -> dict[str, list[str]]:
+    """The columns that go into each of a model's text fields."""
+    known = {folded(name): name for name in schema.text}
+    fields: dict[str, list[str]] = {}
+    for header in sorted(headers, key=lambda header: folded(header) not in known):
+        hinted = (
+            name
+            for name, hints in FIELD_WORDS.items()
+            if name in schema.text
+            and name not in fields
+            and hints.intersection(header_words(header))
+        )
+        other = OTHER_TEXT if OTHER_TEXT in schema.text else schema.text[-1]
+        fields.setdefault(known.get(folded(header)) or next(hinted, other), []).append(header)
+    return fields
+
+
+def _joined(columns: list[Sequence[str]]) -> list[str]:
+    shared: dict[str, str] = {}
+    joined = (PHRASE_BREAK.join(filter(None, cells)) for cells in zip(*columns, strict=True))
+    return [shared.setdefault(text, text) for text in joined]
+
+
+def _added(table: Table, columns: Columns) -> NDArray[np.float64]:
+    usual = "." if columns.standard and table.delimiter != ";" else None
+    parts = [read_numbers(table, h, columns.decimal, usual=usual) for h in columns.amounts]
+    stacked = np.reshape(parts, (len(parts), len(table)))
+    return np.where(np.isnan(stacked).all(axis=0), np.nan, np.nansum(stacked, axis=0))
+
+
+def _nan_to_none(numbers: Iterable[float]) -> list[float | None]:
+    return [number if number == number else None for number in numbers]
+
+
+def _as_rows(fields: list[str], values: list[list[Any]]) -> list[Row]:
+    return [dict(zip(fields, row, strict=True)) for row in zip(*values, strict=True)]
