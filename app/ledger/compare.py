@@ -1,0 +1,173 @@
+"""Compares what groups spend, class by class."""
+
+import csv
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.cells import as_text
+from app.errors import InputError, excerpt
+from app.ledger.classify import Labelled
+from app.ledger.grouping import LEFT_OUT, Groups
+from app.ledger.matching import matching_lines
+from app.ledger.opening import Ledger, one_of
+from app.ledger.overview import summarise
+from app.ledger.shapes import Comparison, Group, Match, ModelName
+from app.ledger.spending import (
+    Spending,
+    expected_dollars,
+    operating_dollars,
+    spending_classes,
+)
+from app.ledger.verdict import Pair
+from app.ledger.wordings import Indices, Wordings, largest_in_each
+
+NAMES_IN_A_NOTE = 50
+
+
+@dataclass(frozen=True)
+class Question:
+    label: str = "Function"
+    by: Sequence[str] = ()
+    groups: Sequence[str] = ()
+    matching: str | None = None
+    subject: str | None = None  # The class that the verdict is about.
+
+
+def compare(
+    files: Sequence[Labelled],
+    groups: Groups,
+    pupils: Sequence[float | None] | None,
+    question: Question,
+    model: ModelName,
+) -> Comparison:
+    label = one_of(question.label, files[0].schema.classes, "a label", "--label")
+    count = len(groups.names)
+    kept, chances, everything = [], [], []
+    for labelled, group_of_line in zip(files, groups.of_line, strict=True):
+        classes, probabilities = spending_classes(labelled, label)
+        amounts = np.where(group_of_line == LEFT_OUT, 0, labelled.ledger.amounts)
+        everything.append(expected_dollars(probabilities, amounts, group_of_line.clip(0), count))
+        kept.append(lines_in_question(labelled.ledger, group_of_line, question.matching))
+        chances.append(probabilities[kept[-1]])
+
+    ledgers = [labelled.ledger for labelled in files]
+    text = text_of(ledgers, groups.headers, kept)
+    spending = Spending(
+        classes,
+        np.concatenate(chances),
+        np.concatenate([ledger.amounts[at] for ledger, at in zip(ledgers, kept, strict=True)]),
+        np.concatenate([of_line[at] for of_line, at in zip(groups.of_line, kept, strict=True)]),
+        count,
+        Wordings(text),
+    )
+    operating = operating_dollars(classes, np.sum(everything, axis=0))
+    counts = pupils or [None] * count
+    lines = np.bincount(spending.group_of_line, minlength=count).tolist()
+    results = [
+        Group(name, size, round(sum(c.amount for c in listed), 2), dollars, pupil_count, listed)
+        for name, size, dollars, pupil_count, listed in zip(
+            groups.names,
+            lines,
+            operating.tolist(),
+            counts,
+            spending.by_class(operating, counts),
+            strict=True,
+        )
+    ]
+
+    subject = question.subject and one_of(
+        question.subject, classes, f"a class of {label}", "--class"
+    )
+    pair = Pair(spending, groups.names, counts) if count == 2 and any(lines) else None
+    return Comparison(
+        model,
+        label,
+        question.matching,
+        [summarise(labelled) for labelled in files],
+        results,
+        matches(spending, text) if question.matching else [],
+        pair.verdict(subject, question.matching) if pair else None,
+        pair.differences() if pair else [],
+        notes(results, question, counted=pupils is not None),
+    )
+
+
+def require_amounts(ledger: Ledger) -> None:
+    if not ledger.columns.amounts:
+        raise InputError(
+            f"{ledger.table.name} has no column of amounts to compare. Name one with --amount.",
+            option="--amount",
+        )
+
+
+def lines_in_question(ledger: Ledger, group_of_line: Indices, matching: str | None) -> Indices:
+    wanted = group_of_line != LEFT_OUT
+    if matching:
+        wanted &= matching_lines(ledger.wordings, matching)
+    return np.flatnonzero(wanted)
+
+
+def text_of(
+    ledgers: Sequence[Ledger], group_headers: Sequence[str | None], kept: Sequence[Indices]
+) -> list[list[str]]:
+    """The kept lines' text columns, less the group's name: two schools' "Textbooks" err alike."""
+    text: list[list[str]] = [[] for _ in range(max(len(one.columns.text) for one in ledgers))]
+    for ledger, group_header, lines in zip(ledgers, group_headers, kept, strict=True):
+        headers = [h for h in ledger.columns.text if h != group_header] or ledger.columns.text
+        for index, column in enumerate(text):
+            if index < len(headers):
+                column += map(ledger.table.columns[headers[index]].__getitem__, lines.tolist())
+            else:
+                column += [""] * len(lines)
+    return text
+
+
+def matches(spending: Spending, text: Sequence[Sequence[str]]) -> list[Match]:
+    wordings, sizes = spending.wordings, np.abs(spending.amounts)
+    found = [
+        Match(
+            " | ".join(filter(None, (column[line] for column in text))),
+            spending.classes[spending.probabilities[line].argmax()],
+            int(lines),
+            round(amount, 2),
+        )
+        for line, lines, amount in zip(
+            largest_in_each(wordings.of_line, sizes).tolist(),
+            wordings.sum().tolist(),
+            wordings.sum(spending.amounts).tolist(),
+            strict=True,
+        )
+    ]
+    return sorted(found, key=lambda match: -abs(match.amount))
+
+
+def notes(groups: Sequence[Group], question: Question, *, counted: bool) -> list[str]:
+    found = []
+    if question.matching and not any(group.lines for group in groups):
+        found.append(f"No line matches {excerpt(question.matching)}.")
+    if counted and (missing := [group.name for group in groups if group.pupils is None]):
+        more = len(missing) - NAMES_IN_A_NOTE
+        names = ", ".join(missing[:NAMES_IN_A_NOTE]) + (f" and {more:,} more" if more > 0 else "")
+        found.append(f"No pupil count for {names}.")
+    return found
+
+
+def comparison_csv(comparison: Comparison, *, per_pupil: bool) -> str:
+    width = 7 if per_pupil else 6
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(["group", "class", "amount", "low", "high", "share", "per_pupil"][:width])
+    for group in comparison.groups:
+        for entry in group.classes:
+            cells = [
+                as_text(group.name),
+                as_text(entry.name),
+                *(f"{dollars:.2f}" for dollars in (entry.amount, entry.low, entry.high)),
+                "" if entry.share is None else f"{entry.share:.6f}",
+                "" if entry.per_pupil is None else f"{entry.per_pupil:.2f}",
+            ]
+            writer.writerow(cells[:width])
+    return output.getvalue()
