@@ -10,6 +10,8 @@ Indices = NDArray[np.intp]
 Lines = dict[str, Indices]
 NONE = -1
 
+# Any job, purchase or fund turns up in any activity now and then.
+OUT_OF_PLACE = {"job": 0.05, "purchase": 0.05, "program": 0.03, "fund": 0.02, "place": 0.02}
 # Each line raises its parts' chances of showing to one of these powers, from full to terse.
 TERSENESS = (0.3, 0.6, 1.0, 1.0, 1.5, 3.0)
 
@@ -27,6 +29,10 @@ def choose_parts(vocabulary: Vocabulary, count: int, random: np.random.Generator
                     at = np.flatnonzero(which == index)
                     options = [names.index(name) for name in shares]
                     chosen[at] = random.choice(options, len(at), p=list(shares.values()))
+        if part in OUT_OF_PLACE:
+            chosen = np.where(
+                random.random(count) < OUT_OF_PLACE[part], random.permutation(chosen), chosen
+            )
         if part == "purchase":
             # A line pays a person or buys something, never both.
             chosen[lines["pay"] != NONE] = NONE

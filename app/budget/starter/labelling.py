@@ -18,16 +18,23 @@ PRECEDENCE = ("place", "purchase", "pay", "job", "activity", "program", "fund")
 UNEXPLAINED = {"Function": 0.04, "Object_Type": 0.015, "Position_Type": 0.02, "Sharing": 0.02}
 # Some districts give no position to pay that names no job.
 UNNAMED_JOB_WITHOUT_POSITION = 0.25
+# Empty accounts and reversals are often left out of operating spending.
+SET_ASIDE_IF_ZERO = 0.15
+SET_ASIDE_IF_NEGATIVE = 0.12
 
 STATUS = "Operating_Status"
 OPERATING = CLASSES[STATUS].index("PreK-12 Operating")
 
 
-def chances_if_operating(vocabulary: Vocabulary, lines: Lines, shown: Lines) -> Chances:
+def chances_if_operating(
+    vocabulary: Vocabulary, lines: Lines, shown: Lines, totals: NDArray[np.float64]
+) -> Chances:
     """The chances of each operating status, and of the other labels if the line is operating."""
     chances = {label: _resolve(vocabulary, lines, label) for label in CLASSES if label != "Use"}
     unnamed = (lines["pay"] != NONE) & (shown["job"] == NONE)
     _move(chances, "Position_Type", "Non-Position", unnamed * UNNAMED_JOB_WITHOUT_POSITION)
+    set_aside = np.select([totals == 0, totals < 0], [SET_ASIDE_IF_ZERO, SET_ASIDE_IF_NEGATIVE])
+    _move(chances, STATUS, "Non-Operating", set_aside)
     for label, share in UNEXPLAINED.items():
         usual = chances[label].sum(axis=0) / max(len(unnamed), 1)
         chances[label] += share * (usual - chances[label])

@@ -5,17 +5,29 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from configparser import ConfigParser
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
 from app.budget.taxonomy import CLASSES
-from app.errors import InkledgerError
+from app.errors import InkledgerError, closest
 
 FOLDER = Path(__file__).parent
 
 # The parts of a line, in the order they are chosen. Each has a file or a folder of its name.
-PARTS = ("activity", "job", "pay", "purchase", "program", "fund", "place", "heading", "category")
+PARTS = (
+    "activity",
+    "job",
+    "pay",
+    "purchase",
+    "program",
+    "fund",
+    "place",
+    "heading",
+    "category",
+    "series",
+)
+# A phrase may borrow the wording of its own line's job or activity.
+BORROWED = ("job", "activity")
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _WEIGHTED = re.compile(r"(.+?)(?: ([\d.]+)%?)?")
 
@@ -107,8 +119,7 @@ def _items(text: str) -> tuple[str, ...]:
 
 def _known(name: str, names: Collection[str], group: str) -> str:
     if name not in names:
-        closest = get_close_matches(name, names, n=1, cutoff=0)[0]
-        raise VocabularyError(f"[{group}] names {name!r}, which is unknown. Is it {closest!r}?")
+        raise VocabularyError(f"[{group}] names {name!r}. Did you mean {closest(name, names)!r}?")
     return name
 
 
@@ -162,7 +173,7 @@ def _phrases(files: list[Sections]) -> dict[str, tuple[str, ...]]:
     }
     for name in phrases:
         for placeholder in PLACEHOLDER.findall(sections[name]["phrases"]):
-            _known(placeholder, phrases, name)
+            _known(placeholder, [*phrases, *BORROWED], name)
     return phrases
 
 

@@ -1,4 +1,4 @@
-"""Writes a group's phrases as ledgers do: in full, abbreviated, or cut at a column's width."""
+"""Writes each line's cells as ledgers do: in full, abbreviated, or cut at a column's width."""
 
 import re
 from random import Random
@@ -7,23 +7,78 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from app.budget.starter.vocabulary import PLACEHOLDER, Vocabulary
+from app.budget.starter.composing import NONE, Indices, Lines
+from app.budget.starter.vocabulary import BORROWED, PLACEHOLDER, Vocabulary
+from app.budget.taxonomy import TEXT_FIELDS
+
+# The fields that each part fills, and how often the second repeats it in other words.
+FIELDS = {
+    "activity": ("Function_Description", "Facility_or_Department", 0.25),
+    "job": ("Job_Title_Description", "Position_Extra", 0.25),
+    "pay": ("Object_Description", "Sub_Object_Description", 0.15),
+    "purchase": ("Object_Description", "Sub_Object_Description", 0.15),
+    "program": ("Program_Description", "Text_1", 0.15),
+    "fund": ("Fund_Description", "SubFund_Description", 0.3),
+    "place": ("Location_Description", "Text_3", 0.05),
+    "heading": ("Text_2", "Text_3", 0.1),
+    "category": ("Text_4", "Text_3", 0.1),
+    "series": ("Sub_Object_Description", "Text_3", 0.05),
+}
+# How often a field left empty holds words that say nothing about the labels.
+FILLER = {"text": 0.4, "Text_1": 0.3, "Text_3": 0.2}
 
 ABBREVIATED = 0.3
 CUT_SHORT = 0.15
 COLUMN_WIDTHS = (15, 20, 24, 25, 28, 30, 30, 30, 35, 40, 50)
+# One character holds the place of borrowed wording, so that shortening cannot damage it. The job
+# comes first, because a job's title may borrow the activity in turn.
+_MARKS = {part: chr(index + 1) for index, part in enumerate(BORROWED)}
 _INNER_VOWELS = re.compile(r"(?<=\w)[aeiou]")
 
 
-class Writer:
+def write_cells(
+    vocabulary: Vocabulary, lines: Lines, shown: Lines, random: np.random.Generator
+) -> dict[str, NDArray[Any]]:
+    """For each text field, every line's cell or None."""
+    writer = _Writer(vocabulary, random)
+    count = len(lines["activity"])
+    cells = {field: np.full(count, None) for field in TEXT_FIELDS}
+    for part, (first, second, repeats) in FIELDS.items():
+        again = np.where(random.random(count) < repeats, shown[part], NONE)
+        written = writer.write_part(part, np.concatenate([shown[part], again])).reshape(2, count)
+        for field, texts in zip((first, second), written, strict=True):
+            cells[field] = np.where(texts != "", texts, cells[field])
+    for field, share in FILLER.items():
+        at = np.flatnonzero(~cells[field].astype(bool) & (random.random(count) < share))
+        cells[field][at] = writer.write("filler", len(at))
+    for part, mark in _MARKS.items():
+        borrowed = writer.write_part(part, lines[part])
+        for column in cells.values():
+            for at, cell in enumerate(column.tolist()):
+                if cell and mark in cell:
+                    column[at] = cell.replace(mark, borrowed[at]).strip() or None
+    return cells
+
+
+class _Writer:
     """Writes cells for the groups of one vocabulary."""
 
     def __init__(self, vocabulary: Vocabulary, random: np.random.Generator) -> None:
+        self._parts = vocabulary.parts
         self._phrases = vocabulary.phrases
         self._short_forms = vocabulary.short_forms
         self._arrays = random
         # Python's generator is several times quicker than NumPy's for one value at a time.
         self._random = Random(int(random.integers(2**63)))
+
+    def write_part(self, part: str, which: Indices) -> NDArray[Any]:
+        """A cell for each line's group of a part, or an empty one where it has no phrases."""
+        cells = np.full(len(which), "", object)
+        for index, group in enumerate(self._parts[part]):
+            if group.phrases:
+                at = np.flatnonzero(which == index)
+                cells[at] = self.write(group.name, len(at))
+        return cells
 
     def write(self, group: str, count: int) -> NDArray[Any]:
         """Cells for a group. Every phrase has its turn, then the earlier ones come up most."""
@@ -39,10 +94,12 @@ class Writer:
 
     def _pick(self, group: str) -> str:
         phrases = self._phrases[group]
-        return phrases[int(len(phrases) * self._random.random() ** 2)]
+        return phrases[int(len(phrases) * self._random.random() ** 1.7)]
 
     def _fill(self, phrase: str) -> str:
-        return PLACEHOLDER.sub(lambda match: self._fill(self._pick(match[1])), phrase)
+        return PLACEHOLDER.sub(
+            lambda match: _MARKS.get(match[1]) or self._fill(self._pick(match[1])), phrase
+        )
 
     def _shorten(self, phrase: str) -> str:
         if self._random.random() < ABBREVIATED:
