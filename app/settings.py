@@ -41,10 +41,11 @@ class Settings(BaseSettings, Limits):
     show_own_digits: bool = False
 
     max_bytes_in_flight: PositiveInt = 512 * MEGABYTE
-    max_waiting_jobs: PositiveInt = 16
-    max_wait_seconds: PositiveFloat = 5
-    upload_stall_seconds: PositiveFloat = 10
-    min_upload_bytes_per_second: PositiveInt = 16 * 1024
+    max_waiting_requests: PositiveInt = 256
+    max_waiting_jobs: PositiveInt = 24
+    max_wait_seconds: PositiveFloat = 30
+    stall_seconds: PositiveFloat = 10
+    min_bytes_per_second: PositiveInt = 16 * 1024
     drain_seconds: PositiveInt = 8
 
     @field_validator("cors_origins", mode="before")

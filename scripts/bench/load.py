@@ -1,0 +1,155 @@
+"""The server under strain: `python -m scripts.bench.load [swaps|overload|mixed|soak]...`."""
+
+import asyncio
+import csv
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import cycle, repeat
+from pathlib import Path
+
+import psutil
+import uvloop
+
+from app.budget.taxonomy import STANDARD
+from app.store.shelf import BUILT_IN, Shelf
+from scripts.bench.traffic import (
+    Caller,
+    after,
+    bitmaps,
+    budget_request,
+    budget_rows,
+    digits_request,
+    request,
+    single_requests,
+)
+from tests.servers import running_server
+
+HEALTH = request("/health/ready")
+CORES = psutil.Process().cpu_affinity()
+
+
+def keep_apart(server) -> None:
+    """One core for the server and what it starts, and another for the load."""
+    for thread in psutil.Process(server.process.pid).threads():
+        os.sched_setaffinity(thread.id, CORES[:1])
+    os.sched_setaffinity(0, CORES[-1:])
+
+
+def megabytes(server) -> float:
+    return psutil.Process(server.process.pid).memory_info().rss / 2**20
+
+
+async def swaps(folder: Path) -> None:
+    train = [sys.executable, "-m", "app", "train", "budget"]
+    subprocess.run(train, check=True, capture_output=True)
+    shelf = Shelf(folder, "budget")
+    versions = cycle([BUILT_IN, shelf.current()])
+    with running_server(folder, workers=2) as server, server.client() as http:
+        load, waits = Caller(server.port), []
+        calling = asyncio.create_task(load.keep_calling(single_requests(), bool, 8, 0.004))
+        for _ in range(50):
+            start, version = time.perf_counter(), next(versions)
+            shelf.use(version)
+            while not any(
+                f'model="budget",version="{version}' in line and line.endswith(" 2.0")
+                for line in (await asyncio.to_thread(http.get, "/metrics")).text.splitlines()
+            ):
+                await asyncio.sleep(0.05)
+            waits.append(time.perf_counter() - start)
+        start = time.perf_counter()
+        server.process.terminate()
+        await calling
+        code = server.process.wait()
+        print(f"50 swaps and a SIGTERM, two workers: {dict(load.statuses)}")
+        print(f"  slowest swap {max(waits):.2f} s")
+        print(f"  exit status {code} after {time.perf_counter() - start:.1f} s")
+    shelf.use(BUILT_IN)
+
+
+async def overload(folder: Path) -> None:
+    rows = budget_rows(256 * 20)
+    batches = cycle([budget_request(rows[at : at + 256]) for at in range(0, len(rows), 256)])
+    singles = single_requests()
+    with running_server(folder) as server:
+        keep_apart(server)
+        capacity = await throughput(server, batches)
+        print(f"Batches of 256 rows for 60 s, at five times {capacity:.0f} a second:")
+        await strain(server, lambda load: load.call_at_rate(batches, 5 * capacity, 60))
+        print(f"  straight after: {await throughput(server, batches):.0f} a second")
+
+        capacity = await throughput(server, singles)
+        print(f"Single requests ({capacity:.0f} a second) for 20 s from 1,400 clients at once:")
+        await strain(server, lambda load: load.keep_calling(singles, after(20), 1400, 0.1))
+        print(f"  straight after: {await throughput(server, singles):.0f} a second")
+
+
+async def throughput(server, messages) -> float:
+    load = Caller(server.port)
+    await load.keep_calling(messages, after(3), 4)
+    assert set(load.statuses) == {200}, load.statuses
+    return load.statuses[200] / 3
+
+
+async def strain(server, run) -> None:
+    load, health, memory = Caller(server.port), Caller(server.port), [megabytes(server)]
+    await health.call(HEALTH)
+    running = asyncio.create_task(run(load))
+    while not running.done():
+        await health.call(HEALTH)
+        memory.append(megabytes(server))
+        await asyncio.sleep(0.05)
+    await running
+    print(f"  {dict(load.statuses)}; memory {memory[0]:.0f} MB, at most {max(memory):.0f} MB")
+    times = f"99% within {health.milliseconds(99)}, slowest {health.milliseconds(100)}"
+    print(f"  health {dict(health.statuses)}: {times}")
+
+
+async def mixed(folder: Path) -> None:
+    rows, ledger = budget_rows(100_000), io.StringIO()
+    writer = csv.DictWriter(ledger, STANDARD.text + STANDARD.numeric)
+    writer.writeheader()
+    writer.writerows(rows)
+    large = {
+        "10,000 rows": budget_request(rows[:10_000]),
+        "10,000 digits": digits_request(bitmaps(1000).repeat(10, axis=0)),
+        "a ledger of 100,000 lines": request(
+            "/budget/classify", ledger.getvalue().encode(), "text/csv"
+        ),
+    }
+    singles = single_requests()
+    with running_server(folder) as server:
+        keep_apart(server)
+        for name, message in large.items():
+            heavy, light = Caller(server.port), Caller(server.port)
+            running = asyncio.create_task(heavy.keep_calling(repeat(message), after(10)))
+            await light.keep_calling(singles, running.done, 1, 0.005)
+            print(
+                f"Single requests beside {name} {dict(heavy.statuses)}: {dict(light.statuses)}, "
+                f"99% within {light.milliseconds(99)}, slowest {light.milliseconds(100)}"
+            )
+
+
+async def soak(folder: Path) -> None:
+    singles = single_requests()
+    with running_server(folder) as server:
+        keep_apart(server)
+        load = Caller(server.port)
+        await load.keep_calling(singles, lambda: len(load.seconds) >= 50_000, 16)
+        warm = megabytes(server)
+        await load.keep_calling(singles, lambda: len(load.seconds) >= 1_050_000, 16)
+        end = megabytes(server)
+        print(f"A million requests after 50,000 to warm up: {dict(load.statuses)}")
+        print(f"  memory {warm:.1f} MB, then {end:.1f} MB ({end / warm - 1:+.1%})")
+
+
+if __name__ == "__main__":
+    scenarios = {each.__name__: each for each in (swaps, overload, mixed, soak)}
+    for name in sys.argv[1:] or scenarios:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ["INKLEDGER_MODELS"] = scratch
+            os.sched_setaffinity(0, CORES)
+            uvloop.run(scenarios[name](Path(scratch)))

@@ -1,0 +1,43 @@
+"""Small inputs that many tests share."""
+
+import base64
+import io
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+STROKES = {
+    1: [(0.5, 0.1), (0.5, 0.9)],
+    2: [(0.25, 0.3), (0.4, 0.12), (0.65, 0.15), (0.72, 0.35), (0.25, 0.88), (0.8, 0.88)],
+    7: [(0.2, 0.15), (0.78, 0.15), (0.42, 0.9)],
+}
+
+
+def drawing(digit, side=32):
+    """Dark on light."""
+    picture = Image.new("L", (side, side), 255)
+    points = [(x * side, y * side) for x, y in STROKES[digit]]
+    ImageDraw.Draw(picture).line(points, fill=0, width=max(side // 8, 1), joint="curve")
+    return picture
+
+
+def pixels(digit):
+    return (np.asarray(drawing(digit)) < 128).astype(np.uint8)
+
+
+def bitmap(digit):
+    return "".join("".join(map(str, row)) + "\n" for row in pixels(digit))
+
+
+def png(digit, side=120):
+    content = io.BytesIO()
+    drawing(digit, side).save(content, "PNG")
+    return content.getvalue()
+
+
+def data_url(content):
+    return "data:image/png;base64," + base64.b64encode(content).decode()
+
+
+def likeliest(probabilities):
+    return max(probabilities, key=probabilities.get)

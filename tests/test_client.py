@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import app
+from app.client import Client, ServiceError
+from tests.samples import bitmap, likeliest, pixels, png
+
+EXAMPLES = Path(app.__file__).parent / "web" / "examples"
+
+
+@pytest.fixture(scope="module")
+def client(server):
+    with Client(server.url) as connected:
+        yield connected
+
+
+def test_digits_in_every_form(client, tmp_path):
+    (tmp_path / "one.txt").write_text(bitmap(1))
+    answer = client.predict_digits(
+        [png(7), pixels(2), bitmap(7), tmp_path / "one.txt"], neighbors=2
+    )
+    assert [digit.label for digit in answer.predictions] == [7, 2, 7, 1]
+    assert len(answer.predictions[0].neighbors) == 2
+    assert answer.model.version == client.models()["digits"]["version"]
+
+
+def test_budget_rows_as_a_data_frame_gives_them(client):
+    row = {"id": np.int64(4), "text": "Bus driver", "Text_1": np.nan, "Total": np.float64(9.5)}
+    (prediction,) = client.predict_budget([row], top=2).predictions
+    assert (prediction["id"], len(prediction["Function"])) == (4, 2)
+    assert likeliest(prediction["Function"]) == "Student Transportation"
+
+
+def test_ledgers(client):
+    ledger = EXAMPLES / "ledger.csv"
+    assert b"Function (predicted)" in client.classify(ledger)
+    comparison = client.compare(ledger, by="School", pupils=EXAMPLES / "pupils.csv")
+    assert [bool(group["pupils"]) for group in comparison["groups"]].count(True) == 3
+
+
+def test_refusal_says_where(client):
+    with pytest.raises(ServiceError, match="not a number") as refusal:
+        client.predict_budget([{}, {"Total": "lots"}])
+    assert (refusal.value.status, refusal.value.row, refusal.value.field) == (422, 1, "Total")
