@@ -1,7 +1,8 @@
 """How far the true total of a class may lie from its expected dollars.
 
-A total is a sum of amounts that each count with some probability. Its variance and skew have
-closed forms, and the gamma curve with those moments gives the range.
+Three kinds of error add as squares. The lines of one wording are right or wrong together. The
+model may misjudge a phrase wherever it appears. And it may misjudge a class throughout a ledger,
+whose district has habits of its own.
 """
 
 import numpy as np
@@ -12,23 +13,19 @@ from scipy.special import gammaincinv
 from app.ledger.wordings import Floats, Indices, Wordings, adder
 
 TAIL = 0.05
-# Lines with one wording are right or wrong together. Beyond that, wordings that share a phrase
-# err alike, and so does a whole ledger, whose district has habits of its own.
-OWN_SPREAD = 1.0
-PHRASE_SPREAD = 1.0
-LEDGER_SPREAD = 0.5
-MOST_SKEW = 3.0
-CLASSES_AT_ONCE = 8  # Bounds the memory of a large ledger.
+# Set with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
+WORDING_SPREAD = 1.1
+PHRASE_ODDS = 5.0  # How many times too high or low the odds of a phrase's lines may be.
+LEDGER_ODDS = 3.0
+FIGURES_AT_ONCE = 200_000  # Keeps the working arrays in the processor's cache.
+
+Chances = NDArray[np.float32]
 
 
 def margins(
-    probabilities: NDArray[np.float32],
-    amounts: Floats,
-    group_of_line: Indices,
-    groups: int,
-    wordings: Wordings,
-) -> tuple[Floats, Floats]:
-    """How far the 90% range reaches below and above each total. Shapes: (groups, classes)."""
+    probabilities: Chances, amounts: Floats, group_of_line: Indices, groups: int, wordings: Wordings
+) -> Floats:
+    """How far the 90% range reaches below and above each total. Shape: (2, groups, classes)."""
     # A unit is the lines of one wording in one group.
     units, unit_of_line = np.unique(
         group_of_line * len(wordings) + wordings.of_line, return_inverse=True
@@ -42,26 +39,37 @@ def margins(
     debits = adder(group_of_line, groups, np.maximum(amounts, 0))
     credits = adder(group_of_line, groups, np.maximum(-amounts, 0))
 
-    below, above = np.empty((2, groups, probabilities.shape[1]))
-    for start in range(0, probabilities.shape[1], CLASSES_AT_ONCE):
-        part = slice(start, start + CLASSES_AT_ONCE)
-        chance = probabilities[:, part].astype(np.float64).clip(0, 1)
+    def reach(chance: Chances) -> Floats:
         doubt = chance * (1 - chance)
-        variance = OWN_SPREAD**2 * (into_groups @ (into_units @ np.sqrt(doubt)) ** 2)
+        spread = into_units @ np.sqrt(doubt)
         lean = into_units @ np.cbrt(doubt * (1 - 2 * chance))
-        third_moment = OWN_SPREAD**3 * (into_groups @ (lean * lean * lean))
+        own = skewed_margins(into_groups @ spread**2, into_groups @ (lean * lean * lean))
+        squares = (WORDING_SPREAD * own) ** 2
 
-        # A shift in the log-odds moves a probability in proportion to its doubt.
-        pull = into_units @ doubt
-        variance += PHRASE_SPREAD**2 * (phrases_into_groups @ (into_phrases @ pull) ** 2)
-        variance += LEDGER_SPREAD**2 * (into_groups @ pull) ** 2
+        moves = [into_phrases @ (into_units @ shift) for shift in shifts(chance, PHRASE_ODDS)]
+        squares += [phrases_into_groups @ side**2 for side in extremes(*moves)]
+        moves = [(debits - credits) @ shift for shift in shifts(chance, LEDGER_ODDS)]
+        squares += np.square(extremes(*moves))
 
-        down, up = gamma_margins(variance, third_moment)
         # No total can pass what it would be if every open line went one way.
-        can_leave, can_join = chance * (doubt > 0), (1 - chance) * (doubt > 0)
-        below[:, part] = np.minimum(down, debits @ can_leave + credits @ can_join)
-        above[:, part] = np.minimum(up, debits @ can_join + credits @ can_leave)
-    return below, above
+        leaving, joining = chance * (doubt > 0), (1 - chance) * (doubt > 0)
+        most = [debits @ leaving + credits @ joining, debits @ joining + credits @ leaving]
+        return np.asarray(np.minimum(np.sqrt(squares), most))
+
+    step = 1 + FIGURES_AT_ONCE // (1 + len(amounts))
+    starts = range(0, probabilities.shape[1], step)
+    parts = [reach(probabilities[:, start : start + step].clip(0, 1)) for start in starts]
+    return np.concatenate(parts, axis=2)
+
+
+def shifts(chance: Chances, odds: float) -> list[Chances]:
+    """How much each probability changes if its odds are that many times lower, or higher."""
+    return [times * chance / (1 - chance + times * chance) - chance for times in (1 / odds, odds)]
+
+
+def extremes(one: Floats, other: Floats) -> tuple[Floats, Floats]:
+    """The furthest that either of two moves goes down, and up. Credits move the other way."""
+    return np.minimum(one, other).clip(max=0), np.maximum(one, other).clip(min=0)
 
 
 def phrase_adders(
@@ -78,10 +86,11 @@ def phrase_adders(
     return into_phrases, adder(sets // phrases, groups, np.ones(len(sets)))
 
 
-def gamma_margins(variance: Floats, third_moment: Floats) -> tuple[Floats, Floats]:
+def skewed_margins(variance: Floats, third_moment: Floats) -> Floats:
+    """The margins of the gamma curve with these moments. A few large lines make it lopsided."""
     deviation = np.sqrt(variance)
     skew = third_moment / np.maximum(deviation, 1e-9) ** 3
-    shape = 4 / np.abs(skew).clip(0.01, MOST_SKEW) ** 2
+    shape = 4 / np.abs(skew).clip(0.01, 100) ** 2
     short = deviation * (shape - gammaincinv(shape, TAIL)) / np.sqrt(shape)
-    long = deviation * (gammaincinv(shape, 1 - TAIL) - shape) / np.sqrt(shape)
-    return np.where(skew > 0, short, long), np.where(skew > 0, long, short)
+    long = deviation * (gammaincinv(shape, 1 - TAIL) - shape).clip(min=0) / np.sqrt(shape)
+    return np.where(skew > 0, [short, long], [long, short])

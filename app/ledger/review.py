@@ -11,10 +11,12 @@ from scipy.sparse import csr_array
 from app.ledger.classify import Labelled
 from app.ledger.wordings import Floats, Indices, Wordings, largest_in_each
 
-DOLLAR_WEIGHT = 0.5  # The rest of a line's stake is the same for every line.
-LEAST_DOUBT = 0.05  # The model can be sure and wrong.
+# Set with scripts/bench/review_accuracy.py. A few lines hold most of a ledger's dollars, so even
+# this weight puts the large ones first.
+DOLLAR_WEIGHT = 0.1
+SHARED_DOUBT = 0.4  # The quantile of a label's doubt that is put down to the district's habits.
+LEAST_DOUBT = 0.02  # The model can be sure and wrong.
 TRANSFER = 0.9  # How much of a nearly identical wording an answer settles.
-SHARPNESS = 1.0
 POOL = 1500  # Wordings that are weighed against each other.
 
 
@@ -23,7 +25,7 @@ def review_order(labelled: Labelled, size: int) -> list[int]:
     if not size:
         return []
     ledger, wordings = labelled.ledger, labelled.ledger.wordings
-    worth = wordings.sum(stakes(ledger.amounts) * doubts(labelled))
+    worth = wordings.sum(worths(labelled))
     answered = np.unique(wordings.of_line[list(labelled.answers)])
     worth[answered] = 0
 
@@ -40,16 +42,18 @@ def review_order(labelled: Labelled, size: int) -> list[int]:
     return list(largest[np.concatenate([chosen, rest])].tolist())
 
 
-def stakes(amounts: Floats) -> Floats:
-    dollars = np.abs(amounts)
-    return DOLLAR_WEIGHT * dollars / (dollars.sum() or 1) + (1 - DOLLAR_WEIGHT) / len(amounts)  # type: ignore[no-any-return]
-
-
-def doubts(labelled: Labelled) -> Floats:
-    """The share of each line's labels that the model expects to have wrong."""
-    labels = labelled.schema.classes
-    sure = sum(labelled.of_label(label).max(axis=1) for label in labels) / len(labels)
-    return np.asarray(LEAST_DOUBT + 1 - sure, np.float64)
+def worths(labelled: Labelled) -> Floats:
+    """What settling each line is worth: part for its doubt, and part for its doubtful dollars."""
+    doubt = np.zeros(len(labelled.probabilities))
+    for label in labelled.schema.classes:
+        unsure = 1 - labelled.of_label(label).max(axis=1)
+        # Doubt that nearly every line shares is about the district's habit: any answer settles it.
+        doubt += np.maximum(unsure - np.quantile(unsure, SHARED_DOUBT), 0)
+    doubt = doubt / len(labelled.schema.classes) + LEAST_DOUBT
+    dollars = np.abs(labelled.ledger.amounts) * np.sqrt(doubt)
+    return np.asarray(
+        DOLLAR_WEIGHT * dollars / (dollars.sum() or 1) + (1 - DOLLAR_WEIGHT) * doubt / doubt.sum()
+    )
 
 
 def sample(worth: Floats) -> tuple[Indices, Floats]:
@@ -79,7 +83,7 @@ def likenesses(wordings: Wordings, pool: Indices, answered: Indices) -> NDArray[
         (weights.astype(np.float32), (owners, columns)), shape=(len(members), len(numbers))
     )
     cosines: NDArray[np.float32] = (vectors @ vectors[: len(pool)].T).toarray()
-    return np.float32(TRANSFER) * cosines**SHARPNESS
+    return np.float32(TRANSFER) * cosines**2
 
 
 def cover(

@@ -28,7 +28,7 @@ class Spending:
     def expected(self) -> Floats:
         return expected_dollars(self.probabilities, self.amounts, self.group_of_line, self.groups)
 
-    def margins(self) -> tuple[Floats, Floats]:
+    def margins(self) -> Floats:
         return margins(
             self.probabilities, self.amounts, self.group_of_line, self.groups, self.wordings
         )
