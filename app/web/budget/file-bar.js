@@ -1,0 +1,60 @@
+// The open files: switch between them, close one, or change the part it plays.
+
+import { button, byId, fill, h } from "../shared/dom.js";
+import { count } from "../shared/format.js";
+import { notice } from "../shared/notices.js";
+import { changed } from "./changes.js";
+import { choose } from "./choices.js";
+import { activeLedger, earlierSources, ledgers, removeSource, sources } from "./sources.js";
+
+export function drawFileBar() {
+  fill(byId("files"), sources.map(chip));
+}
+
+function chip(source) {
+  const { id, name, isEarlier } = source;
+  const open = () => choose({ source: id });
+  const close = () => {
+    removeSource(source);
+    changed();
+    byId(sources.length ? "add-ledgers" : "choose-ledgers").focus();
+  };
+  const current = source === activeLedger();
+  return h(
+    current ? "li.file.current" : "li.file",
+    isEarlier
+      ? h("span.file-name", { title: name }, name)
+      : button(".file-name", name, open, { name: `open ${id}`, title: name, ariaCurrent: current }),
+    isEarlier && h("span.tag", "answers only"),
+    !isEarlier && !current && source.labelling.problem && h("span.tag.caution", "needs you"),
+    button(".file-close", "×", close, { name: `close ${id}`, ariaLabel: `Close ${name}` }),
+  );
+}
+
+export function roleButton(source, role, text) {
+  const assign = () => {
+    source.update({ role });
+    changed();
+  };
+  return button(".link", text, assign, { name: `role ${source.id}` });
+}
+
+/** What was carried over to the ledger on show, or could be. */
+export function carryNotices({ carried }) {
+  const earlier = earlierSources();
+  const offers = ledgers().filter((other) => other !== activeLedger() && other.hasOwnAnswers);
+  const names = earlier.map(({ name }) => name).join(" and ");
+  const undo = (source) =>
+    roleButton(source, "ledger", `Open ${earlier.length > 1 ? source.name : "it"} as a ledger`);
+  return [
+    earlier.length > 0 &&
+      notice("good", `${count(carried, "answer")} carried over from ${names}.`, earlier.map(undo)),
+    offers.map((other) =>
+      notice(
+        "plain",
+        `${other.name} has answers.`,
+        roleButton(other, "earlier", "Carry them over"),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,31 @@
+// Labels and classes as a reader would write them.
+
+export const NON_OPERATING = "Non-Operating";
+export const STATUS = "Operating_Status";
+
+const MEANINGS = {
+  Function: "What the money does",
+  Object_Type: "What the money buys",
+  Operating_Status: "Whether it runs the schools day to day",
+  Position_Type: "Whose job it pays for",
+  Pre_K: "Whether it is for pre-kindergarten",
+  Reporting: "Whether it is on a school’s own books",
+  Sharing: "How schools share it",
+  Student_Type: "Which pupils it serves",
+  Use: "Which broad purpose it serves",
+};
+
+const SPELT_OUT = new Map([
+  ["NO_LABEL", "No label"],
+  ["ELL", "English learners (ELL)"],
+  ["ISPD", "Instructional support & training (ISPD)"],
+  ["O&M", "Operations & maintenance (O&M)"],
+  ["TA", "Teaching assistant (TA)"],
+]);
+
+export const labelName = (label) =>
+  label === "Pre_K" ? "Pre-K" : label.replace(/_(.)/g, (_, first) => ` ${first.toLowerCase()}`);
+
+export const labelMeaning = (label) => MEANINGS[label] ?? `Spending by ${labelName(label)}`;
+
+export const className = (name) => SPELT_OUT.get(name) ?? name;

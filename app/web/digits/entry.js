@@ -1,0 +1,60 @@
+// One picture and what the server made of it.
+
+import { requestJson } from "../shared/api.js";
+import { h } from "../shared/dom.js";
+import { Query } from "../shared/query.js";
+
+const NEIGHBOURS = 5;
+const AT_ONCE = 3;
+
+// Each picture has a request of its own, so that a bad one spoils no other.
+const queues = Array.from({ length: AT_ONCE }, () => Promise.resolve());
+
+function inTurn(job) {
+  const done = queues.shift().then(job);
+  queues.push(done.catch(() => {}));
+  return done;
+}
+
+export class Entry {
+  #url;
+  #version = 0;
+
+  constructor(name, onChange) {
+    this.name = name;
+    this.reading = new Query(() => onChange(this));
+  }
+
+  /** The prediction, once there is one. */
+  get digit() {
+    return this.reading.problem ? undefined : this.reading.value;
+  }
+
+  /** `content` is a Blob, or a promise of one. */
+  read(content) {
+    const ask = async (signal) => {
+      const picture = await content;
+      signal.throwIfAborted();
+      URL.revokeObjectURL(this.#url);
+      this.#url = URL.createObjectURL(picture);
+      const body = new FormData();
+      body.append("files", picture, this.name);
+      const call = { query: { neighbors: NEIGHBOURS }, body, signal };
+      return (await requestJson("digits/predict", call)).predictions[0];
+    };
+    this.reading.want(++this.#version, (signal) => inTurn(() => ask(signal)));
+  }
+
+  /** The picture, or its kind of file where the browser cannot show it. */
+  thumbnail() {
+    const frame = h("span.thumbnail");
+    const onerror = () => frame.replaceChildren(this.name.split(".").at(-1).slice(0, 4));
+    if (this.#url) frame.append(h("img", { loading: "lazy", alt: "", onerror, src: this.#url }));
+    return frame;
+  }
+
+  discard() {
+    this.reading.forget();
+    URL.revokeObjectURL(this.#url);
+  }
+}

@@ -1,0 +1,81 @@
+// Calls the server: shows progress, asks for the key, waits out a busy spell, words each failure.
+
+import { begin } from "./activity.js";
+import { askForKey, authorization } from "./key.js";
+
+const MOST_BUSY_RETRIES = 5;
+const UNREACHABLE = "The server did not answer. Check your connection, then try again.";
+// For answers that are not Inkledger's own, such as a proxy's.
+const BY_STATUS = {
+  401: "This server needs its API key. Try again to enter it.",
+  413: "The file is larger than the server accepts. Split it, or ask for the limit to be raised.",
+  504: "The server took too long. Try again, or split the file.",
+};
+
+/** A failure in words. `option` and `choices` say what would settle it, if anything would. */
+export class Problem extends Error {
+  constructor({ message, option, choices = [] }, { passing = false } = {}) {
+    super(message);
+    this.option = option?.replace(/^--/, "");
+    this.choices = choices;
+    this.passing = passing; // The same request may well work next time.
+  }
+}
+
+/** Resolves to the answer as a Blob. `doing` names the work, and `body` makes it a POST. */
+export async function request(path, { query = {}, body, doing, signal } = {}) {
+  const task = doing && begin(doing);
+  const showUpload = ({ loaded, total }) => {
+    if (!task) return;
+    task.share = loaded < total ? loaded / total : null;
+    task.text = loaded < total ? "Uploading" : doing;
+  };
+  try {
+    for (let busy = 0; ;) {
+      const answer = await send(address(path, query), body, signal, showUpload);
+      if (answer.status === 200) return answer.response;
+      if (answer.status === 401 && (await askForKey())) continue;
+      if (answer.status !== 503 || ++busy > MOST_BUSY_RETRIES) throw await problemOf(answer);
+      if (task) task.text = "The server is busy. Waiting for a turn";
+      const seconds = busy * (Number(answer.getResponseHeader("Retry-After")) || 1);
+      await new Promise((resume) => setTimeout(resume, 1000 * seconds));
+    }
+  } finally {
+    task?.end();
+  }
+}
+
+export const requestJson = async (...call) => JSON.parse(await (await request(...call)).text());
+
+export const jsonBody = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
+
+function address(path, query) {
+  const pairs = Object.entries(query).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => [name, value]),
+  );
+  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
+}
+
+// Not `fetch`, which cannot report how far an upload has come.
+function send(url, body, signal, onUpload) {
+  signal?.throwIfAborted();
+  const { promise, resolve, reject } = Promise.withResolvers();
+  const call = new XMLHttpRequest();
+  call.open(body ? "POST" : "GET", url);
+  call.responseType = "blob";
+  if (authorization()) call.setRequestHeader("Authorization", authorization());
+  call.upload.onprogress = onUpload;
+  call.onload = () => resolve(call);
+  call.onerror = () => reject(new Problem({ message: UNREACHABLE }, { passing: true }));
+  call.onabort = () => reject(signal?.reason);
+  signal?.addEventListener("abort", () => call.abort());
+  call.send(body);
+  return promise;
+}
+
+async function problemOf({ status, response }) {
+  const own = await new Response(response).json().catch(() => null);
+  const message = BY_STATUS[status] ?? `The server failed (error ${status}). Try again shortly.`;
+  const details = own?.error?.message && status !== 401 ? own.error : { message };
+  return new Problem(details, { passing: status >= 500 || status === 401 || status === 408 });
+}
