@@ -1,5 +1,6 @@
 """Labels every line of a ledger, keeping a person's answers and learning from them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from app.ledger.wordings import largest_in_each
 from app.progress import Progress, silent
 
 LINES_AT_ONCE = 4096
+MOST_LESSONS = 20_000  # Past this, the model learns from an even sample of the answers.
 # How far an answer decides the other lines with its wording. The model keeps the rest.
 SAME_WORDING_TRUST = 0.9
 
@@ -44,15 +46,18 @@ def classify(
     progress: Progress = silent,
 ) -> Labelled:
     """Label a ledger. The answers in `earlier` ledgers carry over to it by wording."""
-    teachers = [teacher for teacher in (*earlier, ledger) if teacher.answers]
-    carried, overruled = carry_over(ledger, earlier)
-    if teachers:
-        lessons = [
-            lesson
-            for teacher in teachers
-            for lesson in lessons_of(teacher, set() if teacher is ledger else overruled)
-        ]
-        predictor = adapt(predictor, [row for row, _ in lessons], [given for _, given in lessons])
+    answered_anew = set(map(ledger.wording_of, ledger.answers)) if earlier else set()
+    carried = carry_over(ledger, earlier, answered_anew)
+    lessons = [(ledger, line) for line in sorted(ledger.answers)] + [
+        (old, line)
+        for old in earlier
+        for line in old.answers
+        if old.wording_of(line) not in answered_anew
+    ]
+    if lessons:
+        lessons = lessons[:: math.ceil(len(lessons) / MOST_LESSONS)]
+        rows = [teacher.rows[line] for teacher, line in lessons]
+        predictor = adapt(predictor, rows, [teacher.answers[line] for teacher, line in lessons])
 
     lines = len(ledger.table)
     probabilities = np.empty((lines, len(predictor.schema.columns)), np.float32)
@@ -67,23 +72,12 @@ def classify(
     return labelled
 
 
-def lessons_of(
-    ledger: Ledger, overruled: set[frozenset[str]]
-) -> list[tuple[Mapping[str, object], Mapping[str, str]]]:
-    lines = [line for line in sorted(ledger.answers) if ledger.wording_of(line) not in overruled]
-    return list(zip(ledger.rows.take(lines), map(ledger.answers.__getitem__, lines), strict=True))
-
-
 def carry_over(
-    ledger: Ledger, earlier: Sequence[Ledger]
-) -> tuple[dict[int, Mapping[str, str]], set[frozenset[str]]]:
-    """Earlier answers for the largest line of each wording, and the wordings answered anew.
-
-    An answer carries only where all the earlier lines with that wording agree on it.
-    """
+    ledger: Ledger, earlier: Sequence[Ledger], answered_anew: set[frozenset[str]]
+) -> dict[int, Mapping[str, str]]:
+    """Give the largest line of each wording the earlier answers that agree about that wording."""
     if not earlier:
-        return {}, set()
-    answered_anew = set(map(ledger.wording_of, ledger.answers))
+        return {}
     given: dict[frozenset[str], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for old in earlier:
         for line, answer in old.answers.items():
@@ -99,7 +93,7 @@ def carry_over(
             }
             if agreed:
                 carried[line] = agreed
-    return carried, answered_anew
+    return carried
 
 
 def keep_answers(labelled: Labelled, label: str) -> None:
@@ -108,7 +102,7 @@ def keep_answers(labelled: Labelled, label: str) -> None:
     if not lines:
         return
     names, wordings = labelled.schema.classes[label], labelled.ledger.wordings
-    classes = [names.index(labelled.answers[line][label]) for line in lines]
+    classes = np.array([names.index(labelled.answers[line][label]) for line in lines])
     answered, position = np.unique(wordings.of_line[lines], return_inverse=True)
     votes = np.zeros((len(answered), len(names)), np.float32)
     np.add.at(votes, (position, classes), 1)

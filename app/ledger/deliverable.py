@@ -39,7 +39,8 @@ def write_labelled(
 def summary_rows(labelled: Labelled, model: ModelName) -> list[SummaryRow]:
     about = [*summarise(labelled).sentences(), f"Model: {model.name} ({model.version})."]
     rows: list[SummaryRow] = [[text] for text in about]
-    rows += [[], ["How to review"], *([step] for step in HOW_TO_REVIEW)]
+    rows += [[], ["How to review"]]
+    rows += [[step] for step in HOW_TO_REVIEW]
     for label, entries in totals(labelled).items():
         if entries:
             rows += [[], [label, "Expected amount", "Low (90%)", "High (90%)", "% of operating"]]

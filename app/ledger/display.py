@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from app.ledger.shapes import Comparison, Group
 
-# A class is folded into "Smaller classes" when it stays under this part of every group's total.
+# A class is folded into "Other classes" when it stays under this part of every group's total.
 SMALL = 0.005
 WORDINGS_SHOWN = 40
 
@@ -22,12 +22,13 @@ def title_of(comparison: Comparison) -> str:
 
 
 def main_classes(comparison: Comparison) -> list[str]:
-    """The classes that matter to some group, largest first."""
+    """The classes that matter to some group, or that some match is likeliest to be."""
+    likeliest = {match.name for match in comparison.wordings}
     sizes: dict[str, float] = defaultdict(float)
     for group in comparison.groups:
         least = SMALL * sum(abs(entry.amount) for entry in group.classes)
         for entry in group.classes:
-            if abs(entry.amount) >= least:
+            if entry.name in likeliest if likeliest else abs(entry.amount) >= least:
                 sizes[entry.name] += abs(entry.amount)
     return sorted(sizes, key=lambda name: -sizes[name])
 
@@ -41,7 +42,7 @@ def class_listing(comparison: Comparison) -> Listing:
         for entry in group.classes:
             if entry.name in blocks:
                 rest -= entry.amount
-                reach = f"{entry.low:,.0f} to {entry.high:,.0f}"
+                reach = f"{entry.low:z,.0f} to {entry.high:z,.0f}"
                 blocks[entry.name].append(cells(group, entry.amount, reach, entry.share))
         if round(rest, 2):
             smaller.append(cells(group, rest))
@@ -51,7 +52,7 @@ def class_listing(comparison: Comparison) -> Listing:
     width = 6 if any(group.pupils for group in comparison.groups) else 5
     rows = [
         ["" if index else name, *row][:width]
-        for name, block in [*blocks.items(), ("Smaller classes", smaller), ("Total", totals)]
+        for name, block in [*blocks.items(), ("Other classes", smaller), ("Total", totals)]
         for index, row in enumerate(block)
     ]
     headers = ["Class", "Group", "Amount", "90% range", "Share", "Per pupil"][:width]
@@ -63,8 +64,8 @@ def cells(group: Group, amount: float, reach: str = "", share: float | None = No
         group.name,
         f"{amount:,.2f}",
         reach,
-        "" if share is None else f"{share:.2%}",
-        f"{amount / group.pupils:,.2f}" if group.pupils else "",
+        "" if share is None else f"{share:z.2%}",
+        f"{amount / group.pupils:z,.2f}" if group.pupils else "",
     ]
 
 

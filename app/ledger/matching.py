@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,25 +13,43 @@ from app.errors import InputError
 from app.ledger.wordings import Wordings
 
 MOST_WORDS = 12
-LONGEST_COMPOUND = 3  # Words that may be written as one: "pre k", "text book", "e text book".
+MOST_CHARACTERS = 200
+LONGEST_COMPOUND = 3  # Words that may be written as one: "pre k", "e text book".
+MOST_READINGS = 64  # Of a run of abbreviations that each have several meanings.
+# Abbreviations that are words too: a search for "bus" must not find the business office.
+PLAIN_WORDS = {
+    "allow",
+    "bus",
+    "cap",
+    "cent",
+    "class",
+    "except",
+    "kind",
+    "mat",
+    "off",
+    "path",
+    "tag",
+}
 
 
 def matching_lines(wordings: Wordings, sought: str) -> NDArray[np.bool_]:
     """The lines that have every word of `sought`, in any order and any of their cells."""
     wanted = words(sought)
-    if not 1 <= len(wanted) <= MOST_WORDS:
-        raise InputError(f"--matching takes 1 to {MOST_WORDS} words.", option="--matching")
+    if not 1 <= len(wanted) <= MOST_WORDS or len(sought) > MOST_CHARACTERS:
+        raise InputError(
+            f"--matching takes 1 to {MOST_WORDS} words, of {MOST_CHARACTERS} characters in all.",
+            option="--matching",
+        )
     spans = {
-        (start, end): set(spellings(wanted[start:end]))
+        (start, end): spellings(wanted[start:end])
         for start in range(len(wanted))
         for end in range(start + 1, len(wanted) + 1)
     }
     holds = {span: np.zeros(len(wordings.phrases), np.bool_) for span in spans}
-    for index, phrase in enumerate(wordings.phrases):
-        present = compounds(phrase.split())
+    for index, run in likely_runs(wordings.phrases, set().union(*spans.values())):
+        present = spellings(run)
         for span, forms in spans.items():
-            if not forms.isdisjoint(present):
-                holds[span][index] = True
+            holds[span][index] |= not forms.isdisjoint(present)
 
     # found[n]: the wordings that have the first n words, singly or run together.
     found = np.zeros((len(wanted) + 1, len(wordings)), np.bool_)
@@ -41,44 +59,55 @@ def matching_lines(wordings: Wordings, sought: str) -> NDArray[np.bool_]:
     return np.asarray(found[-1][wordings.of_line])
 
 
-def compounds(phrase: Sequence[str]) -> set[str]:
-    """Every spelling of each word of a phrase, and of each short run of its words."""
-    return {
-        form
-        for start in range(len(phrase))
-        for end in range(start + 1, min(start + LONGEST_COMPOUND, len(phrase)) + 1)
-        for form in spellings(phrase[start:end])
-    }
+def likely_runs(phrases: Sequence[str], forms: set[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each short run of words that begins as one of `forms` may, with its phrase's position."""
+    forms = forms | {short for short in expansions() if not forms.isdisjoint(spellings([short]))}
+    beginnings = {form[: end + 1] for form in forms for end in range(len(form))}
+
+    @cache
+    def could_begin(word: str) -> bool:
+        return not beginnings.isdisjoint(spellings([word]))
+
+    for index, phrase in enumerate(map(str.split, phrases)):
+        for start, word in enumerate(phrase):
+            if could_begin(word):
+                for end in range(start, min(start + LONGEST_COMPOUND, len(phrase))):
+                    yield index, phrase[start : end + 1]
 
 
-def spellings(run: Sequence[str]) -> Iterator[str]:
-    """Some words as one: as they are written, and with their abbreviations spelt out."""
-    if len(run) > 1 and run[0][-1].isdigit() and run[1][0].isdigit():
-        return  # Grades "1 2" are not grade "12".
+def spellings(run: Sequence[str]) -> set[str]:
+    """Some words as one, singular and as written, with their abbreviations spelt out or not."""
     joined = "".join(run)
-    yield from map(singular, meanings(joined))
+    if any(one[-1].isdigit() and other[0].isdigit() for one, other in pairwise(run)):
+        return set()  # Grades "1 2" are not grade "12".
+    readings = [*meanings(joined)]
     if len(run) > 1:
-        yield from (singular("".join(parts)) for parts in islice(product(*map(meanings, run)), 64))
+        readings += map("".join, islice(product(*map(meanings, run)), MOST_READINGS))
+    return {form for reading in readings for form in (reading, *singulars(reading))}
 
 
-def meanings(word: str) -> tuple[str, ...]:
+def meanings(word: str) -> list[str]:
     known = expansions()
-    return (word, *(known.get(word) or known.get(word.removesuffix("s"), ())))
+    return [word, *(full for form in (word, *singulars(word)) for full in known.get(form, ()))]
 
 
 @cache
 def expansions() -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for full, short_forms in load_vocabulary().short_forms.items():
-        for short in short_forms:
+        for short in set(short_forms) - PLAIN_WORDS:
             found.setdefault("".join(words(short)), []).append("".join(words(full)))
     return found
 
 
-def singular(word: str) -> str:
-    """A stem that a word shares with its plural. It need not be a word itself."""
-    if word.endswith("s") and not word.endswith(("ss", "us")) and len(word) > 3:
-        word = word[:-1]
-    if word.endswith(("sse", "use", "xe", "che", "she", "ie")) and len(word) > 3:
-        word = word[:-1]
-    return word[:-1] + "i" if word.endswith("y") else word.replace("buss", "bus")
+def singulars(word: str) -> list[str]:
+    """What a word could be the plural of. The wrong guesses are not words, so match nothing."""
+    if len(word) < 3 or not word.endswith("s") or word.endswith("ss"):
+        return []
+    if word.endswith("ies"):
+        return [word[:-1], word[:-3] + "y"]
+    if word.endswith(("sses", "zzes")):
+        return [word[:-2], word[:-3]]
+    if word.endswith(("ses", "xes", "ches", "shes", "oes")) and len(word) > 4:
+        return [word[:-1], word[:-2]]
+    return [word[:-1]]

@@ -25,7 +25,7 @@ class Pair:
         (self.below,), (self.above,) = gap.margins()
 
     def differences(self) -> list[Difference]:
-        found = [self.difference(index) for index in np.flatnonzero(self.dollars.any(axis=0))]
+        found = map(self.difference, np.flatnonzero(self.dollars.any(axis=0)).tolist())
         return sorted(found, key=lambda difference: -abs(difference.amount))
 
     def difference(self, index: int) -> Difference:
