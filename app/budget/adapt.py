@@ -1,56 +1,155 @@
-"""Teaches a model a district's own answers, in memory."""
+"""Corrects a model with a district's own answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.budget.descent import Rates, choose_vocabulary, fit_network
-from app.budget.features import Kind, Lines
-from app.budget.network import Floats, Network, softmax
+from app.budget.descent import (
+    Examples,
+    Rates,
+    Vocabulary,
+    choose_vocabulary,
+    fit_network,
+    random_units,
+)
+from app.budget.features import Features, Kind, Lines
+from app.budget.network import Floats, Network, by_kind
 from app.budget.predictor import Predictor
-from app.budget.targets import targets_of
+from app.budget.targets import frequencies, targets_of
 from app.budget.taxonomy import Answers, Rows
+from app.budget.trust import Trust, familiarity_of
 from app.trained import State
 
-EMPHASIS = {
-    Kind.WORD: 1.0,
-    Kind.WORD_PAIR: 0.15,
-    Kind.PREFIX: 0.2,
-    Kind.LETTERS: 0.2,
-    Kind.PHRASE: 0.5,
-    Kind.WORD_IN_FIELD: 0.5,
-    Kind.PHRASE_PAIR: 0.25,
-    Kind.SIZE: 2.0,
-    Kind.VALUE: 0.2,
-    Kind.FIELD: 1.0,
-}
+EMPHASIS = by_kind(
+    {
+        Kind.WORD: 0.5,
+        Kind.WORD_PAIR: 0.15,
+        Kind.PREFIX: 0.2,
+        Kind.LETTERS: 0.15,
+        Kind.PHRASE: 0.5,
+        Kind.WORD_IN_FIELD: 0.5,
+        Kind.PHRASE_PAIR: 0.25,
+        Kind.SIZE: 2.0,
+        Kind.VALUE: 0.2,
+        Kind.FIELD: 1.3,
+    }
+)
+MOST_FEATURES = 80_000
+HIDDEN = 96
+HIDDEN_SHARE = np.float32(0.4)
+PASSES = 20
+MOST_STEPS = 1_600_000
+
+# For answers about the very file that will be predicted, where every line is of the same district.
+REVIEW_RATE = 1.2
+REVIEW_TRUST = Trust(np.zeros(1), np.array([[1.0], [1.0], [0.01]]))
+
+Report = Callable[[int, int], None]
 
 
 class Adapted(Predictor):
-    def __init__(self, prior: Predictor, network: Network) -> None:
+    def __init__(self, prior: Predictor, network: Network, trust: Trust, shares: Floats) -> None:
         super().__init__(prior.schema)
         self.prior = prior
         self.network = network
+        self.trust = trust
+        self.shares = shares
+        self.units = prior.units
 
     def probabilities(self, lines: Lines) -> Floats:
-        logits, _ = self.network.read(lines.features)
-        return softmax(logits + np.log(self.prior.probabilities(lines)), self.edges)
+        features = lines.features
+        positions = self.network.index.find(features.keys)
+        probabilities = self.trust.blend(
+            self.prior.probabilities(lines),
+            self.network.logits(features, positions),
+            familiarity_of(features, positions, self.trust.least_wording),
+            self.edges,
+        )
+        if self.schema.text:
+            probabilities[~features.has_words] = self.shares
+        return probabilities
 
     def known_keys(self) -> NDArray[np.int64]:
         return np.concatenate([self.prior.known_keys(), self.network.keys])
 
     def state(self) -> State:
-        return {"prior": self.prior.state(), "network": self.network.state()}
+        return {
+            "prior": self.prior.state(),
+            "network": self.network.state(),
+            "trust": vars(self.trust),
+            "shares": self.shares,
+        }
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Answered rows, beside what the prior says of them."""
+
+    prior: Predictor
+    features: Features
+    beliefs: Floats
+    targets: Floats
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def take(self, rows: NDArray[np.intp]) -> "Lesson":
+        return Lesson(self.prior, self.features.take(rows), self.beliefs[rows], self.targets[rows])
+
+    @property
+    def passes(self) -> float:
+        return min(PASSES, max(MOST_STEPS / len(self), 2))
+
+    def fit_linear(self, rate: float, passes: float, report: Report) -> Network:
+        rates = Rates(table=rate, feature_dropout=0.05)
+        no_units = np.empty((0, self.targets.shape[1]), np.float32)
+        return fit_network(*self._encoded, no_units, rates, round(passes * len(self)), report)
+
+    def fit(self, rate: float, passes: float, report: Report) -> Network:
+        """The mean of a linear correction and one whose hidden units move labels together."""
+        linear = self.fit_linear(rate, passes, lambda done, total: report(done, 2 * total))
+        known = self.prior.units
+        units = random_units(HIDDEN, len(linear.bias)) if known is None else known[:HIDDEN] / 2
+        rates = Rates(table=0.6 * rate, output=0.003, feature_dropout=0.2, hidden_dropout=0.2)
+        steps = round(passes * len(self))
+        deep = fit_network(
+            *self._encoded, units, rates, steps, lambda done, total: report(total + done, 2 * total)
+        )
+        return Network(
+            linear.keys,
+            EMPHASIS,
+            np.hstack([deep.table, linear.table * (1 - HIDDEN_SHARE)]),
+            np.hstack([deep.bias, linear.bias * (1 - HIDDEN_SHARE)]),
+            deep.output * HIDDEN_SHARE,
+        )
+
+    def learn(self, rate: float, trust: Trust, report: Report) -> Adapted:
+        shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
+        return Adapted(self.prior, self.fit(rate, self.passes, report), trust, shares)
+
+    @cached_property
+    def _encoded(self) -> tuple[Vocabulary, Examples]:
+        vocabulary = choose_vocabulary(self.features, EMPHASIS, MOST_FEATURES)
+        offsets = np.log(self.beliefs)
+        examples = vocabulary.examples(self.features, offsets, self.targets, self.prior.edges)
+        return vocabulary, examples
+
+
+def lesson_of(prior: Predictor, lines: Lines, targets: Floats) -> Lesson:
+    return Lesson(prior, lines.features, prior.probabilities(lines), targets)
+
+
+def unreported(done: int, total: int) -> None:
+    """The report of a fit that nobody watches."""
 
 
 def adapt(predictor: Predictor, rows: Rows, answers: Answers) -> Predictor:
-    """A new predictor that has learnt the answers. `predictor` is left as it was."""
+    """A new predictor for the district that gave the answers. `predictor` is left as it was."""
     targets = targets_of(predictor.schema, answers)
     if not targets.any():
         return predictor
-    lines = Lines(predictor.schema, rows)
-    vocabulary = choose_vocabulary(lines.features, EMPHASIS, most=100_000, rarity=0.3)
-    offsets = np.log(predictor.probabilities(lines))
-    examples = vocabulary.examples(lines.features, offsets, targets, predictor.edges)
-    rates = Rates(table=3.0, feature_dropout=0.1)
-    network = fit_network(vocabulary, examples, rates, hidden=0, steps=12 * len(rows))
-    return Adapted(predictor, network)
+    lesson = lesson_of(predictor, Lines(predictor.schema, rows), targets)
+    return lesson.learn(REVIEW_RATE, REVIEW_TRUST, unreported)

@@ -1,7 +1,7 @@
 """Fits a network by stochastic gradient descent, with AdaGrad steps and dropout."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from app.budget.features import KIND_MASK, Features, Kind
 from app.budget.index import Index
-from app.budget.network import Floats, Network, add_logits, add_scaled, measure, normalise
+from app.budget.network import Floats, Network, add_logits, add_scaled, normalise, scales_of
 
 STEPS_BETWEEN_REPORTS = 20_000
+DROPPED_WITH_THEIR_WORD = (Kind.PREFIX, Kind.LETTERS, Kind.WORD_IN_FIELD, Kind.WORD_PAIR)
 
 
 class Rates(NamedTuple):
@@ -49,64 +50,51 @@ class Vocabulary:
         self, features: Features, offsets: Floats, targets: Floats, edges: NDArray[np.int64]
     ) -> Examples:
         positions = self.index.find(features.keys)
-        scales, _ = measure(features.starts, features.keys, positions, self.emphasis)
+        scales = scales_of(features, positions, self.emphasis)
         return Examples(features.starts, positions, scales, offsets, targets, edges)
 
 
-def choose_vocabulary(
-    features: Features, emphasis: Mapping[Kind, float], *, most: int, rarity: float
-) -> Vocabulary:
-    by_kind = np.array([emphasis.get(kind, 0) for kind in range(KIND_MASK + 1)], np.float32)  # type: ignore[call-overload]
+def choose_vocabulary(features: Features, emphasis: Floats, most: int) -> Vocabulary:
     keys, counts = np.unique(features.keys, return_counts=True)
-    weights = by_kind[keys & KIND_MASK]
+    weights = emphasis[keys & KIND_MASK]
     kept = np.argsort(-counts * weights, kind="stable")[: min(most, np.count_nonzero(weights))]
-    rarities = np.log1p(len(features.has_words) / counts[kept]) ** rarity
+    rarities = np.sqrt(np.log1p(len(features.has_words) / counts[kept]))
     if len(kept):
         rarities /= math.sqrt(np.average(rarities**2, weights=counts[kept]))
-    return Vocabulary(Index(keys[kept]), by_kind, (weights[kept] * rarities).astype(np.float32))
+    return Vocabulary(Index(keys[kept]), emphasis, (weights[kept] * rarities).astype(np.float32))
+
+
+def random_units(hidden: int, columns: int) -> Floats:
+    return np.random.default_rng(0).normal(0, 0.1, (hidden, columns)).astype(np.float32)
 
 
 def fit_network(
     vocabulary: Vocabulary,
     examples: Examples,
+    units: Floats,
     rates: Rates,
-    *,
-    hidden: int,
     steps: int,
-    seed: int = 0,
-    report: Callable[[int], None] = lambda steps_taken: None,
+    report: Callable[[int, int], None],
 ) -> Network:
-    """A network with `hidden` units, or with none a linear one."""
-    random = np.random.default_rng(seed)
+    """`units`, shape (hidden, columns), is where `output` starts. With none, the fit is linear."""
+    random = np.random.default_rng(len(units))
     keys = vocabulary.index.keys
     rows, columns = examples.targets.shape
-    table = np.zeros((len(keys), hidden or columns), np.float32)
-    bias = np.full(hidden or columns, 0.1 if hidden else 0, np.float32)
-    output = random.normal(0, 0.1, (hidden, columns)).astype(np.float32)
-    squares = np.full(len(keys), rates.damping, np.float32)
-    # A word's pieces follow it, and are dropped with it.
-    stands_alone = ~np.isin(
-        keys & KIND_MASK, [Kind.PREFIX, Kind.LETTERS, Kind.WORD_IN_FIELD, Kind.WORD_PAIR]
-    )
+    table = np.zeros((len(keys), len(units) or columns), np.float32)
+    bias = np.full(table.shape[1], 0.1 if len(units) else 0, np.float32)
+    output = units.copy()
+    weights = (table, bias, output, np.full(len(keys), rates.damping, np.float32))
+    stands_alone = ~np.isin(keys & KIND_MASK, DROPPED_WITH_THEIR_WORD)
 
     order = np.concatenate([random.permutation(rows) for _ in range(-(-steps // rows))])[:steps]
     slowing = np.minimum(1, np.linspace(2, 0, steps, endpoint=False, dtype=np.float32))
-    weights = (table, bias, output, squares)
+    dice = random.integers(2**63, size=1, dtype=np.uint64)
+    values = vocabulary.values
     for start in range(0, steps, STEPS_BETWEEN_REPORTS):
         part = slice(start, start + STEPS_BETWEEN_REPORTS)
-        dice = random.integers(2**63, size=1, dtype=np.uint64)
-        _descend(
-            examples,
-            order[part],
-            slowing[part],
-            vocabulary.values,
-            stands_alone,
-            weights,
-            rates,
-            dice,
-        )
-        report(len(order[part]))
-    table *= vocabulary.values[:, None]
+        _descend(examples, order[part], slowing[part], values, stands_alone, weights, rates, dice)
+        report(min(part.stop, steps), steps)
+    table *= values[:, None]
     return Network(keys, vocabulary.emphasis, table, bias, output)
 
 

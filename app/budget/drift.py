@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from app.budget.features import KIND_MASK, Kind
-from app.budget.network import Floats, measure
+from app.budget.features import Kind
+from app.budget.network import Floats, by_kind, squared_lengths
 from app.budget.predictor import Predictor
 from app.budget.taxonomy import Rows
 
-_WORDS_ALONE = (np.arange(KIND_MASK + 1) == Kind.WORD).astype(np.float32)
+_WORDS_ALONE = by_kind({Kind.WORD: 1})
 
 
 def predict_with_unknown_share(predictor: Predictor, rows: Rows) -> tuple[Floats, Floats]:
@@ -17,6 +17,6 @@ def predict_with_unknown_share(predictor: Predictor, rows: Rows) -> tuple[Floats
     for part, lines in predictor.chunks(rows):
         probabilities[part] = predictor.probabilities(lines)
         starts, keys, has_words = lines.features
-        _, known = measure(starts, keys, predictor.known_words.find(keys), _WORDS_ALONE)
-        unknown[part] = has_words - known
+        known, whole = squared_lengths(starts, keys, predictor.known_words.find(keys), _WORDS_ALONE)
+        unknown[part] = has_words - known / whole
     return probabilities, unknown

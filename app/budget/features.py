@@ -42,6 +42,11 @@ class Features(NamedTuple):
     keys: NDArray[np.int64]
     has_words: NDArray[np.bool_]
 
+    def take(self, rows: NDArray[np.intp]) -> "Features":
+        parts = [self.keys[self.starts[row] : self.starts[row + 1]] for row in rows]
+        starts = np.cumsum([0, *map(len, parts)])
+        return Features(starts, np.concatenate(parts), self.has_words[rows])
+
 
 @dataclass
 class Lines:

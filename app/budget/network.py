@@ -1,6 +1,7 @@
 """A small network over hashed features: a table of weights, a sum, and one hidden layer."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 
@@ -8,11 +9,18 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from app.budget.features import KIND_MASK, Features
+from app.budget.features import KIND_MASK, Features, Kind
 from app.budget.index import Index
 from app.trained import State
 
 Floats = NDArray[np.float32]
+
+
+def by_kind(weights: Mapping[Kind, float]) -> Floats:
+    """A weight for each kind of feature, zero where none is given."""
+    table = np.zeros(KIND_MASK + 1, np.float32)
+    table[list(weights)] = list(weights.values())
+    return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,39 +41,38 @@ class Network:
     def index(self) -> Index:
         return Index(self.keys)
 
-    def read(self, features: Features) -> tuple[Floats, Floats]:
-        """The logits, shape (rows, columns), and the share of each row that the network knows."""
-        positions = self.index.find(features.keys)
-        scales, familiarity = measure(features.starts, features.keys, positions, self.emphasis)
-        logits = _forward(features.starts, positions, scales, self.table, self.bias, self.output)
-        return logits, familiarity
+    def logits(self, features: Features, positions: NDArray[np.int32]) -> Floats:
+        """Shape (rows, columns). `positions` are those of the features' keys in `index`."""
+        scales = scales_of(features, positions, self.emphasis)
+        return _forward(features.starts, positions, scales, self.table, self.bias, self.output)
 
     def state(self) -> State:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
+def scales_of(features: Features, positions: NDArray[np.int32], emphasis: Floats) -> Floats:
+    # Unknown features count in the length, so the less of a row is known, the less is claimed.
+    return 1 / np.sqrt(squared_lengths(features.starts, features.keys, positions, emphasis)[1])
+
+
 @njit(cache=True, nogil=True)
-def measure(
+def squared_lengths(
     starts: NDArray[np.int64],
     keys: NDArray[np.int64],
     positions: NDArray[np.int32],
     emphasis: Floats,
 ) -> tuple[Floats, Floats]:
-    """One over the length of each row's vector, and the known share of its squared length.
-
-    Unknown features count in the length, so the less of a row is known, the less is claimed.
-    """
-    scales = np.empty(len(starts) - 1, np.float32)
-    familiarity = np.empty(len(starts) - 1, np.float32)
-    for row in range(len(scales)):
-        known, whole = 0.0, 1e-9
+    """Of the known part of each row's feature vector, and of the whole, which is never zero."""
+    known = np.empty(len(starts) - 1, np.float32)
+    whole = np.empty(len(starts) - 1, np.float32)
+    for row in range(len(known)):
+        known_sum, whole_sum = 0.0, 1e-9
         for at in range(starts[row], starts[row + 1]):
             square = emphasis[keys[at] & KIND_MASK] ** 2
-            whole += square
-            known += square * (positions[at] >= 0)
-        scales[row] = 1 / math.sqrt(whole)
-        familiarity[row] = known / whole
-    return scales, familiarity
+            known_sum += square * (positions[at] >= 0)
+            whole_sum += square
+        known[row], whole[row] = known_sum, whole_sum
+    return known, whole
 
 
 @njit(cache=True, nogil=True, fastmath=True)

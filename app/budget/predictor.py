@@ -18,6 +18,9 @@ ROWS_AT_ONCE = 256
 
 
 class Predictor(ABC):
+    # What each hidden unit, if there are any, adds to the logits: the classes that go together.
+    units: Floats | None = None
+
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.edges = np.array(schema.edges)

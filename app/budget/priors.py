@@ -1,29 +1,34 @@
 """What is believed before a user's own rows are seen: the starter, or the class frequencies."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
-from app.budget.descent import Rates, choose_vocabulary, fit_network
+from app.budget.descent import Rates, choose_vocabulary, fit_network, random_units
 from app.budget.features import Kind, Lines
-from app.budget.network import Floats, Network, softmax
+from app.budget.network import Floats, Network, by_kind, softmax
 from app.budget.predictor import Predictor
 from app.budget.targets import frequencies
-from app.budget.taxonomy import STANDARD, Schema
+from app.budget.taxonomy import CLASSES, STANDARD, Schema
 from app.progress import Progress
 from app.trained import State
 
 # Nothing that is tied to a field, since a ledger's words may arrive in any of them.
-EMPHASIS = {
-    Kind.WORD: 1.0,
-    Kind.WORD_PAIR: 0.7,
-    Kind.PREFIX: 0.4,
-    Kind.LETTERS: 0.3,
-    Kind.PHRASE: 0.5,
-    Kind.SIZE: 1.0,
-}
-RATES = Rates(table=1.0, output=0.005, word_dropout=0.15, feature_dropout=0.3, hidden_dropout=0.1)
-HIDDEN = 128
-PASSES = 4
+EMPHASIS = by_kind(
+    {
+        Kind.WORD: 1.0,
+        Kind.WORD_PAIR: 0.7,
+        Kind.PREFIX: 0.5,
+        Kind.LETTERS: 0.35,
+        Kind.PHRASE: 0.5,
+        Kind.SIZE: 1.5,
+    }
+)
+RATES = Rates(table=1.0, output=0.005, word_dropout=0.05, feature_dropout=0.3, hidden_dropout=0.03)
+HIDDEN = 160
+PASSES = 3
 MOST_FEATURES = 50_000
 
 
@@ -43,15 +48,17 @@ class Frequencies(Predictor):
 
 
 class Starter(Predictor):
-    def __init__(self, network: Network, shares: Floats) -> None:
-        super().__init__(STANDARD)
+    def __init__(self, schema: Schema, network: Network, shares: Floats) -> None:
+        super().__init__(schema)
         self.network = network
         self.shares = shares
+        self.units = network.output
         self._offset = np.log(shares)
 
     def probabilities(self, lines: Lines) -> Floats:
-        logits, _ = self.network.read(lines.features)
-        logits[~lines.features.has_words] = 0
+        features = lines.features
+        logits = self.network.logits(features, self.network.index.find(features.keys))
+        logits *= features.has_words[:, None]
         return softmax(logits + self._offset, self.edges)
 
     def known_keys(self) -> NDArray[np.int64]:
@@ -60,25 +67,29 @@ class Starter(Predictor):
     def state(self) -> State:
         return {"network": self.network.state(), "shares": self.shares}
 
+    def reading(self, schema: Schema) -> "Starter":
+        """The same model for other fields, or for only some of the standard labels."""
+        columns = [self.schema.columns.index(name) for name in schema.columns]
+        network = replace(self.network, output=self.network.output.take(columns, axis=1))
+        return Starter(schema, network, self.shares[columns])
+
+
+def starter_knows(schema: Schema) -> bool:
+    return all(names == CLASSES.get(label) for label, names in schema.classes.items())
+
 
 def fit_starter(lines: Lines, targets: Floats, progress: Progress) -> Starter:
     shares = frequencies(STANDARD, targets)
-    vocabulary = choose_vocabulary(lines.features, EMPHASIS, most=MOST_FEATURES, rarity=0.3)
+    vocabulary = choose_vocabulary(lines.features, EMPHASIS, MOST_FEATURES)
     offsets = np.tile(np.log(shares), (len(targets), 1))
     examples = vocabulary.examples(lines.features, offsets, targets, np.array(STANDARD.edges))
-    steps = PASSES * len(targets)
-    done = 0
-
-    def report(taken: int) -> None:
-        nonlocal done
-        done += taken
-        progress("Fitting the budget starter", done, steps)
-
-    network = fit_network(vocabulary, examples, RATES, hidden=HIDDEN, steps=steps, report=report)
-    return Starter(network, shares)
+    units = random_units(HIDDEN, len(shares))
+    report = partial(progress, "Fitting the budget starter")
+    network = fit_network(vocabulary, examples, units, RATES, PASSES * len(targets), report)
+    return Starter(STANDARD, network, shares)
 
 
-def restore_prior(schema: Schema, state: State) -> Predictor:
+def restore_prior(schema: Schema, state: State) -> Starter | Frequencies:
     if "network" in state:
-        return Starter(Network(**state["network"]), state["shares"])
+        return Starter(schema, Network(**state["network"]), state["shares"])
     return Frequencies(schema, state["shares"])

@@ -26,9 +26,10 @@ def targets_of(schema: Schema, answers: Answers) -> Floats:
     return targets
 
 
-def frequencies(schema: Schema, targets: Floats) -> Floats:
-    """Each class's share of its label, with one more answer spread evenly over the classes."""
+def frequencies(schema: Schema, targets: Floats, prior: Floats | None = None) -> Floats:
+    """Each class's share of its label, with one more answer spread evenly, or as `prior` has it."""
     counts = targets.sum(axis=0, dtype=np.float64)
     for part in schema.slices.values():
-        counts[part] = (counts[part] + 1 / len(counts[part])) / (counts[part].sum() + 1)
+        spread = 1 / len(counts[part]) if prior is None else prior[part]
+        counts[part] = (counts[part] + spread) / (counts[part].sum() + 1)
     return counts.astype(np.float32)

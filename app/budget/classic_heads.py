@@ -1,0 +1,121 @@
+"""The classifiers of the published recipes: fitted by scikit-learn, kept as arrays."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import log_expit, logit
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import MaxAbsScaler
+
+from app.budget.network import Floats
+from app.budget.targets import frequencies
+from app.budget.taxonomy import Schema
+
+Report = Callable[[int, int], None]
+
+TREES_A_LABEL = 50
+
+
+@dataclass(frozen=True)
+class OneVsRest:
+    weights: Floats  # (features, columns)
+    intercepts: NDArray[np.float64]  # (columns,)
+
+    @classmethod
+    def fit(
+        cls, matrix: sparse.csr_matrix, targets: Floats, schema: Schema, report: Report
+    ) -> Self:
+        scaler = MaxAbsScaler().fit(matrix)
+        weights = np.zeros((matrix.shape[1], targets.shape[1]), np.float32)
+        intercepts = logit(frequencies(schema, targets).astype(np.float64).clip(max=1 - 1e-9))
+        for part in schema.slices.values():
+            answered = targets[:, part].any(axis=1)
+            scaled = scaler.transform(matrix)[answered]
+            for column in range(part.start, part.stop):
+                truth = targets[answered, column]
+                if truth.any() and not truth.all():
+                    model = LogisticRegression(solver="liblinear", random_state=0)
+                    model.fit(scaled, truth)
+                    weights[:, column] = model.coef_[0] / scaler.scale_
+                    intercepts[column] = model.intercept_[0]
+                report(column + 1, targets.shape[1])
+        return cls(weights, intercepts)
+
+    def log_shares(self, matrix: sparse.csr_matrix) -> NDArray[np.float64]:
+        return np.asarray(log_expit(matrix.astype(np.float32) @ self.weights + self.intercepts))
+
+
+@dataclass(frozen=True)
+class Forest:
+    """The nodes of every tree, end to end. A leaf has no children, and votes for columns."""
+
+    roots: NDArray[np.int64]
+    children: NDArray[np.int64]  # (nodes, 2)
+    features: NDArray[np.int64]
+    thresholds: NDArray[np.float64]
+    vote_starts: NDArray[np.int32]
+    vote_columns: NDArray[np.int32]
+    vote_shares: NDArray[np.float64]
+    # One more tree's worth of votes, so that no class has none.
+    base_votes: Floats
+
+    @classmethod
+    def fit(
+        cls, matrix: sparse.csr_matrix, targets: Floats, schema: Schema, report: Report
+    ) -> Self:
+        trees, votes = [], []
+        columns = sparse.identity(targets.shape[1], format="csr")
+        for done, part in enumerate(schema.slices.values(), 1):
+            if (answered := targets[:, part].any(axis=1)).any():
+                forest = RandomForestClassifier(TREES_A_LABEL, max_leaf_nodes=5000, random_state=0)
+                forest.fit(matrix[answered], targets[answered, part].argmax(axis=1))
+                for tree in (member.tree_ for member in forest.estimators_):
+                    shares = tree.value[:, 0] * (tree.children_left < 0)[:, None]
+                    trees.append(tree)
+                    votes.append(sparse.csr_matrix(shares) @ columns[part.start + forest.classes_])
+            report(done, len(schema.classes))
+        all_votes = sparse.vstack(votes, format="csr")
+        return cls(
+            np.cumsum([0] + [tree.node_count for tree in trees[:-1]]),
+            np.concatenate([np.c_[tree.children_left, tree.children_right] for tree in trees]),
+            np.concatenate([tree.feature for tree in trees]),
+            np.concatenate([tree.threshold for tree in trees]),
+            all_votes.indptr,
+            all_votes.indices,
+            all_votes.data,
+            frequencies(schema, targets),
+        )
+
+    def log_shares(self, matrix: sparse.csr_matrix) -> NDArray[np.float64]:
+        votes = np.tile(self.base_votes.astype(np.float64), (matrix.shape[0], 1))
+        for row, tally in enumerate(votes):
+            _vote(
+                matrix[row].toarray()[0].astype(np.float32),
+                (self.roots, self.children, self.features, self.thresholds),
+                (self.vote_starts, self.vote_columns, self.vote_shares),
+                tally,
+            )
+        return np.log(votes)
+
+
+@njit(cache=True, nogil=True)
+def _vote(
+    row: Floats,
+    trees: tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]],
+    votes: tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]],
+    tally: NDArray[np.float64],
+) -> None:
+    roots, children, features, thresholds = trees
+    starts, columns, shares = votes
+    for root in roots:
+        node = root
+        while children[node, 0] >= 0:
+            node = root + children[node, int(row[features[node]] > thresholds[node])]
+        for at in range(starts[node], starts[node + 1]):
+            tally[columns[at]] += shares[at]
