@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from app.budget.words import words
 from app.errors import InputError, excerpt
+from app.ledger import terms
 from app.ledger.table import StoredNumber, Table
 
 CURRENCY = r"(?:(?:US|CA|AU|NZ|[CAR])?\$|[€£¥₹]|USD|CAD|AUD|EUR|GBP|CHF)"
@@ -134,7 +136,7 @@ def number_values(
             marks = {usual or _customary_mark(unsure, table.delimiter)}
         if marks == {""}:
             point, comma = found[unsure]
-            problem = f"may be {point:g} or {comma:g}; give the decimal mark with --decimal . or ,"
+            problem = f"may be {point:g} or {comma:g}; give the decimal mark with --decimal"
             raise refuse(unsure, problem, "--decimal")
     side = marks == {","}
     for cell, both in found.items():
@@ -150,7 +152,9 @@ def number_values(
 def _marks_of_file(table: Table) -> set[str]:
     """The decimal marks that the columns of figures prove. Codes such as 100.1220 prove nothing."""
     marks: set[str] = set()
-    for cells in table.columns.values():
+    for header, cells in table.columns.items():
+        if (terms.CODES | terms.GROUPS).intersection(words(header)[-1:]):
+            continue
         sample = {cell for cell in cells[:EVIDENCE_CELLS] if cell.lower() not in NO_VALUE}
         if all(map(is_number, sample)):
             marks |= decimal_marks(readings(c) for c in sample if not re.search(r"\d{4}$", c))

@@ -70,6 +70,11 @@ class Body:
         lines: Mask = self.roles == Role.LINE
         return lines
 
+    @property
+    def priced(self) -> Mask:
+        """The lines that have a figure."""
+        return self.lines & self.has_figures
+
     def count(self, names: Collection[str]) -> NDArray[np.int32]:
         """How many of the named columns each row fills."""
         return sum((self.filled[name] for name in names), np.zeros(len(self.stack), np.int32))

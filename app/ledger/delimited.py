@@ -10,7 +10,7 @@ from itertools import chain, compress, islice, zip_longest
 from charset_normalizer import from_bytes
 
 from app.errors import InputError, LimitError
-from app.ledger.grid import CHUNK_ROWS, REMEMBERED_CELLS, Grid
+from app.ledger.grid import CHUNK_ROWS, INDENTED_ROWS, REMEMBERED_CELLS, Grid
 from app.limits import Limits
 from app.progress import Progress
 
@@ -36,6 +36,8 @@ def read_delimited(data: bytes, name: str, limits: Limits, progress: Progress) -
         _make_room(grid, rows, len(data), name)
         for column, raw in zip_longest(grid.columns, zip_longest(*rows, fillvalue="")):
             cells = list(map(str.strip, raw)) if raw else [""] * len(rows)
+            if raw and len(column) < INDENTED_ROWS and tuple(cells) != raw:
+                grid.note_indents(grid.row_numbers[len(column) :], raw)
             if has_formulas:
                 cells = [_unwrapped(cell) if cell[:2] == '="' else cell for cell in cells]
             column.extend(map(shared.setdefault, cells, cells))
@@ -77,11 +79,14 @@ def _chunks(
     if declared := DECLARED_DELIMITER.fullmatch(head[0]):
         head[0] = "\n"
     grid.delimiter = declared[1] if declared else _delimiter(head)
+    # Other spaces are kept for now, as they may be indents.
+    opening = f'{grid.delimiter} "'
+    spaced = opening in "".join(head) or opening.encode() in data
     rows: list[list[str]] = []
     done = 0
     try:
         reader = csv.reader(
-            chain(head, text), delimiter=grid.delimiter, skipinitialspace=True, strict=True
+            chain(head, text), delimiter=grid.delimiter, skipinitialspace=spaced, strict=True
         )
         while True:
             rows = []

@@ -4,10 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
+from app.ledger import terms
 from app.ledger.body import Body, Mask, Role, among, rows_of
 from app.ledger.headers import CAPTION, PAGE_FURNITURE, RULE
-from app.ledger.kinds import DATE
-from app.ledger.totals import group_name
+from app.ledger.kinds import DATE, header_words
+from app.ledger.total_labels import group_name
 
 LONGEST_HEADING = 120
 
@@ -41,21 +42,21 @@ def mark_footers(body: Body) -> None:
             body.roles[row] = Role.TITLE
         elif all(map(RULE.fullmatch, cells)):
             body.roles[row] = Role.BLANK
-        elif all(map(DATE.fullmatch, cells)) or any(map(_is_furniture, cells)):
+        elif all(map(DATE.fullmatch, cells)) or any(
+            PAGE_FURNITURE.search(c[:LONGEST_HEADING]) for c in cells
+        ):
             body.roles[row] = Role.FOOTER
 
 
 def mark_headings(body: Body) -> None:
     """Of the rows with words and no figures, tell headings and notes from lines left blank."""
     stack = body.stack
-    full = body.lines & (body.has_figures if body.figures else body.count(stack.columns) > 1)
-    if not full.any():
+    counts = body.count(stack.columns)
+    full = body.priced if body.figures else body.lines & (counts > 1)
+    bare = body.lines & ~full & (counts <= 2) & (body.count(body.figures) == 0)
+    if not (full.any() and bare.any()):
         return
     usual = body.usual(full, 0.6)
-    counts = body.count(stack.columns)
-    bare = body.lines & ~full & (counts <= 2) & (body.count(body.figures) == 0)
-    if not bare.any():
-        return
     short = (counts == 1) & (body.count(usual) < len(usual))
     totals = rows_of(body.roles == Role.TOTAL)
     totalled = {group_name(cell) for row in totals for cell in stack.filled_cells(row)} - {""}
@@ -63,25 +64,28 @@ def mark_headings(body: Body) -> None:
     after_break[1:] |= ~full[:-1]
     tails = _tails(body, full)
     opening = bare & ~tails
-    first = int(np.argmax(body.lines))
     # In a report with sections, the first line has a heading over it as the others do.
+    first = int(np.argmax(body.lines))
     opens = bare[first] or (first > 1 and body.roles[first - 2] == Role.TITLE and bool(totals))
-    at_breaks = bool(after_break[opening].all()) and (bool(totals) or opening.sum() > 1)
-    texts = {row: " ".join(stack.filled_cells(row)) for row in rows_of(bare)}
-    styled = _stand_out([texts[row] for row in rows_of(opening)], body, full)
+    at_breaks = after_break[opening].all() and (totals or opening.sum() > 1)
+    sectioned = opens and (at_breaks or _stand_out(body, opening, full))
     pages = np.flatnonzero(body.roles == Role.REPEATED_HEADER)
-    for row, text in texts.items():
-        is_caption = bool(CAPTION.fullmatch(text))
+    for row in rows_of(bare):
+        text = " ".join(stack.filled_cells(row))
+        caption = CAPTION.fullmatch(text)
+        is_long = len(text) > LONGEST_HEADING
         if tails[row]:
-            is_note = short[row] or after_break[row] or is_caption or len(text) > LONGEST_HEADING
-            if is_note and (counts[row] == 1 or is_caption or after_break[row] > (len(usual) < 3)):
+            is_sentence = text.endswith(".") or text.count(" ") > 5
+            is_apart = after_break[row] and (counts[row] == 1 or len(usual) > 2)
+            if is_apart or (short[row] and is_sentence) or (counts[row] == 1 and caption):
                 body.roles[row] = Role.FOOTER
-        elif len(text) > LONGEST_HEADING and short[row]:
+        elif is_long and short[row]:
             body.roles[row] = Role.FOOTER
         elif (
-            group_name(text) in totalled
-            or (opens and (short[row] or at_breaks or styled))
-            or (is_caption and (short[row] or after_break[row]))
+            sectioned
+            or group_name(text) in totalled
+            or (short[row] and (opens or caption))
+            or (caption and terms.GROUPS.intersection(header_words(caption[1])))
             or _leads_to(row, pages, full)
         ):
             body.roles[row] = Role.HEADING
@@ -98,10 +102,6 @@ def _unlike_lines(body: Body) -> Mask:
     return unlike
 
 
-def _is_furniture(cell: str) -> bool:
-    return bool(PAGE_FURNITURE.search(cell[:LONGEST_HEADING]))
-
-
 def _tails(body: Body, full: Mask) -> Mask:
     """The rows below the last full line of their sheet."""
     tails = np.zeros_like(full)
@@ -111,14 +111,22 @@ def _tails(body: Body, full: Mask) -> Mask:
     return tails
 
 
-def _stand_out(texts: list[str], body: Body, full: Mask) -> bool:
-    """Whether these are all written as headings are, in capitals or with a colon, and lines not."""
+def _stand_out(body: Body, rows: Mask, full: Mask) -> bool:
+    """Whether some rows are all written as headings are, or each has lines of other words below."""
+
+    def texts(chosen: Mask) -> list[str]:
+        columns = [body.stack.columns[name] for name in body.wording]
+        return [" ".join(filter(None, (c[row] for c in columns))) for row in rows_of(chosen)[:200]]
 
     def is_styled(text: str) -> bool:
         return text.isupper() or text.endswith(":")
 
-    lines = [" ".join(body.stack.filled_cells(row)) for row in rows_of(full)[:20]]
-    return all(map(is_styled, texts)) and not all(map(is_styled, lines))
+    headings, lines = texts(rows), texts(full)
+    if all(map(is_styled, headings)) and not all(map(is_styled, lines)):
+        return True
+    runs = (rows[1:] & ~rows[:-1]).sum() + rows[0]
+    is_narrow = len(body.usual(full, 0.6)) <= 2
+    return is_narrow and 2 <= runs <= full.sum() / 1.5 and set(headings).isdisjoint(lines)
 
 
 def _leads_to(row: int, headers: np.ndarray, full: Mask) -> bool:

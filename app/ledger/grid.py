@@ -1,11 +1,13 @@
 """The cells of one sheet, before anything is known about its layout."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 # Rows are turned into columns this many at a time, so that repeated cells share one string.
 CHUNK_ROWS = 8192
+# Only a printed report shows its outline by indents, and it is not long.
+INDENTED_ROWS = 30_000
 REMEMBERED_CELLS = 200_000
 
 
@@ -22,8 +24,17 @@ class Grid:
     # The last column of each merged cell, by its row number and first column.
     spans: dict[tuple[int, int], int] = field(default_factory=dict)
 
+    # How far the words of a row are set in, by its row number, where they are.
+    indents: dict[int, int] = field(default_factory=dict)
+
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    def note_indents(self, row_numbers: Iterable[int], cells: Iterable[object]) -> None:
+        """Remember the leading spaces of a column's cells, which are about to lose them."""
+        for row, cell in zip(row_numbers, cells, strict=False):
+            if isinstance(cell, str) and cell[:1].isspace() and any(map(str.isalpha, cell)):
+                self.indents[row] = self.indents.get(row, 0) + len(cell) - len(cell.lstrip())
 
     def row(self, index: int) -> list[str]:
         return [column[index] for column in self.columns]

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import compress, groupby
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from app.ledger.body import Body, Mask, Role, rows_of
 from app.ledger.headers import CAPTION, PAGE_FURNITURE
 from app.ledger.kinds import DATE, WORD, Kind, header_words
 from app.ledger.table import folded
-from app.ledger.totals import group_name
+from app.ledger.total_labels import group_name
 
 SECTION = "Section"
 DEEPEST_SECTION = 8
@@ -28,11 +29,11 @@ def fill_groups(body: Body, summing_headings: list[int]) -> dict[str, list[str]]
     _fill_down(body, headings, outline)
     headings &= body.count(outline) == 0
     made = {}
-    for name, changes in _sections(body, headings).items():
-        cells = _carried(changes, len(body.stack))
-        values = {cells[row] for row in rows_of(body.lines)}
+    changes, headed = _sections(body, headings)
+    for name in changes:
+        cells = _carried(changes[name], len(body.stack))
         # A title that stands over every line tells none from another.
-        if len(values) > 1 or any(headings[row] and changes[row] in values for row in changes):
+        if name in headed or len(set(compress(cells, body.lines.tobytes()))) > 1:
             made[name] = cells
     sections = [name for name in made if isinstance(name, int)]
     return {
@@ -109,43 +110,50 @@ def _is_group(body: Body, name: str, totalled: set[str], *, leading: bool, neste
     return bool(named & terms.PLACES) and len(set(values)) == len(values) > 1
 
 
-def _sections(body: Body, headings: Mask) -> dict[str | int, Changes]:
-    """The changes of each caption, by its name, and of each level of heading, by its depth."""
+def _sections(body: Body, headings: Mask) -> tuple[dict[str | int, Changes], set[str | int]]:
+    """The changes of each caption, by its name, and of each level of heading, by its depth.
+
+    Also which of those a heading set, and not just the titles of a page.
+    """
     found: dict[str | int, Changes] = defaultdict(dict)
+    headed: set[str | int] = set()
     spellings: dict[str, str] = {}
     path: list[str] = []
-    run: list[tuple[int, str]] = []
     lines_before = np.cumsum(body.lines)
-
-    def close_run() -> None:
-        # Headings in a row replace as many of the innermost ones. A new page repeats the outer.
-        texts = [text for _, text in run]
-        kept = next((i for i, text in enumerate(texts) if text not in path[:-1]), len(texts))
-        new = texts[kept:]
+    rows = rows_of(headings | (body.roles == Role.TITLE))
+    for _, run in groupby(rows, lambda row: lines_before[row]):
+        texts: dict[str, int] = {}
+        for row in run:
+            text, captions = _heading_at(body, row)
+            if text:
+                texts[text] = row
+            for key, value in captions.items():
+                name = spellings.setdefault(folded(key), key)
+                found[name][row] = value
+                headed.update([name] if headings[row] else [])
+        # A run of headings replaces as many of the innermost ones. A new page repeats the outer.
+        new = [t for t in texts if t not in (path[:-1] if headings[texts[t]] else path)]
         path[max(len(path) - len(new), 0) :] = new
         del path[:-DEEPEST_SECTION]
         for depth, text in enumerate(path):
-            found[depth][run[-1][0]] = text
-        run.clear()
+            found[depth][row] = text
+            headed.update([depth] if text in new and headings[texts[text]] else [])
+    return found, headed
 
-    for row in rows_of(headings | (body.roles == Role.TITLE)):
-        if run and lines_before[row] > lines_before[run[-1][0]]:
-            close_run()
-        cells = [body.stack.columns[name][row] for name in body.wording]
-        cells = body.stack.filled_cells(row) if body.roles[row] != Role.TOTAL else cells
-        cells = [c for c in cells if c and not (PAGE_FURNITURE.search(c) or DATE.fullmatch(c))]
-        text = CONTINUED.sub("", " ".join(cells)[:300])
-        captions = [CAPTION.fullmatch(cell) for cell in cells]
-        captions = captions if all(m and m[2] for m in captions) else [CAPTION.fullmatch(text)]
-        for caption in filter(None, captions):
-            if caption[2] and terms.GROUPS.intersection(header_words(caption[1])):
-                name = spellings.setdefault(folded(caption[1]), caption[1])
-                found[name][row] = CONTINUED.sub("", caption[2][:300])
-        if not any(m and m[2] for m in captions) and WORD.search(text):
-            run.append((row, text.rstrip(":")))
-    if run:
-        close_run()
-    return found
+
+def _heading_at(body: Body, row: int) -> tuple[str, dict[str, str]]:
+    """A row's words as a heading, or else the groups that it names, as `Fund: 100` does."""
+    names = body.wording if body.roles[row] == Role.TOTAL else body.stack.columns
+    cells = [CONTINUED.sub("", body.stack.columns[name][row][:300]) for name in names]
+    cells = [c for c in cells if c and not (PAGE_FURNITURE.search(c) or DATE.fullmatch(c))]
+    text = " ".join(cells)
+    matches = [CAPTION.fullmatch(cell) for cell in cells]
+    if not all(match and match[2] for match in matches):
+        matches = [CAPTION.fullmatch(text)]
+    captions = {match[1]: match[2] for match in matches if match and match[2]}
+    groups = {key: captions[key] for key in captions if terms.GROUPS & set(header_words(key))}
+    is_heading = WORD.search(text) and not (groups if body.roles[row] != Role.TITLE else captions)
+    return text.rstrip(":") if is_heading else "", groups
 
 
 def _carried(changes: Changes, length: int) -> list[str]:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import lru_cache
+from operator import itemgetter
 
 from app.ledger import terms
 from app.ledger.amounts import NO_VALUE, is_number
@@ -15,8 +17,9 @@ SEARCHED_ROWS = 100
 LONGEST_HEADER = 120
 CAPTION = re.compile(r"([^\W\d][\w /.#]{0,30}?)\s*:\s*(.*)", re.DOTALL)
 PAGE_FURNITURE = re.compile(
-    r"\bpage:? ?\d+|^(?:printed|generated|prepared|exported|run (?:date|on|by|time)|report date)\b"
-    r"|\bend of report\b|^\(?continued\b|^(?:source|note|notes)\s*:|^\*|^#+ |^\(?\d+ (?:rows|records)",
+    r"\bpage:? ?\d+|\bend of report\b|^\*(?!.*\w.*\*$)|^#+ |^\(?\d+ (?:rows|records)"
+    r"|^(?:printed|generated|prepared|exported|run)(?: (?:on|by|at|date|time)\b| \d|:)"
+    r"|^\(?continued\b|^(?:source|notes?|user|report date)\s*:",
     re.IGNORECASE,
 )
 RULE = re.compile(r"[-=_*~ ]{3,}")
@@ -34,7 +37,17 @@ class Header:
     names: list[str]
 
 
-def find_header(grid: Grid, *, optional: bool) -> Header:
+class Expected(Enum):
+    ANYWHERE = auto()
+    # A first row that can be the header is, and the next row is a line whatever it says.
+    FIRST = auto()
+    # A first row such as `Alder High,2010` is a line, and 2010 no year.
+    PERHAPS = auto()
+
+
+def find_header(grid: Grid, expected: Expected) -> Header:
+    if expected is Expected.FIRST and _is_whole_header(top := grid.row(0)):
+        return Header(0, 1, top)
     rows = {
         index: cells
         for index, cells in grid.filled_rows(SEARCHED_ROWS)
@@ -46,7 +59,11 @@ def find_header(grid: Grid, *, optional: bool) -> Header:
     for index, cells in rows.items():
         coverage = sum(bool(cells[column]) for column in used) / max(len(used), 1)
         filled = [cell for cell in cells if cell]
-        is_figure = is_number if optional and not is_header_like(filled[0]) else _is_figure
+        is_figure = (
+            is_number
+            if expected is Expected.PERHAPS and not is_header_like(filled[0])
+            else _is_figure
+        )
         if any(map(is_figure, filled)):
             is_title = any(map(_is_title_cell, filled)) or _is_labelled_value(filled, len(used))
             if (
@@ -73,6 +90,10 @@ def find_header(grid: Grid, *, optional: bool) -> Header:
     while stop - start < 4 and start - 1 in rows and _heads(grid, start - 1, figures):
         start -= 1
     return Header(start, stop, _joined(grid, range(start, stop), figures))
+
+
+def _is_whole_header(cells: Cells) -> bool:
+    return all(cells[1:]) and 2 * sum(map(is_header_like, cells)) >= len(cells)
 
 
 def is_header_like(cell: str) -> bool:
@@ -132,9 +153,11 @@ def _continues(upper: Cells, lower: Cells, figures: list[int]) -> bool:
     """Whether the row under a header is more of it, and not the first line."""
     filled = [cell for cell in lower if cell]
     over_figures = [lower[column] for column in figures if lower[column].lower() not in NO_VALUE]
-    if any(map(_is_figure, filled)) or not over_figures or lower == upper:
+    if any(map(_is_figure, set(filled) - {"-"})) or not over_figures or lower == upper:
         return False
-    if all(map(is_header_like, filled)):
+    if any(map(is_number, over_figures)) and terms.PAY.intersection(header_words(filled[0])):
+        return False
+    if all(map(is_header_like, filled)) or any(map(UNIT.fullmatch, over_figures)):
         return True
     gaps = any(lower[column] and not upper[column] for column in figures)
     return gaps and len(over_figures) == len(figures) and not any(map(is_number, filled))
@@ -173,9 +196,9 @@ def _joined(grid: Grid, indices: range, figures: list[int]) -> list[str]:
     repeats = _has_repeats(rows[-1])
     for index, cells in zip(indices[:-1], rows, strict=False):
         # A merged cell names every column under it. In a text file only its first is filled.
-        for column, cell in enumerate(grid.row(index)):
+        for column, cell in filter(itemgetter(1), enumerate(grid.row(index))):
             last = grid.spans.get((grid.row_numbers[index], column), column)
-            if cell and not grid.spans and column in figures and (repeats or YEAR.fullmatch(cell)):
+            if not grid.spans and column in figures and (repeats or YEAR.fullmatch(cell)):
                 while last + 1 < len(cells) and not cells[last + 1] and rows[-1][last + 1]:
                     last += 1
             for spanned in range(column, min(last + 1, len(cells))):
@@ -183,7 +206,9 @@ def _joined(grid: Grid, indices: range, figures: list[int]) -> list[str]:
     return [
         " ".join(
             dict.fromkeys(
-                part for part in parts if part and (part == parts[0] or not UNIT.fullmatch(part))
+                part
+                for part in parts
+                if part and (part == parts[0] or not (UNIT.fullmatch(part) or part == "-"))
             )
         )
         for parts in zip(*rows, strict=True)

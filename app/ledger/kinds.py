@@ -14,7 +14,8 @@ CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Z
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,5}(?:y|ch|il|e|st|ber|t))?"
 DATE = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
-    rf"|(?:\d\d?[- ])?{MONTH}\.?[- ](?:\d\d?,? )?\d{{2,4}})(?:[ T]\d\d?:\d\d.*)?|\d\d?:\d\d.{{0,6}}",
+    rf"|(?:\d\d?[- ])?{MONTH}\.?[- ](?:\d\d?,? )?\d{{2,4}})"
+    r"(?:[ T]\d\d?:\d\d.*)?|\d\d?:\d\d.{0,6}",
     re.IGNORECASE,
 )
 YEAR = re.compile(r"(?:[FS]Y ?)?(?:(?:19|20)\d\d|(?<=[Y ])\d\d)(?: ?[-/\u2013] ?\d{2,4})?", re.I)
@@ -131,6 +132,8 @@ def _kind_of_numbers(said: Kind | None, named: list[str], numbers: list[str]) ->
 def _names_people(named: list[str], sample: Sequence[str]) -> bool:
     telling = set(named) - {"name", "names", "full", "of", "s"}
     if telling & terms.NAME_PARTS and telling <= terms.NAME_PARTS | terms.PEOPLE:
+        return True
+    if telling and telling <= terms.PEOPLE and "name" in named:
         return True
     distinct = list(dict.fromkeys(sample))
     about_money = sum(not terms.LEDGER.isdisjoint(words(cell)) for cell in distinct)

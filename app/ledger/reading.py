@@ -17,6 +17,7 @@ from app.ledger.columns import SHEET, has_budget_fields
 from app.ledger.delimited import read_delimited
 from app.ledger.grid import Grid
 from app.ledger.groups import fill_groups
+from app.ledger.headers import Expected
 from app.ledger.rows import ID_HEADERS
 from app.ledger.sheets import Stack, stack_sheets
 from app.ledger.table import Origin, SetAside, Table, folded, row_place
@@ -40,8 +41,7 @@ def read_table(
 ) -> Table:
     """Read CSV, TSV, XLSX, XLS or ODS, whatever the file is called.
 
-    With `every_row`, each row under the header is a line just as it stands. With
-    `header_optional`, a first row such as `Alder High,2010` is a line, and 2010 no year.
+    With `every_row`, each row under the header is a line just as it stands.
     """
     name = name or (source.name if isinstance(source, Path) else "the file")
     data = _content(source, name, limits)
@@ -49,7 +49,8 @@ def read_table(
         grids = read_workbook(data, name, limits)
     else:
         grids = [read_delimited(data, name, limits, progress)]
-    stack = stack_sheets(grids, name, sheets, header_optional=header_optional)
+    expected = Expected.PERHAPS if header_optional else Expected.ANYWHERE
+    stack = stack_sheets(grids, name, sheets, Expected.FIRST if every_row else expected)
     table = _every_row(stack, name) if every_row else _lines_only(stack, name)
     table.delimiter = grids[0].delimiter
     limits.check("max_ledger_lines", len(table), f"lines in {name}")

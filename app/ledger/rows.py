@@ -1,5 +1,6 @@
 """Turns a table's lines into the rows that a model reads."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, overload
@@ -20,6 +21,7 @@ Row = dict[str, Any]
 
 OTHER_TEXT = "text"
 PHRASE_BREAK = " | "
+LEADING_CODE = re.compile(r"^\d[\d.-]{2,40}(?:\s*[-:\u2013]\s*|\s+)(?=\S)")
 # pandas gives the last name to an unnamed first column.
 ID_HEADERS = ("id", "", "unnamed0")
 # The field for a column whose header has one of these words. The first that is free wins.
@@ -71,7 +73,8 @@ def line_amounts(table: Table, columns: Columns) -> NDArray[np.float64]:
 def ledger_rows(table: Table, columns: Columns, schema: Schema = STANDARD) -> LedgerRows:
     text: dict[str, Sequence[str]] = {}
     for name, headers in _text_fields(columns.text, schema).items():
-        cells = [table.columns[header] for header in headers]
+        is_own_field = folded(headers[0]) == folded(name)
+        cells = [table.columns[h] if is_own_field else _uncoded(table.columns[h]) for h in headers]
         text[name] = cells[0] if len(cells) == 1 else _joined(cells)
     numbers = {}
     # A model trained on other columns has its own name for the amount.
@@ -143,6 +146,15 @@ def _text_fields(headers: Sequence[str], schema: Schema) -> dict[str, list[str]]
         other = OTHER_TEXT if OTHER_TEXT in schema.text else schema.text[-1]
         fields.setdefault(known.get(folded(header)) or next(hinted, other), []).append(header)
     return fields
+
+
+def _uncoded(cells: Sequence[str]) -> Sequence[str]:
+    """A column without the code that starts each cell, as in `100 - General Fund`."""
+    sample = set(filter(None, cells[:: len(cells) // 500 | 1]))
+    if not sample or sum(map(bool, map(LEADING_CODE.match, sample))) < 0.8 * len(sample):
+        return cells
+    plain = {cell: LEADING_CODE.sub("", cell) for cell in set(cells)}
+    return list(map(plain.__getitem__, cells))
 
 
 def _joined(columns: list[Sequence[str]]) -> list[str]:

@@ -2,15 +2,16 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from app.errors import InputError, closest, excerpt
 from app.ledger.amounts import parse_number
 from app.ledger.answers import added_headers
 from app.ledger.grid import Grid
-from app.ledger.headers import Header, find_header, unique_names
+from app.ledger.headers import Expected, Header, find_header, unique_names
 from app.ledger.kinds import Kind, kind_of
 from app.ledger.table import SetAside, column_letters, folded
 
@@ -60,6 +61,7 @@ class Stack:
     parts: list[Part]
     unnamed: set[str]
     set_aside: list[SetAside] = field(default_factory=list)
+    indents: dict[int, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -68,13 +70,11 @@ class Stack:
         return [cells[row] for cells in self.columns.values() if cells[row]]
 
 
-def stack_sheets(
-    grids: list[Grid], name: str, wanted: Sequence[str], *, header_optional: bool
-) -> Stack:
+def stack_sheets(grids: list[Grid], name: str, wanted: Sequence[str], expected: Expected) -> Stack:
     grids = [grid for grid in grids if any(map(any, grid.columns))]
     if not grids:
         raise InputError(f"{name} is empty.")
-    sheets = [Sheet(grid, find_header(grid, optional=header_optional)) for grid in grids]
+    sheets = [Sheet(grid, find_header(grid, expected)) for grid in grids]
     if len(sheets) == 1 and (grids[0].sheet is None or not wanted):
         return _stacked(sheets)
     _lend_headers(sheets)
@@ -91,14 +91,13 @@ def stack_sheets(
 
 def _lend_headers(sheets: list[Sheet]) -> None:
     """A sheet with no header, shaped as the one before it, carries that one's table on."""
-    for before, sheet in zip(sheets, sheets[1:], strict=False):  # noqa: RUF007
+    for index in range(1, len(sheets)):
+        before, sheet = sheets[index - 1 : index + 1]
         same_width = len(sheet.grid.columns) == len(before.grid.columns)
         if same_width and not sheet.keys and not SIDE_SHEET.search(sheet.grid.sheet or ""):
-            lent = Sheet(
-                sheet.grid, Header(sheet.header.start, sheet.header.stop, before.header.names)
-            )
+            lent = Sheet(sheet.grid, replace(sheet.header, names=before.header.names))
             if lent.kinds == before.kinds:
-                sheets[next(i for i, other in enumerate(sheets) if other is sheet)] = lent
+                sheets[index] = lent
 
 
 def _not_wanted(sheets: list[Sheet], wanted: Sequence[str], name: str) -> dict[str | None, str]:
@@ -214,6 +213,8 @@ def _stacked(sheets: list[Sheet]) -> Stack:
                 stack.columns[name] += cells
             else:
                 stack.columns[name] = [""] * start + cells
+        for row, indent in sheet.grid.indents.items():
+            stack.indents[start + bisect_left(sheet.grid.row_numbers, row)] = indent
         stack.row_numbers += sheet.grid.row_numbers
         for cells in stack.columns.values():
             cells += [""] * (len(stack) - len(cells))

@@ -1,19 +1,50 @@
 """Finds the rows whose amounts are the sum of the lines beside them."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from app.ledger.body import Mask, rows_of
 
-# A report that rounds each line to the dollar has totals a few dollars off. Those are looked for
-# only from the top and from the latest breaks.
+Money = NDArray[np.float64]
+# How many lines each row that is a sum adds up.
+Sums = dict[int, int]
+Search = Callable[[Money, Mask, Mask, Mask], Sums]
+
+# A report that rounds each line has totals that are a little off. Those are looked for only from
+# the top and from the latest breaks.
 NEAR_BREAKS = 4
 
 
-def sums_above(
-    money: NDArray[np.float64], lines: Mask, tried: Mask, breaks: Mask
-) -> dict[int, int]:
-    """Each `tried` row that sums the lines since a break, with how many lines that is.
+class _Starts:
+    """The running total of one column, in cents, at each place where a group could start."""
+
+    def __init__(self) -> None:
+        self.lines_before = {0.0: 0}
+        self.near = [(0.0, 0)]
+
+    def add(self, reached: float, lines: int) -> None:
+        self.lines_before[reached] = lines
+        if lines > self.near[-1][1]:
+            self.near.append((reached, lines))
+            del self.near[1:-NEAR_BREAKS]
+
+    def span(self, value: float, reached: float, lines: int) -> int:
+        """How many lines `value` is the sum of, or zero."""
+        if reached - value in self.lines_before:
+            return lines - self.lines_before[reached - value]
+        step = 1 if value % 100 else 100
+        for start, lines_before in self.near:
+            span = lines - lines_before
+            slack = min(step * span**0.5, abs(value) / 5000)
+            if span > 1 and abs(reached - start - value) <= slack:
+                return span
+        return 0
+
+
+def sums_above(money: Money, lines: Mask, tried: Mask, breaks: Mask) -> Sums:
+    """The `tried` rows that sum the lines since a break.
 
     `money` has shape (columns, rows). A break comes before each row of `breaks`, and after each
     sum. A tried row that is no sum counts as a line.
@@ -21,63 +52,53 @@ def sums_above(
     plain = lines & ~tried
     events = rows_of(tried | breaks)
     cents = np.rint(money * 100)
-    before = (np.cumsum(cents * plain, axis=1) - cents * plain)[:, events].T.tolist()
-    counts = (np.cumsum(plain) - plain)[events].tolist()
-    starts: list[dict[float, int]] = [{0.0: 0} for _ in money]
-    latest: list[tuple[list[float], int]] = [([0.0] * len(money), 0)]
-    extra, extra_count = [0.0] * len(money), 0
-    found: dict[int, int] = {}
-    for row, own, running, count in zip(
-        events, cents[:, events].T.tolist(), before, counts, strict=True
+    # What the plain lines add between one event and the next.
+    gains = np.diff((np.cumsum(cents * plain, axis=1) - cents * plain)[:, events], prepend=0)
+    passed = np.diff((np.cumsum(plain) - plain)[events], prepend=0).tolist()
+    starts = [_Starts() for _ in money]
+    reached, count = [0.0] * len(money), 0
+    found: Sums = {}
+
+    def start_here() -> None:
+        for column, total in zip(starts, reached, strict=True):
+            column.add(total, count)
+
+    for row, own, gain, more in zip(
+        events, cents[:, events].T.tolist(), gains.T.tolist(), passed, strict=True
     ):
-        running = [sum(pair) for pair in zip(running, extra, strict=True)]
-        count += extra_count
-
-        def start_here(running: list[float] = running, count: int = count) -> None:
-            for known, reached in zip(starts, running, strict=True):
-                known[reached] = count
-            if count > latest[-1][1]:
-                latest[1:] = [*latest[1:][-NEAR_BREAKS:], (running, count)]
-
+        reached, count = _plus(reached, gain), count + more
         if breaks[row]:
             start_here()
         if not tried[row]:
             continue
-        spans = [
-            count - known.get(reached - value, count) or _rounded(value, reached, count, near)
-            for index, (value, reached, known) in enumerate(zip(own, running, starts, strict=True))
-            if value
-            for near in [[(sums[index], lines_before) for sums, lines_before in latest]]
-        ]
-        agreeing = [span for span in spans if span]
-        if agreeing and len(agreeing) >= min(len(spans), 2):
-            found[row] = max(agreeing)
+        spans = [starts[i].span(value, reached[i], count) for i, value in enumerate(own) if value]
+        if spans and sum(map(bool, spans)) >= min(len(spans), 2):
+            found[row] = max(spans)
             start_here()
         else:
-            extra = [sum(pair) for pair in zip(extra, own, strict=True)]
-            extra_count += 1
+            reached, count = _plus(reached, own), count + 1
     return found
 
 
-def sums_below(
-    money: NDArray[np.float64], lines: Mask, tried: Mask, breaks: Mask
-) -> dict[int, int]:
+def sums_below(money: Money, lines: Mask, tried: Mask, breaks: Mask) -> Sums:
     """As `sums_above`, for totals that head their lines."""
     found = sums_above(money[:, ::-1], lines[::-1], tried[::-1], np.roll(breaks, -1)[::-1])
     return {len(lines) - 1 - row: count for row, count in found.items()}
 
 
-def _rounded(value: float, reached: float, count: int, starts: list[tuple[float, int]]) -> int:
-    """How many lines `value` sums, give or take their rounding, or zero."""
-    step = 100 if value % 100 == 0 else 1
-    for start, lines_before in starts:
-        span = count - lines_before
-        slack = min(step * span**0.5, abs(value) / 5000)
-        if span > 1 and abs(reached - start - value) <= slack:
-            return span
-    return 0
+def surprise(money: Money) -> NDArray[np.float64]:
+    """For each row, in digits, how unlikely it is to equal a sum by chance.
+
+    Among amounts that are all whole thousands, 3,000 is no surprise. Among cents, it is.
+    """
+    cents = np.rint(np.abs(money) * 100).astype(np.int64)
+    steps = np.maximum(np.gcd.reduce(cents, axis=1, keepdims=True), 1)
+    # Round figures are common even where others have cents.
+    zeros = sum(cents % 10**power == 0 for power in range(1, 8))
+    digits = np.log10(np.maximum(cents / np.maximum(steps, 10.0**zeros / 3), 1))
+    most: NDArray[np.float64] = digits.max(axis=0, initial=0)
+    return most
 
 
-def digits(amount: float) -> int:
-    """Significant digits. The more a sum has, the less likely that it matches by chance."""
-    return len(f"{abs(amount) * 100:.0f}".strip("0"))
+def _plus(first: list[float], second: list[float]) -> list[float]:
+    return [a + b for a, b in zip(first, second, strict=True)]

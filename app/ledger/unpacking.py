@@ -10,17 +10,27 @@ import io
 import pickle
 import sys
 from bisect import bisect_left
-from itertools import compress, islice
+from collections.abc import Iterator
+from itertools import compress, count, islice
+from typing import cast
 
 import python_calamine as calamine
 
-from app.ledger.grid import CHUNK_ROWS, REMEMBERED_CELLS, Grid
+from app.ledger.grid import CHUNK_ROWS, INDENTED_ROWS, REMEMBERED_CELLS, Grid
 from app.ledger.table import StoredNumber
 from app.ledger.xlsx_details import SheetDetails, TooManyRowsError, read_details
+
+INDENTED_COLUMNS = 6
 
 
 class _Texts(dict[object, str]):
     """The text of each value, worked out once."""
+
+    def of_row(self, values: list[object]) -> list[str]:
+        try:
+            return list(map(self.__getitem__, values))
+        except TypeError:  # An error such as #REF! cannot be hashed.
+            return list(map(_as_text, values))
 
     def __missing__(self, value: object) -> str:
         text = _as_text(value)
@@ -76,10 +86,14 @@ def _fill(grid: Grid, sheet: calamine.CalamineSheet, texts: _Texts) -> None:
     if sheet.end is None:
         return
     # The library's rows begin at the sheet's first row, but at the first column in use.
-    rows = sheet.iter_rows(preserve_errors=True)
+    rows = cast("Iterator[list[object]]", sheet.iter_rows(preserve_errors=True))
     grid.columns = [[] for _ in range(sheet.end[1] + 1)]
     done = 0
-    while chunk := [list(map(texts.__getitem__, row)) for row in islice(rows, CHUNK_ROWS)]:
+    while values := list(islice(rows, CHUNK_ROWS)):
+        chunk = list(map(texts.of_row, values))
+        if done < INDENTED_ROWS:
+            for raw in islice(zip(*values, strict=True), INDENTED_COLUMNS):
+                grid.note_indents(count(done + 1), raw)
         filled = list(map(any, chunk))
         grid.row_numbers.extend(compress(range(done + 1, done + len(chunk) + 1), filled))
         done += len(chunk)
@@ -94,7 +108,22 @@ def _index_of(grid: Grid, row: int) -> int | None:
     return index if grid.row_numbers[index : index + 1] == [row] else None
 
 
+def _add_empty_rows(grid: Grid, rows: set[int]) -> None:
+    if missing := rows.difference(grid.row_numbers):
+        numbers = [*grid.row_numbers, *missing]
+        order = sorted(range(len(numbers)), key=numbers.__getitem__)
+        grid.columns = [[c[i] if i < len(c) else "" for i in order] for c in grid.columns]
+        grid.row_numbers = sorted(numbers)
+
+
 def _apply_details(grid: Grid, details: SheetDetails) -> None:
+    # To the library, a row of nothing but uncalculated formulas is empty.
+    _add_empty_rows(grid, {row for row, _, _ in details.uncalculated})
+    for row, column, indent in details.indented:
+        index = _index_of(grid, row)
+        cells = grid.columns[column : column + 1]
+        if index is not None and cells and any(map(str.isalpha, cells[0][index])):
+            grid.indents[row] = grid.indents.get(row, 0) + int(indent)
     for row, column, pattern in details.padded:
         if (index := _index_of(grid, row)) is not None and column < len(grid.columns):
             cell = grid.columns[column][index]
@@ -137,8 +166,8 @@ def _outcome(most_rows: int) -> list[Grid] | int | str:
         return "password"
     except MemoryError:
         return "memory"
-    except calamine.CalamineError:
-        return "damaged"
+    except calamine.CalamineError as error:
+        return "memory" if "limit exceeded" in str(error) else "damaged"
 
 
 def main() -> None:

@@ -87,8 +87,9 @@ def _frame(
         _add_review_aids(lines, classified, columns, book.add_format(DOUBT_FORMAT))
         _write_summary(summary, classified.summary, book)
         entries = [(e.place, e.reason, e.count, e.text) for e in classified.table.set_aside]
-        for row, cells in enumerate([SET_ASIDE_HEADERS, *entries]):
-            _write_row(set_aside, row, cells, None if row else heading)
+        _write_row(set_aside, 0, SET_ASIDE_HEADERS, heading)
+        for row, cells in enumerate(entries, 1):
+            _write_row(set_aside, row, cells, None)
         for position, (label, found) in enumerate(classified.labels.items()):
             for row, name in enumerate([label, *found.classes]):
                 classes.write_string(row, position, name, None if row else heading)

@@ -1,7 +1,7 @@
 """What an XLSX file shows its owner, and the library that reads its values leaves out.
 
-That is the zeros that a format puts before a code, and formulas that were never calculated.
-The same pass counts rows, so that too many are refused before they are loaded.
+That is the zeros that a format puts before a code, indents, and formulas that were never
+calculated. The same pass counts rows, so that too many are refused before they are loaded.
 """
 
 import html
@@ -27,9 +27,10 @@ class TooManyRowsError(Exception):
 
 @dataclass
 class SheetDetails:
-    """Each entry is a row number, a column index, and a format or a formula."""
+    """Each entry is a row number, a column index, and a format, an indent or a formula."""
 
     padded: list[tuple[int, int, str]] = field(default_factory=list)
+    indented: list[tuple[int, int, str]] = field(default_factory=list)
     uncalculated: list[tuple[int, int, str]] = field(default_factory=list)
 
 
@@ -43,7 +44,7 @@ def read_details(data: bytes, most_rows: int) -> dict[str, SheetDetails]:
         workbook = ElementTree.fromstring(archive.read("xl/workbook.xml"))
         # Programs that cannot calculate save a zero, and ask the spreadsheet to do it on opening.
         stale = workbook.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
-        formats = _code_formats(archive)
+        patterns, indents = _styles(archive)
         details: dict[str, SheetDetails] = {}
         rows = 0
         for sheet, member in _members(archive, workbook):
@@ -54,9 +55,8 @@ def read_details(data: bytes, most_rows: int) -> dict[str, SheetDetails]:
                 rows += xml.count(b"</row>")
                 if rows > most_rows:
                     raise TooManyRowsError(rows)
-                for style, pattern in formats.items():
-                    cells = re.findall(rb'<c ([^<>]*\bs="%d"[^<>]*)>' % style, xml)
-                    found.padded += [(*at, pattern) for cell in cells if (at := _position(cell))]
+                found.padded += _styled(xml, patterns)
+                found.indented += _styled(xml, indents)
                 for cell, formula, value in FORMULA.findall(xml) if b"<f" in xml else ():
                     if value not in (b"", b"0"):
                         calculated = True
@@ -81,17 +81,31 @@ def _members(archive: zipfile.ZipFile, workbook: ElementTree.Element) -> Iterato
             yield sheet.get("name", ""), member
 
 
-def _code_formats(archive: zipfile.ZipFile) -> dict[int, str]:
-    """The styles whose number format pads with zeros."""
-    if "xl/styles.xml" not in archive.namelist():
-        return {}
-    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    patterns = {
-        entry.get("numFmtId"): re.sub(r'[\\"]', "", entry.get("formatCode", ""))
-        for entry in styles.iterfind("{*}numFmts/{*}numFmt")
-    }
-    used = (patterns.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/*"))
-    return {style: pattern for style, pattern in enumerate(used) if CODE_FORMAT.fullmatch(pattern)}
+def _styles(archive: zipfile.ZipFile) -> tuple[dict[bytes, str], dict[bytes, str]]:
+    """The number format of each style that pads with zeros, and the indent of each with one."""
+    patterns: dict[bytes, str] = {}
+    indents: dict[bytes, str] = {}
+    if "xl/styles.xml" in archive.namelist():
+        styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+        formats = {
+            entry.get("numFmtId"): re.sub(r'[\\"]', "", entry.get("formatCode", ""))
+            for entry in styles.iterfind("{*}numFmts/{*}numFmt")
+        }
+        for index, style in enumerate(styles.iterfind("{*}cellXfs/*")):
+            if CODE_FORMAT.fullmatch(pattern := formats.get(style.get("numFmtId"), "")):
+                patterns[b"%d" % index] = pattern
+            for alignment in style.iterfind("{*}alignment[@indent]"):
+                if (indent := alignment.attrib["indent"]).isdigit() and int(indent):
+                    indents[b"%d" % index] = indent
+    return patterns, indents
+
+
+def _styled(xml: bytes, styles: dict[bytes, str]) -> list[tuple[int, int, str]]:
+    """The position of each cell that has one of the styles, with what is known of that style."""
+    if not styles:
+        return []
+    cells = re.findall(rb'<c ([^<>]*?\bs="(%b)"[^<>]*)>' % b"|".join(styles), xml)
+    return [(*at, styles[style]) for cell, style in cells if (at := _position(cell))]
 
 
 def _whole_rows(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:

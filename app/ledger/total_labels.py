@@ -1,0 +1,88 @@
+"""How plainly each row's words say that it is a total."""
+
+import re
+from enum import IntEnum
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.budget.words import words
+from app.ledger import terms
+from app.ledger.body import Body, among, rows_of
+
+Labels = NDArray[np.uint8]
+
+MAY_BE_LABEL = re.compile(r"total|\bsum\b|summe\b|gesamt|overall|^all\b|\bcount\b", re.IGNORECASE)
+SET_OFF = re.compile(
+    r"sub[- ]?total|grand total|totals? for\b|[-:,] +totals?\W*$|^\W*totals? ?[-:]", re.IGNORECASE
+)
+ROW_COUNT = re.compile(r"(?:record|row|line) count\W*", re.IGNORECASE)
+BARE = terms.TOTALS | {"grand", "sub", "overall", "report", "page", "all", "for", "of"}
+LONGEST_LABEL = 200
+MOST_GROUPS = 50_000
+
+
+class Label(IntEnum):
+    NONE = 0
+    LOOSE = 1  # Total Quality Training, All Schools
+    GENERAL = 2  # Total Expenditures
+    NAMED = 3  # Alder High Total, where Alder High is a group
+    BARE = 4  # Grand Total
+
+
+def group_name(cell: str) -> str:
+    """What a total's label and its group's name have in common."""
+    found = [word for word in words(cell) if word not in BARE and word not in terms.GROUPS]
+    return " ".join([word for word in found if not word.isdigit()] or found)
+
+
+def total_labels(body: Body) -> Labels:
+    labels = np.zeros(len(body.stack), np.uint8)
+    for name, cells in body.stack.columns.items():
+        distinct = set(cells)
+        if name in body.figures:
+            # A label may stand just left of the figure that it names.
+            distinct = {cell for cell in distinct if cell[:1].isalpha()}
+        found = {cell: _label(cell) for cell in filter(MAY_BE_LABEL.search, distinct)}
+        found = {cell: label for cell, label in found.items() if label}
+        rows = among(cells, found) & body.lines
+        # A column that says "Total" on every line is describing them.
+        if not rows.any() or rows.sum() > 0.9 * (body.lines & body.has_figures).sum():
+            continue
+        groups = _groups(body, name) - found.keys()
+        names = set(map(group_name, groups)) if len(groups) < MOST_GROUPS else set()
+        for cell, label in found.items():
+            if label < Label.NAMED and "total" in cell.lower() and group_name(cell) in names:
+                found[cell] = Label.NAMED
+        labels[rows] = np.maximum(labels[rows], [found[cells[row]] for row in rows_of(rows)])
+    return labels
+
+
+def _label(cell: str) -> Label:
+    if len(cell) > LONGEST_LABEL:
+        return Label.NONE
+    said = words(cell)
+    if ROW_COUNT.fullmatch(cell):
+        return Label.BARE
+    if terms.TOTALS.isdisjoint(said):
+        return Label.LOOSE if said[:1] in (["all"], ["overall"]) else Label.NONE
+    if BARE.issuperset(said):
+        return Label.BARE
+    if SET_OFF.search(cell):
+        return Label.NAMED
+    if all(word in terms.TOTALLED or word.isdigit() for word in said):
+        return Label.GENERAL
+    return Label.LOOSE
+
+
+def _groups(body: Body, labelled: str) -> set[str]:
+    """The cells that could name a group whose total is labelled in the given column."""
+    groups = {part.sheet or "" for part in body.stack.parts}
+    # In the column that describes each line, only a heading names a group.
+    is_detail = body.usual(body.lines, 0.6)[-1:] == [labelled]
+    for name in body.wording:
+        cells = body.stack.columns[name]
+        only_headings = is_detail and name == labelled
+        groups.update(compress(cells, (~body.has_figures).tobytes()) if only_headings else cells)
+    return groups
