@@ -27,6 +27,7 @@ def summarise(labelled: Labelled) -> FileSummary:
             fte=columns.fte,
             amount_candidates=list(columns.amount_candidates),
             group_candidates=[header for header in headers if could_group(ledger, header)],
+            description=columns.describe().splitlines(),
         ),
         notes=notes(labelled),
     )

@@ -62,6 +62,21 @@ def margins(
     return np.concatenate(parts, axis=2)
 
 
+def evened_out(probabilities: Chances, amounts: Floats, wordings: Wordings) -> Floats:
+    """How far each class's total moves if the lines of a wording lean to one probability.
+
+    A school's name nudges the model, and that alone must not make one school the bigger spender.
+    """
+    sizes = np.abs(amounts)
+    weights = np.maximum(wordings.sum(sizes), 1e-9)
+    moves = []
+    for chance in probabilities.T:
+        common = (wordings.sum(sizes * chance) / weights)[wordings.of_line]
+        lower, higher = shifts(chance.clip(0, 1), PHRASE_ODDS)
+        moves.append(amounts @ np.clip(common - chance, lower, higher))
+    return np.array(moves)
+
+
 def shifts(chance: Chances, odds: float) -> list[Chances]:
     """How much each probability changes if its odds are that many times lower, or higher."""
     return [times * chance / (1 - chance + times * chance) - chance for times in (1 / odds, odds)]

@@ -9,12 +9,15 @@ class ModelName(msgspec.Struct):
 
 
 class ColumnChoice(msgspec.Struct):
+    """`description` gives the choice in words, with the reason for each column that is not used."""
+
     all: list[str]
     text: list[str]
     amount: list[str]
     fte: str | None
     amount_candidates: list[str]
     group_candidates: list[str]
+    description: list[str]
 
 
 class FileSummary(msgspec.Struct):
@@ -37,9 +40,7 @@ class FileSummary(msgspec.Struct):
         if self.set_aside:
             reasons = ", ".join(f"{reason} {rows:,}" for reason, rows in self.set_aside.items())
             found.append(f"Rows set aside: {sum(self.set_aside.values()):,} ({reasons}).")
-        found.append(f"Text: {', '.join(columns.text)}.")
-        found.append(f"Amount: {' + '.join(columns.amount) or 'none'}.")
-        found.append(f"FTE: {columns.fte or 'none'}.")
+        found += [f"{part}." for part in columns.description]
         if self.answered:
             carried = f", of which {self.carried:,} carried over" if self.carried else ""
             found.append(f"Answered lines: {self.answered:,}{carried}.")

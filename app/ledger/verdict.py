@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.ledger.ranges import evened_out
 from app.ledger.shapes import Difference
 from app.ledger.spending import NO_LABEL, NON_OPERATING, Spending, to_the_cent
 
@@ -22,7 +23,9 @@ class Pair:
         signed = spending.amounts * (scale * [1, -1])[spending.group_of_line]
         one_group = np.zeros_like(spending.group_of_line)
         gap = replace(spending, amounts=signed, group_of_line=one_group, groups=1)
-        (self.below,), (self.above,) = gap.margins()
+        (below,), (above,) = gap.margins()
+        move = evened_out(gap.probabilities, signed, gap.wordings)
+        self.below, self.above = below - move.clip(max=0), above + move.clip(min=0)
 
     def differences(self) -> list[Difference]:
         found = map(self.difference, np.flatnonzero(self.dollars.any(axis=0)).tolist())

@@ -15,7 +15,8 @@ CLASSES_DRAWN = 15
 NAME_LENGTH = 60
 RANGES = (
     "An amount is the sum of each line's dollars times the probability of the class. Its 90% range "
-    "shows how far doubt about the labels could move it. Reviewing lines narrows the ranges."
+    "shows how far doubt about the labels could move it. Reviewing lines narrows the ranges. "
+    "Groups that use the same words err together, so their gap is surer than their ranges suggest."
 )
 
 
