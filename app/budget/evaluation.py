@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from app.budget.features import Lines
 from app.budget.metrics import Scores
 from app.budget.network import Floats
+from app.budget.predictor import Predictor
 from app.budget.recipes import StarterSource, fit
 from app.budget.splits import stratified_folds
 from app.budget.taxonomy import Rows, Schema
@@ -53,6 +54,9 @@ class Trial:
     rows: Rows
     targets: Floats
     starter: StarterSource
+
+    def score(self, predictor: Predictor) -> Scores:
+        return Scores(self.schema, predictor.predict_proba(self.rows), self.targets)
 
     def hold_out(self, recipe: str, held: NDArray[np.bool_], progress: Progress = silent) -> Floats:
         """The probabilities of the held rows, from a fit on the others."""

@@ -100,6 +100,13 @@ class Scores:
         return total / cells
 
 
+def shown(name: str, score: float) -> tuple[str, str]:
+    """A score's name and value, for people."""
+    title = name.replace("row_", "whole-row ").replace("held_out", "held-out").replace("_", " ")
+    shape = ",.0f" if name.endswith("rows") else ".2%" if name.endswith("accuracy") else ".4f"
+    return title.capitalize(), format(score, shape)
+
+
 def binary_log_loss(probabilities: NDArray[np.floating], truth: NDArray[np.floating]) -> float:
     """The tutorial's measure, which takes every column for a question of yes or no."""
     clipped = probabilities.astype(np.float64).clip(CLIP, 1 - CLIP)

@@ -35,7 +35,7 @@ def train_builtin(progress: Progress = silent) -> Trained:
     rows, targets = generate_examples(GENERATED_ROWS, seed=0)
     starter = fit_starter(Lines(STANDARD, rows), targets, progress)
     description = "lines generated from a model-labelled vocabulary of US school accounting"
-    data = TrainingData(description, len(rows), fingerprint(rows, targets))
+    data = TrainingData(description, len(rows), _fingerprint(rows, targets))
     scores = json.loads(STARTER_SCORES.read_text(encoding="utf-8"))
     return Trained(STARTER, {}, saved_state(starter), data, scores)
 
@@ -53,11 +53,15 @@ def train(recipe: str, trial: Trial, description: str, progress: Progress = sile
         scores = Scores(trial.schema, probabilities, trial.targets[held]).summary()
         scores["held_out_rows"] = len(probabilities)
     predictor = fit(recipe, Lines(trial.schema, trial.rows), trial.targets, trial.starter, progress)
-    data = TrainingData(description, len(trial.rows), fingerprint(trial.rows, trial.targets))
+    data = TrainingData(description, len(trial.rows), fingerprint(trial))
     return Trained(recipe, {}, saved_state(predictor), data, scores)
 
 
-def fingerprint(rows: Rows, targets: Floats) -> str:
+def fingerprint(trial: Trial) -> str:
+    return _fingerprint(trial.rows, trial.targets)
+
+
+def _fingerprint(rows: Rows, targets: Floats) -> str:
     digest = hashlib.sha256(msgspec.json.encode(rows))
     digest.update(targets.data)
     return digest.hexdigest()

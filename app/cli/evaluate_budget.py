@@ -1,0 +1,91 @@
+"""`inkledger evaluate budget`"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.budget_options import LabelsOption, NumericOption, trial_of
+from app.cli.common import (
+    ModelsOption,
+    ReportOption,
+    load_current,
+    note,
+    print_table,
+    progress_display,
+    settings_for,
+)
+from app.cli.ledger_options import AmountOption, DecimalOption, SheetOption, TextOption
+from app.errors import InputError
+
+Contender = StrEnum("Contender", "current starter default numeric classic forest interactions")
+
+
+def evaluate_budget(
+    file: Annotated[Path, typer.Argument(help="Labelled or reviewed lines.")],
+    recipe: Annotated[
+        list[Contender] | None,
+        typer.Option(
+            help="A recipe to cross-validate, or the current model as it is. Repeatable.",
+            show_default="current and default",
+        ),
+    ] = None,
+    group: Annotated[
+        str | None, typer.Option(metavar="COL", help="Leave out each value of a column in turn.")
+    ] = None,
+    folds: Annotated[int, typer.Option(min=2, max=100, help="Random folds, without --group.")] = 5,
+    labels: LabelsOption = None,
+    text: TextOption = None,
+    numeric: NumericOption = None,
+    amount: AmountOption = None,
+    decimal: DecimalOption = None,
+    sheet: SheetOption = None,
+    report: ReportOption = None,
+    models: ModelsOption = None,
+) -> None:
+    """Score the current model, and cross-validate recipes beside it."""
+    from app.budget.comparison import Comparison
+    from app.budget.evaluation import Folds
+    from app.budget.training import fingerprint
+    from app.ledger.job import protect_inputs
+    from app.ledger.reading import read_table
+    from app.ledger.training_files import Choice, gather, group_values
+
+    if report:
+        protect_inputs(report, [file])
+    settings = settings_for(models)
+    names = list(dict.fromkeys(map(str, recipe or ["current", "default"])))
+    if labels and not recipe:
+        names.remove("current")
+    current = load_current("budget", settings) if "current" in names else None
+    if current and labels:
+        raise InputError("The current model has its own labels. Leave out --labels to score it.")
+    choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
+
+    with progress_display() as progress:
+        table = read_table(file, limits=settings, progress=progress, sheets=sheet or ())
+        values = group_values(table, group) if group else None
+        training = gather([table], choice, current.predictor.schema if current else None)
+        trial = trial_of([table], training, settings, progress)
+        if values:
+            dealt = Folds.grouped([values[line] for line in training.lines])
+        else:
+            dealt = Folds.random(trial.targets, folds)
+        scores = {}
+        for name in names:
+            if current and name == "current":
+                scores[f"current ({current.name})"] = trial.score(current.predictor)
+            else:
+                scores[name] = trial.cross_validate(name, dealt, progress)
+
+    if current and current.manifest.training_data.fingerprint == fingerprint(trial):
+        note("The current model was trained on these very lines, so its scores flatter it.")
+    comparison = Comparison(scores, dealt)
+    for summary in comparison.tables():
+        print_table(*summary)
+    if report:
+        from app.reports.budget import write_report
+
+        write_report(report, f"Budget models on {file.name}", comparison, trial.rows)
+        note(f"Wrote {report}")

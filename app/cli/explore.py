@@ -1,0 +1,39 @@
+"""`inkledger explore`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.budget_options import LabelsOption
+from app.cli.common import ReportOption, note, print_table, progress_display, settings_for
+from app.cli.ledger_options import DecimalOption, SheetOption, TextOption
+
+
+def explore(
+    file: Annotated[Path, typer.Argument(help="A ledger or a file of labelled lines.")],
+    labels: LabelsOption = None,
+    text: TextOption = None,
+    decimal: DecimalOption = None,
+    sheet: SheetOption = None,
+    report: ReportOption = None,
+) -> None:
+    """Summarise a file's columns, amounts, classes and commonest words."""
+    from app.ledger import exploring
+    from app.ledger.job import protect_inputs
+    from app.ledger.reading import read_table
+
+    if report:
+        protect_inputs(report, [file])
+    with progress_display() as progress:
+        table = read_table(file, limits=settings_for(None), progress=progress, sheets=sheet or ())
+    exploration = exploring.explore(table, labels or (), text or (), decimal)
+    for summary in exploration.tables():
+        print_table(*summary)
+    for reason, count in table.set_aside_counts().items():
+        note(f"Rows set aside: {count:,} ({reason}).")
+    if report:
+        from app.reports.explore import write_report
+
+        write_report(report, exploration)
+        note(f"Wrote {report}")

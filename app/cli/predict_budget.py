@@ -1,0 +1,33 @@
+"""`inkledger predict budget`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.common import ModelsOption, load_current, settings_for
+
+ROWS_A_WRITE = 10_000
+
+
+def predict_budget(
+    file: Annotated[Path, typer.Argument(help="A table whose columns are the model's fields.")],
+    models: ModelsOption = None,
+) -> None:
+    """Print each row's id and its probability of every class."""
+    from app.budget.export import probabilities_csv
+    from app.ledger.reading import read_table
+    from app.ledger.rows import prediction_rows
+
+    settings = settings_for(models)
+    table = read_table(file, limits=settings, every_row=True)
+    model = load_current("budget", settings).predictor
+    ids, rows = prediction_rows(table, model.schema, settings)
+    names = range(len(rows)) if ids is None else ids
+    header = probabilities_csv(model.schema, [], model.predict_proba([]))
+    sys.stdout.buffer.write(header)
+    for start in range(0, len(rows), ROWS_A_WRITE):
+        part = slice(start, start + ROWS_A_WRITE)
+        lines = probabilities_csv(model.schema, names[part], model.predict_proba(rows[part]))
+        sys.stdout.buffer.write(lines[len(header) :])

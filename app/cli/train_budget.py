@@ -1,0 +1,68 @@
+"""`inkledger train budget`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from app.cli.budget_options import LabelsOption, NumericOption, trial_of
+from app.cli.common import (
+    ModelsOption,
+    UseOption,
+    note,
+    print_table,
+    progress_display,
+    save_trained,
+    settings_for,
+)
+from app.cli.ledger_options import AmountOption, DecimalOption, SheetOption, TextOption
+from app.errors import InputError
+
+Recipe = Literal["default", "starter", "numeric", "classic", "forest", "interactions"]
+
+
+def train_budget(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Labelled or reviewed lines. None: the starter."),
+    ] = None,
+    recipe: Annotated[Recipe, typer.Option(help="The method to fit.")] = "default",
+    labels: LabelsOption = None,
+    text: TextOption = None,
+    numeric: NumericOption = None,
+    amount: AmountOption = None,
+    decimal: DecimalOption = None,
+    sheet: SheetOption = None,
+    use: UseOption = False,
+    models: ModelsOption = None,
+) -> None:
+    """Train a budget model, print its held-out scores and save it."""
+    if files and recipe == "starter":
+        raise InputError("The starter learns from no FILE. The default recipe adds yours to it.")
+    if not files and (recipe not in ("default", "starter") or labels or text or numeric or amount):
+        raise InputError("That recipe or choice of columns needs a FILE to train on.")
+
+    from app.budget.metrics import shown
+    from app.budget.training import train, train_builtin
+    from app.ledger.reading import read_table
+    from app.ledger.training_files import Choice, gather
+
+    settings = settings_for(models)
+    with progress_display() as progress:
+        if files:
+            tables = [
+                read_table(file, limits=settings, progress=progress, sheets=sheet or ())
+                for file in files
+            ]
+            choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
+            trial = trial_of(tables, gather(tables, choice), settings, progress)
+            trained = train(recipe, trial, ", ".join(file.name for file in files), progress)
+        else:
+            trained = train_builtin(progress)
+
+    if trained.scores:
+        title = "On a held-out fifth of the lines" if files else "Recorded on unread districts"
+        print_table(["Score", "Value"], [shown(*each) for each in trained.scores.items()], title)
+    else:
+        note("There are too few lines to hold any out for a score.")
+    save_trained("budget", trained, settings, use=use)

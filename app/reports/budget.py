@@ -1,0 +1,51 @@
+"""The report of `inkledger evaluate budget`."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from app.budget.comparison import Comparison, Summary
+from app.budget.taxonomy import Rows
+from app.reports.page import ACCENT, INK, MUTED, Section, Table, chart, render
+
+COLOURS = (INK, ACCENT, "#4c9a63", "#d9a521", "#7d5ba6", "#3aa6b9", "#333333")
+PANELS_ACROSS = 3
+MOST_PANELS = 12
+LEAST_IN_A_BIN = 5
+
+
+def write_report(path: Path, title: str, comparison: Comparison, rows: Rows) -> None:
+    overall, *details = comparison.tables()
+    for name in comparison.scores:
+        details += [comparison.confusions(name), comparison.costliest(name, rows)]
+    reliability = Section(
+        "Reliability",
+        "Predictions are grouped by tenths of confidence. On the diagonal, those made with 80% "
+        "confidence are right 80% of the time; below it, a model is too sure. Groups of fewer "
+        f"than {LEAST_IN_A_BIN} lines are left out.",
+        chart(_reliability(comparison), "Accuracy against confidence, for each label"),
+    )
+    render(path, title, [_section(overall), reliability, *map(_section, details)])
+
+
+def _section(summary: Summary) -> Section:
+    return Section(summary.title, Table(summary.headers, summary.rows) if summary.rows else "None.")
+
+
+def _reliability(comparison: Comparison) -> Figure:
+    labels = list(next(iter(comparison.scores.values())).labels)[:MOST_PANELS]
+    down = -(-len(labels) // PANELS_ACROSS)
+    figure = Figure(figsize=(9, 2.8 * down + 0.6), layout="constrained")
+    for at, label in enumerate(labels, 1):
+        axes = figure.add_subplot(down, min(PANELS_ACROSS, len(labels)), at)
+        axes.plot([0, 1], [0, 1], color=MUTED, linestyle=":")
+        for (name, scores), colour in zip(comparison.scores.items(), COLOURS, strict=False):
+            counts, confidence, accuracy = scores.labels[label].reliability()
+            enough = counts >= LEAST_IN_A_BIN
+            legend = name if at == 1 else None
+            axes.plot(confidence[enough], accuracy[enough], "o-", ms=3, color=colour, label=legend)
+        axes.set_title(label)
+    figure.supxlabel("Confidence")
+    figure.supylabel("Accuracy")
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
+    return figure
