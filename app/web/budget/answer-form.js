@@ -18,7 +18,7 @@ export class AnswerForm {
     this.save = () => save(this.chosen);
     this.element = h(
       "div.answer-form",
-      { onkeydown: (event) => this.#onKey(event) },
+      { role: "group", ariaLabel: line.text.join(", "), onkeydown: (event) => this.#onKey(event) },
       wording(line, file.columns),
       this.#list,
       h("div.actions", button(".primary", [saveText, h("kbd", "Enter")], this.save), actions),
@@ -27,7 +27,7 @@ export class AnswerForm {
   }
 
   focus() {
-    this.#list.querySelector("[aria-expanded=true]").focus({ preventScroll: true });
+    this.#list.querySelector("[aria-expanded=true]").focus();
   }
 
   #draw() {
@@ -44,7 +44,7 @@ export class AnswerForm {
 
   #row(label) {
     const open = label === this.open;
-    const properties = { ariaExpanded: open, autofocus: open, tabIndex: open ? 0 : -1 };
+    const properties = { ariaExpanded: open, tabIndex: open ? 0 : -1 };
     const head = button(".answer", this.#heading(label), () => this.#moveTo(label), properties);
     return h("li", head, open && this.#offers(label, head));
   }
@@ -123,16 +123,23 @@ function wording(line, columns) {
   const worth = [money(line.amount), line.lines > 1 && ` in ${count(line.lines, "line")}`];
   return h(
     "dl.wording",
-    { ariaLive: "polite" },
+
     cells,
     columns.amount.length > 0 && h("div", h("dt", "Amount"), h("dd", worth)),
   );
 }
 
-export async function correctLine(source, line, label) {
-  const labels = await dialog("Correct this line", (close) => {
+export async function relabel(source, line, label) {
+  const labels = await dialog("Relabel this line", (close) => {
     const actions = cancelButton(close);
-    return new AnswerForm(source, line, { label, save: close, saveText: "Save", actions }).element;
+    const { element } = new AnswerForm(source, line, {
+      label,
+      save: close,
+      saveText: "Save",
+      actions,
+    });
+    element.querySelector("[aria-expanded=true]").autofocus = true;
+    return element;
   });
   if (labels) giveAnswer(source, line, labels);
 }

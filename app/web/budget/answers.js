@@ -16,7 +16,8 @@ export const answersOf = (source) =>
   [...answers.values()].filter((answer) => answer.table === tableOf(source));
 
 export function giveAnswer(source, line, labels) {
-  const answer = { table: tableOf(source), line: line.line, labels, shown: line, at: Date.now() };
+  const forUndo = { shown: line, columns: source.summary.columns.text };
+  const answer = { table: tableOf(source), line: line.line, labels, at: Date.now(), ...forUndo };
   answers.delete(keyOf(answer));
   answers.set(keyOf(answer), answer);
   storage.write("answers", keyOf(answer), answer);

@@ -1,12 +1,12 @@
 // Bars with ranges. Rows are kept between draws, so that a bar slides to its new length.
 
 import { button, fill, h, styled } from "../shared/dom.js";
-import { briefMoney, money, moneyChange, percent } from "../shared/format.js";
+import { briefMoney, exactMoney, moneyChange, percent, wholeDollars } from "../shared/format.js";
 import { NON_OPERATING, className } from "./names.js";
 
 export class Chart {
   #list = h("ol.chart");
-  #more = h("div");
+  #more = button(".link.chart-more", "");
   #rows = new Map();
   #showAll = false;
 
@@ -24,7 +24,12 @@ export class Chart {
     const shown = this.#showAll ? rows : rows.slice(0, this.rowsAtFirst);
     const ends = shown.flatMap((row) => row.bars.flatMap(({ low, high }) => [low, high]));
     const [least, most] = [Math.min(0, ...ends), Math.max(0, ...ends)];
-    const place = (amount) => (amount - least) / (most - least || 1);
+    const cents = Math.max(most, -least) < 1000;
+    const scale = {
+      place: (amount) => (amount - least) / (most - least || 1),
+      full: cents ? exactMoney : wholeDollars,
+      brief: cents ? exactMoney : briefMoney,
+    };
 
     const before = this.#rows;
     this.#rows = new Map(shown.map((row) => [row.class, before.get(row.class) ?? newRow(row)]));
@@ -33,7 +38,7 @@ export class Chart {
       const parts = row.bars.flatMap((bar) => {
         if (!bars.has(bar.key)) bars.set(bar.key, this.#newBar(bar.key));
         const open = opened?.key === bar.key;
-        drawBar(bars.get(bar.key), row, bar, place, this.onOpen && open);
+        drawBar(bars.get(bar.key), row, bar, scale, this.onOpen && open);
         return open ? [bars.get(bar.key), opened.element] : [bars.get(bar.key)];
       });
       arrange(element, row.bars[0].group ? [this.#rows.get(row.class).heading, ...parts] : parts);
@@ -43,13 +48,12 @@ export class Chart {
       [...this.#rows.values()].map(({ element }) => element),
     );
 
-    const toggle = () => {
+    this.#more.onclick = () => {
       this.#showAll = !this.#showAll;
       this.draw(rows, opened);
     };
-    const words = this.#showAll ? "Show fewer" : `Show all ${rows.length} classes`;
-    const more = button(".link.chart-more", words, toggle, { name: "more" });
-    fill(this.#more, rows.length > this.rowsAtFirst && more);
+    this.#more.textContent = this.#showAll ? "Show fewer" : `Show all ${rows.length} classes`;
+    this.#more.hidden = rows.length <= this.rowsAtFirst;
   }
 
   #newBar(key) {
@@ -70,11 +74,11 @@ function newRow(row) {
   return { element: h(aside ? "li.aside" : "li"), heading, bars: new Map() };
 }
 
-function drawBar(element, row, bar, place, open) {
+function drawBar(element, row, bar, { place, full, brief }, open) {
   const [name, , amount, span, note] = element.children;
-  const [low, high] = [briefMoney(bar.low), briefMoney(bar.high)];
+  const [low, high] = [brief(bar.low), brief(bar.high)];
   name.textContent = name.title = bar.group ?? className(row.class);
-  amount.textContent = money(bar.amount);
+  amount.textContent = full(bar.amount);
   span.textContent = low === high ? "" : `${low} to ${high}`;
   note.textContent = bar.change ? moneyChange(bar.change) : bar.share ? percent(bar.share) : "";
   note.title = bar.change ? "Change since the last answer" : "Share of operating spending";

@@ -1,6 +1,6 @@
 // The open files: switch between them, close one, or change the part it plays.
 
-import { button, byId, fill, h } from "../shared/dom.js";
+import { button, byId, fill, h, outdated } from "../shared/dom.js";
 import { count } from "../shared/format.js";
 import { notice } from "../shared/notices.js";
 import { changed } from "./changes.js";
@@ -8,7 +8,8 @@ import { choose } from "./choices.js";
 import { activeLedger, earlierSources, ledgers, removeSource, sources } from "./sources.js";
 
 export function drawFileBar() {
-  fill(byId("files"), sources.map(chip));
+  const states = sources.flatMap((source) => [source, source.isEarlier, source.labelling.problem]);
+  if (outdated(byId("files"), activeLedger(), ...states)) fill(byId("files"), sources.map(chip));
 }
 
 function chip(source) {
@@ -31,7 +32,7 @@ function chip(source) {
   );
 }
 
-export function roleButton(source, role, text) {
+function roleButton(source, role, text) {
   const assign = () => {
     source.update({ role });
     changed();
@@ -40,15 +41,19 @@ export function roleButton(source, role, text) {
 }
 
 /** What was carried over to the ledger on show, or could be. */
-export function carryNotices({ carried }) {
+export function carryNotices({ labelling }) {
+  const { carried } = labelling.value.file;
   const earlier = earlierSources();
   const offers = ledgers().filter((other) => other !== activeLedger() && other.hasOwnAnswers);
   const names = earlier.map(({ name }) => name).join(" and ");
+  const words =
+    labelling.pending && !carried
+      ? `Carrying answers over from ${names}…`
+      : `${count(carried, "answer")} carried over from ${names}.`;
   const undo = (source) =>
     roleButton(source, "ledger", `Open ${earlier.length > 1 ? source.name : "it"} as a ledger`);
   return [
-    earlier.length > 0 &&
-      notice("good", `${count(carried, "answer")} carried over from ${names}.`, earlier.map(undo)),
+    earlier.length > 0 && notice("good", words, earlier.map(undo)),
     offers.map((other) =>
       notice(
         "plain",

@@ -1,10 +1,10 @@
 // The lines behind one bar, and why each is there.
 
 import { button, fill, h, outdated } from "../shared/dom.js";
-import { chance, count, money, number } from "../shared/format.js";
+import { chance, count, money, number, percent } from "../shared/format.js";
 import { problemNotice } from "../shared/notices.js";
 import { Query } from "../shared/query.js";
-import { correctLine } from "./answer-form.js";
+import { relabel } from "./answer-form.js";
 import { changed } from "./changes.js";
 import { NON_OPERATING, STATUS, className } from "./names.js";
 import { askAbout, stateOf } from "./requests.js";
@@ -64,7 +64,7 @@ export class OpenBar {
 
 function entry(source, line, query) {
   const name = query.class === NON_OPERATING && STATUS in line.labels ? STATUS : query.label;
-  const correct = () => correctLine(source, line, name);
+  const change = () => relabel(source, line, name);
   return h(
     "li.line",
     h(
@@ -77,11 +77,11 @@ function entry(source, line, query) {
       h("b", money(line.expected)),
       h(
         "span.muted",
-        `of ${money(line.amount)}`,
+        line.amount !== 0 && `${percent(line.expected / line.amount)} of ${money(line.amount)}`,
         line.lines > 1 && ` in ${count(line.lines, "line")}`,
       ),
     ),
-    button(".quiet", "Correct", correct, { name: `correct ${line.line}` }),
+    button(".quiet", "Relabel", change, { name: `relabel  ${line.line}` }),
   );
 }
 

@@ -14,6 +14,12 @@ const skipped = new Set();
 let current;
 let results = {};
 
+/** Brings the whole line into view, ready for the keyboard. */
+export function enterReview() {
+  card.querySelector("[aria-expanded=true]")?.focus({ preventScroll: true });
+  if (card.getBoundingClientRect().bottom > innerHeight) byId("views").scrollIntoView();
+}
+
 export function drawReview(source, label) {
   const { value: result, pending } = source.labelling;
   if (outdated(byId("review"), source, source.options)) {
@@ -38,7 +44,7 @@ function drawLine(source, label, lastAnswer) {
   const undo = () => {
     if (!lastAnswer) return;
     // Its cells are those of the columns that were chosen then.
-    const sameColumns = lastAnswer.shown.text.length === source.summary.columns.text.length;
+    const sameColumns = String(lastAnswer.columns) === String(source.summary.columns.text);
     current = sameColumns ? lastAnswer.shown : undefined;
     withdrawAnswer(lastAnswer);
   };
@@ -64,8 +70,11 @@ function drawLine(source, label, lastAnswer) {
   });
   const keys = h("p.keys.muted", h("kbd", "↑"), h("kbd", "↓"), "move between labels");
   fill(card, h("header.card-head", h("h2", "Are these labels right?"), keys), form.element);
-  if (hadFocus) form.focus();
-  if (hadFocus && card.getBoundingClientRect().top < 0) card.scrollIntoView();
+  if (!hadFocus) return;
+  form.focus();
+  const { top, bottom } = card.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight)
+    card.scrollIntoView({ block: top < 0 ? "start" : "nearest" });
 }
 
 function nothingLeft(source, undoButton) {

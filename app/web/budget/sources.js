@@ -60,6 +60,11 @@ export async function addSource(file, added) {
   const id = await fingerprint(content);
   const same = sources.find((source) => source.id === id);
   if (same) return same;
+  // A mended file takes the place of the one that failed.
+  const failed = sources.find(
+    (one) => one.name === file.name && one.labelling.problem && !one.summary,
+  );
+  if (failed) removeSource(failed);
   const source = new Source({ id, name: freeName(file.name), added }, content);
   sources.push(source);
   storage.write("contents", id, content);

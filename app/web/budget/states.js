@@ -14,8 +14,8 @@ export function stateCard(source) {
 
 const waitingCard = (source) =>
   h(
-    "div.card.stack",
-    h("h2", `Reading ${source.name}`),
+    "div.card.state.stack",
+    h("h1", `Reading ${source.name}`),
     h("p.muted", "Finding its columns, then labelling every line."),
     h(
       "div.skeleton.waiting",

@@ -1,15 +1,27 @@
 // The ledger's total, and how it was read.
 
-import { button, byId, fill, h } from "../shared/dom.js";
+import { button, byId, fill, h, outdated } from "../shared/dom.js";
 import { count, exactMoney, number } from "../shared/format.js";
 import { notice, problemNotice } from "../shared/notices.js";
 import { choices, choose } from "./choices.js";
 import { changeColumns } from "./columns.js";
 import { carryNotices } from "./file-bar.js";
-import { starterNotice } from "./model.js";
+import { served, starterNotice } from "./model.js";
+import { enterReview } from "./review.js";
+import { sources } from "./sources.js";
 
 export function drawSummary(source) {
-  const { file, model } = source.labelling.value;
+  const { value, problem, pending } = source.labelling;
+  const roles = sources.flatMap((one) => [one.isEarlier, one.hasOwnAnswers]);
+  if (outdated(byId("summary"), value)) drawHeadline(source, value.file);
+  if (
+    outdated(byId("ledger-notices"), value, problem, pending, served.value, choices.view, ...roles)
+  ) {
+    drawNotices(source, value);
+  }
+}
+
+function drawHeadline(source, file) {
   const { amount, text, fte } = file.columns;
   const change = () => changeColumns(source, file.columns);
   fill(
@@ -21,23 +33,25 @@ export function drawSummary(source) {
     ),
     h(
       "p.facts",
-      fact("Amount", amount.join(" + ") || "none"),
-      fact("Text", text.join(", ")),
-      fte && fact("FTE", fte),
+      fact("Dollars from", amount.join(" + ") || "none"),
+      fact("Words from", text.join(", ")),
+      fte && fact("Staffing from", fte),
       setAside(file.set_aside),
       button(".link", "Change columns", change, { name: "columns" }),
     ),
   );
+}
 
+function drawNotices(source, { file, model }) {
   const review = () => {
     choose({ view: "review" });
-    byId("review-line").querySelector("[aria-expanded=true]")?.focus();
+    enterReview();
   };
   fill(
     byId("ledger-notices"),
     problemNotice(source.labelling),
     starterNotice(model, choices.view !== "review" && button(".link", "Teach it", review)),
-    carryNotices(file),
+    carryNotices(source),
     file.notes.map((note) => notice("plain", note)),
   );
 }

@@ -18,7 +18,7 @@ import { askForModel } from "./model.js";
 import { labelName } from "./names.js";
 import { drawOneLine, startOneLine } from "./one-line.js";
 import { fileFrom } from "./requests.js";
-import { drawReview } from "./review.js";
+import { drawReview, enterReview } from "./review.js";
 import { activeLedger, addSource, restoreSources } from "./sources.js";
 import { drawSpending } from "./spending.js";
 import { stateCard } from "./states.js";
@@ -36,6 +36,8 @@ export async function startBudget() {
   byId("download-workbook").onclick = patiently(() => save("xlsx"));
   byId("download-csv").onclick = patiently(() => save("csv"));
   byId("label").onchange = ({ target }) => choose({ label: target.value });
+  // Only a real click, since the arrow keys must be free to pass over this tab.
+  byId("review-tab").addEventListener("click", ({ isTrusted }) => isTrusted && enterReview());
   startCompare();
   startOneLine();
   askForModel();

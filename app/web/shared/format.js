@@ -4,14 +4,15 @@ const formatter = (options) => new Intl.NumberFormat("en-US", options).format;
 const DOLLARS = { style: "currency", currency: "USD", signDisplay: "negative" };
 const BRIEF = { ...DOLLARS, notation: "compact", maximumSignificantDigits: 3 };
 
-const wholeDollars = formatter({ ...DOLLARS, maximumFractionDigits: 0 });
+export const wholeDollars = formatter({ ...DOLLARS, maximumFractionDigits: 0 });
 const threeFigures = formatter(BRIEF);
 
 export const number = formatter();
 export const exactMoney = formatter(DOLLARS);
 export const moneyChange = formatter({ ...BRIEF, signDisplay: "always" });
 export const money = (amount) => (Math.abs(amount) < 1000 ? exactMoney : wholeDollars)(amount);
-export const briefMoney = (amount) => (Math.abs(amount) < 100 ? exactMoney : threeFigures)(amount);
+export const briefMoney = (amount) =>
+  (Math.abs(amount) < 10_000 ? wholeDollars : threeFigures)(amount);
 export const count = (size, noun) => `${number(size)} ${noun}${size === 1 ? "" : "s"}`;
 
 /** Never rounds a doubt away to 100%, or a chance away to 0%. */

@@ -3,7 +3,7 @@
 import { button, byId, fill, h } from "./dom.js";
 
 // The server's advice about a command-line flag is of no use here: the page has a control for it.
-const FLAG_ADVICE = /[;.] [^;.]* --[a-z-]+\b[^;]*$/;
+const FLAG_ADVICE = /[;.] [^;.]* with --[a-z]+\b[^;]*$/;
 
 export const wordsOf = (problem) => problem.message.replace(FLAG_ADVICE, ".");
 
