@@ -20,7 +20,7 @@ from app.budget.network import Floats, Network, by_kind
 from app.budget.predictor import Predictor
 from app.budget.targets import frequencies, targets_of
 from app.budget.taxonomy import Answers, Rows
-from app.budget.trust import Trust, familiarity_of
+from app.budget.trust import Evidence, Trust, Weights, familiarity_of
 from app.trained import State
 
 EMPHASIS = by_kind(
@@ -45,32 +45,34 @@ MOST_STEPS = 1_600_000
 
 # For answers about the very file that will be predicted, where every line is of the same district.
 REVIEW_RATE = 1.2
-REVIEW_TRUST = Trust(np.zeros(1), np.array([[1.0], [1.0], [0.01]]))
+REVIEW_TRUST = Trust(np.zeros(1), np.array([Weights(1, 1, 1, 0.01)]))
 
 Report = Callable[[int, int], None]
 
 
 class Adapted(Predictor):
-    def __init__(self, prior: Predictor, network: Network, trust: Trust, shares: Floats) -> None:
+    def __init__(
+        self, prior: Predictor, network: Network, trust: Trust, habit: Floats, shares: Floats
+    ) -> None:
         super().__init__(prior.schema)
         self.prior = prior
         self.network = network
         self.trust = trust
+        self.habit = habit
         self.shares = shares
         self.units = prior.units
 
     def probabilities(self, lines: Lines) -> Floats:
-        features = lines.features
-        positions = self.network.index.find(features.keys)
-        probabilities = self.trust.blend(
-            self.prior.probabilities(lines),
-            self.network.logits(features, positions),
-            familiarity_of(features, positions, self.trust.least_wording),
-            self.edges,
-        )
+        evidence = self.evidence(lines.features, self.prior.probabilities(lines))
+        probabilities = self.trust.blend(evidence, self.edges)
         if self.schema.text:
-            probabilities[~features.has_words] = self.shares
+            probabilities[~lines.features.has_words] = self.shares
         return probabilities
+
+    def evidence(self, features: Features, beliefs: Floats) -> Evidence:
+        positions = self.network.index.find(features.keys)
+        familiarity = familiarity_of(features, positions, self.trust.least_wording)
+        return Evidence(beliefs, self.habit, self.network.logits(features, positions), familiarity)
 
     def known_keys(self) -> NDArray[np.int64]:
         return np.concatenate([self.prior.known_keys(), self.network.keys])
@@ -80,6 +82,7 @@ class Adapted(Predictor):
             "prior": self.prior.state(),
             "network": self.network.state(),
             "trust": vars(self.trust),
+            "habit": self.habit,
             "shares": self.shares,
         }
 
@@ -108,7 +111,13 @@ class Lesson:
         no_units = np.empty((0, self.targets.shape[1]), np.float32)
         return fit_network(*self._encoded, no_units, rates, round(passes * len(self)), report)
 
-    def fit(self, rate: float, passes: float, report: Report) -> Network:
+    def learn(self, rate: float, passes: float, trust: Trust, report: Report) -> Adapted:
+        network = self._fit(rate, passes, report)
+        habit = network.logits(self.features, self._encoded[1].positions).mean(0, dtype=np.float64)
+        shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
+        return Adapted(self.prior, network, trust, habit.astype(np.float32), shares)
+
+    def _fit(self, rate: float, passes: float, report: Report) -> Network:
         """The mean of a linear correction and one whose hidden units move labels together."""
         linear = self.fit_linear(rate, passes, lambda done, total: report(done, 2 * total))
         known = self.prior.units
@@ -125,10 +134,6 @@ class Lesson:
             np.hstack([deep.bias, linear.bias * (1 - HIDDEN_SHARE)]),
             deep.output * HIDDEN_SHARE,
         )
-
-    def learn(self, rate: float, trust: Trust, report: Report) -> Adapted:
-        shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
-        return Adapted(self.prior, self.fit(rate, self.passes, report), trust, shares)
 
     @cached_property
     def _encoded(self) -> tuple[Vocabulary, Examples]:
@@ -152,4 +157,4 @@ def adapt(predictor: Predictor, rows: Rows, answers: Answers) -> Predictor:
     if not targets.any():
         return predictor
     lesson = lesson_of(predictor, Lines(predictor.schema, rows), targets)
-    return lesson.learn(REVIEW_RATE, REVIEW_TRUST, unreported)
+    return lesson.learn(REVIEW_RATE, lesson.passes, REVIEW_TRUST, unreported)

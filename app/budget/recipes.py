@@ -63,7 +63,8 @@ def restore(recipe: str, state: State) -> Predictor:
     if recipe == DEFAULT:
         prior = restore_prior(schema, weights["prior"])
         network = Network(**weights["network"])
-        return Adapted(prior, network, Trust(**weights["trust"]), weights["shares"])
+        trust = Trust(**weights["trust"])
+        return Adapted(prior, network, trust, weights["habit"], weights["shares"])
     if recipe in CLASSIC:
         from app.budget.classic import Classic
 

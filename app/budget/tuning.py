@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 from app.budget.adapt import Adapted, Lesson, lesson_of, unreported
 from app.budget.features import Lines
@@ -12,7 +12,7 @@ from app.budget.network import Floats, Network, softmax
 from app.budget.predictor import Predictor
 from app.budget.priors import Starter
 from app.budget.splits import stratified_folds
-from app.budget.trust import Trust, familiarity_of, wording_of
+from app.budget.trust import Evidence, Trust, Weights, wording_of
 from app.progress import Progress
 
 FOLDS = 5
@@ -22,15 +22,20 @@ ENOUGH_HELD_OUT = 1_500
 RATES = (0.3, 0.6, 1.2, 2.4, 4.8, 9.6, 19.2)
 FIRST_RATE = 2.4
 
-# Weights as in `Trust`. Held-out rows come from the training districts, so they cannot show how
-# little carries over to another district: that level is set here, and only the others are fitted.
-FOREIGN_WITH_STARTER = (1.0, 0.5, 0.4)
-FOREIGN_WITH_FREQUENCIES = (1.0, 0.7, 0.2)
-FAMILIAR = (1.0, 0.9, 0.02)
-# How many rows' worth of evidence it takes to move a weight from there.
-STIFFNESS = 10.0
+# The edge is the familiarity that nine held-out rows in ten reach. Trust is fitted from there up.
 EDGE_QUANTILE = 0.1
-FOREIGN_LEVEL = 0.6  # As a share of the familiarity at the edge.
+HIGHEST_EDGE = 0.9
+USUAL = Weights(prior=1.0, habit=0.9, particular=0.9, doubt=0.02)
+LEAST = Weights(prior=0.0, habit=0.0, particular=0.05, doubt=0.002)
+MOST = Weights(prior=1.5, habit=3.0, particular=3.0, doubt=0.9)
+STIFFNESS = 10.0  # The penalty for leaving `USUAL`, which matters only with few rows.
+
+# Held-out rows come from the training districts, so they cannot show how little carries over to
+# another. Below the edge trust is therefore fixed, at these shares of the edge's familiarity.
+BELOW_THE_EDGE = np.array([0.15, 0.4, 0.7])
+STRANGE = Weights(prior=1.0, habit=0.03, particular=0.12, doubt=0.2)
+FOREIGN = Weights(prior=1.05, habit=0.07, particular=0.35, doubt=0.25)
+WITHOUT_STARTER = Weights(prior=1.0, habit=0.7, particular=0.7, doubt=0.15)
 
 Split = tuple[Lesson, Lesson]
 
@@ -41,7 +46,7 @@ def fit_default(prior: Predictor, lines: Lines, targets: Floats, progress: Progr
     splits = _splits(lesson)
     rate = _choose_rate(splits, lesson.passes, progress) if splits else FIRST_RATE
     trust = _choose_trust(lesson, splits, rate, progress)
-    return lesson.learn(rate, trust, partial(progress, "Fitting the default recipe"))
+    return lesson.learn(rate, lesson.passes, trust, partial(progress, "Fitting the default recipe"))
 
 
 def _splits(lesson: Lesson) -> list[Split]:
@@ -84,40 +89,36 @@ def _linear_loss(network: Network, held: Lesson) -> float:
 
 
 def _choose_trust(lesson: Lesson, splits: list[Split], rate: float, progress: Progress) -> Trust:
-    starter = isinstance(lesson.prior, Starter)
-    foreign = FOREIGN_WITH_STARTER if starter else FOREIGN_WITH_FREQUENCIES
-    if not splits:
-        return Trust(np.array([0.0, 1.0]), np.transpose([foreign, FAMILIAR]))
+    with_starter = isinstance(lesson.prior, Starter)
+    below = [STRANGE, FOREIGN, FOREIGN] if with_starter else [WITHOUT_STARTER] * 3
+    least = float(np.quantile(wording_of(lesson.features), EDGE_QUANTILE / 2))
+    usual = np.tile(USUAL, 2)
 
-    some = splits[0][0].features
-    _, wording = wording_of(some, np.zeros(len(some.keys), np.int32))
-    least = float(np.quantile(wording, EDGE_QUANTILE / 2))
+    def trust_of(edge: float, fitted: NDArray[np.float64]) -> Trust:
+        levels = np.array([*(BELOW_THE_EDGE * edge), edge, 1.0])
+        return Trust(levels, np.array([*below, *fitted.reshape(2, -1)]), least)
+
+    if not splits:
+        return trust_of(HIGHEST_EDGE, usual)
     parts = []
     for done, (seen, held) in enumerate(splits):
         progress("Calibrating", done, len(splits))
-        network = seen.fit(rate, lesson.passes, unreported)
-        positions = network.index.find(held.features.keys)
-        correction = network.logits(held.features, positions)
-        familiarity = familiarity_of(held.features, positions, least)
-        parts.append((held.beliefs, correction, familiarity, held.targets))
-    beliefs, correction, familiarity, targets = map(np.concatenate, zip(*parts, strict=True))
+        model = seen.learn(rate, lesson.passes, trust_of(HIGHEST_EDGE, usual), unreported)
+        evidence = model.evidence(held.features, held.beliefs)
+        parts.append(evidence._replace(habit=np.tile(model.habit, (len(held), 1))))
+    evidence = Evidence(*map(np.concatenate, zip(*parts, strict=True)))
+    targets = np.concatenate([held.targets for _, held in splits])
+    edge = min(float(np.quantile(evidence.familiarity, EDGE_QUANTILE)), HIGHEST_EDGE)
 
-    edge = min(float(np.quantile(familiarity, EDGE_QUANTILE)), 0.9)
-    levels = np.array([FOREIGN_LEVEL * edge - 0.001, edge, 1.0])
-    usual = np.tile(FAMILIAR, 2)
-
-    def trust_of(free: NDArray[np.float64]) -> Trust:
-        return Trust(levels, np.column_stack([foreign, *free.reshape(2, 3)]), least)
-
-    def penalised(free: NDArray[np.float64]) -> float:
-        blended = trust_of(free).blend(beliefs, correction, familiarity, lesson.prior.edges)
+    def penalised(fitted: NDArray[np.float64]) -> float:
+        blended = trust_of(edge, fitted).blend(evidence, lesson.prior.edges)
         loss = _loss(blended, targets) / len(lesson.prior.schema.classes)
-        return float(loss + STIFFNESS * np.sum((free - usual) ** 2) / 2) / len(targets)
+        return float(loss + STIFFNESS * np.sum((fitted - usual) ** 2) / 2) / len(targets)
 
-    bounds = [(0.0, 1.5), (0.05, 3.0), (0.002, 0.9)] * 2
-    best = minimize(penalised, usual, bounds=bounds, options={"eps": 1e-3, "maxiter": 20})
+    bounds = Bounds(np.tile(LEAST, 2), np.tile(MOST, 2))
+    best = minimize(penalised, usual, bounds=bounds, options={"eps": 1e-3, "maxiter": 15})
     progress("Calibrating", len(splits), len(splits))
-    return trust_of(best.x)
+    return trust_of(edge, best.x)
 
 
 def _loss(probabilities: Floats, targets: Floats) -> float:
