@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from .contenders import INKLEDGER, PEERS, UNBATCHED
 from .fleet import Entry
+from .server import NoAnswerError
 from .workloads import WORKLOADS, Workload
 
 TRIAL_SECONDS = 1
@@ -32,7 +33,6 @@ class Result:
         print(
             f"  {self.workload.title}: {name}, {batching}: {self.rounds[-1]:.4g}", file=sys.stderr
         )
-        return self.speed
 
 
 @dataclass
@@ -50,12 +50,21 @@ class Row:
         return self.ours.speed / self.best_peer.speed
 
 
+def trial_speed(fleet, entry, workload):
+    trial = Result(entry, workload)
+    try:
+        trial.measure(fleet, TRIAL_SECONDS)
+    except NoAnswerError:
+        return 0
+    return trial.speed
+
+
 def tuned(fleet, workload, peer, batchings, own_estimators=False):
     """The batching under which `peer` does this work fastest. A lone client gains from none."""
-    choices = [UNBATCHED] if workload.is_latency else dict.fromkeys(batchings)
+    choices = [UNBATCHED] if workload.is_latency else dict.fromkeys([UNBATCHED, *batchings])
     entries = [Entry(peer, batching, own_estimators) for batching in choices]
     if len(entries) > 1:
-        entries.sort(key=lambda entry: -Result(entry, workload).measure(fleet, TRIAL_SECONDS))
+        entries.sort(key=lambda entry: -trial_speed(fleet, entry, workload))
     return Result(entries[0], workload)
 
 
@@ -72,7 +81,15 @@ def compare(fleet, rounds, seconds):
     rows = [
         Row(
             Result(Entry(INKLEDGER), workload),
-            [tuned(fleet, workload, peer, peer.batchings) for peer in PEERS],
+            [
+                tuned(
+                    fleet,
+                    workload,
+                    peer,
+                    peer.batchings if workload.size == 1 else peer.bulk_batchings,
+                )
+                for peer in PEERS
+            ],
         )
         for workload in WORKLOADS
     ]
@@ -82,6 +99,8 @@ def compare(fleet, rounds, seconds):
     print("Serving Inkledger's estimators from the best peer of each row", file=sys.stderr)
     for row in rows:
         peer, batching, _ = row.best_peer.entry
-        row.estimators_in_peer = tuned(fleet, row.ours.workload, peer, [UNBATCHED, batching], True)
+        row.estimators_in_peer = tuned(
+            fleet, row.ours.workload, peer, [batching], own_estimators=True
+        )
     run_rounds(fleet, [row.estimators_in_peer for row in rows], rounds, seconds)
     return rows, memory

@@ -44,7 +44,10 @@ class Contender:
     count_answers: Callable
     body: Callable = plain_body
     requirement: str = ""
-    batchings: tuple[Batching, ...] = (UNBATCHED,)
+    batchings: tuple[Batching, ...] = ()
+    """To try, besides none, on requests of one item."""
+    bulk_batchings: tuple[Batching, ...] = ()
+    """Likewise, on requests of many."""
 
 
 INKLEDGER = Contender(
@@ -68,7 +71,8 @@ PEERS = (
         {"digits": "/predict", "budget": "/predict"},
         lambda answer: len(answer["predictions"]),
         requirement="litserve==0.2.19",
-        batchings=(UNBATCHED, Batching(8, 0.005), Batching(16, 0.005), Batching(16, 0.05)),
+        batchings=(Batching(8, 0.005), Batching(16, 0.005), Batching(16, 0.05)),
+        bulk_batchings=(Batching(4, 0.05),),
     ),
     Contender(
         "BentoML",
@@ -76,8 +80,9 @@ PEERS = (
         {"digits": "/digits", "budget": "/budget"},
         len,
         requirement="bentoml==1.4.40",
+        batchings=(Batching(8), Batching(16), Batching(1024)),
         # BentoML counts items where the others count requests.
-        batchings=(UNBATCHED, Batching(8), Batching(16), Batching(1024)),
+        bulk_batchings=(Batching(1024),),
     ),
     Contender(
         "MLServer",
@@ -86,6 +91,7 @@ PEERS = (
         lambda answer: answer["outputs"][0]["shape"][0],
         body=tensor_body,
         requirement="mlserver==1.7.1",
-        batchings=(UNBATCHED, Batching(8, 0.005), Batching(16, 0.001), Batching(16, 0.02)),
+        batchings=(Batching(8, 0.005), Batching(16, 0.001), Batching(16, 0.02)),
+        bulk_batchings=(Batching(4, 0.05),),
     ),
 )

@@ -21,6 +21,10 @@ class BenchmarkError(Exception):
     pass
 
 
+class NoAnswerError(BenchmarkError):
+    pass
+
+
 def pinned(core):
     """`core` counts among the cores that this process may use."""
     return ["taskset", "--cpu-list", str(sorted(os.sched_getaffinity(0))[core])]
@@ -54,7 +58,7 @@ class Server:
         outcome = self._load(workload, seconds)
         self._each(psutil.Process.suspend)
         if not outcome["answered"]:
-            raise BenchmarkError(f"{self.contender.name} gave no answer in {seconds} s.")
+            raise NoAnswerError(f"{self.contender.name} gave no answer in {seconds} s.")
         if workload.is_latency:
             return outcome["median_ms"]
         return outcome["answered"] / outcome["seconds"]
