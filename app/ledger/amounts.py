@@ -4,7 +4,6 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +31,10 @@ SIGNS = {"": 1, "+": 1, "DR": 1, "-": -1, "()": -1, "(-)": -1, "<>": -1, "CR": -
 DECORATION = re.compile(rf"\s|{CURRENCY}")
 # An accounting format prints zero as a dash.
 DASH = re.compile(rf"{CURRENCY}?\s*-{{1,2}}\s*{CURRENCY}?")
-PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
+# Most cells: no point followed by three digits, and no comma without cents.
+PLAIN = re.compile(
+    r"-?\$?(?:[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,20}))?|[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]{2})"
+)
 LOOKALIKES = str.maketrans("\u2212\u2013\u2014\u2019", "---'")
 NO_VALUE = frozenset({"", "n/a", "na", "n.a.", "none", "null"})
 LONGEST_NUMBER = 64
@@ -41,21 +43,17 @@ LARGEST_AMOUNT = 1e15
 EVIDENCE_CELLS = 500
 
 
-class Readings(NamedTuple):
-    """A cell's value if the decimal mark is a point, and if it is a comma. None: impossible."""
-
-    point: float | None
-    comma: float | None
-
-
-NOT_A_NUMBER = Readings(None, None)
+# A cell's value if the decimal mark is a point, and if it is a comma. None: impossible.
+Readings = tuple[float | None, float | None]
+NOT_A_NUMBER = None, None
 
 
 def readings(cell: str) -> Readings:
     if type(cell) is StoredNumber:
-        return Readings(float(cell), float(cell))
+        return float(cell), float(cell)
     if PLAIN.fullmatch(cell):
-        return Readings(float(cell), None if "." in cell else float(cell))
+        number = float(cell.replace(",", "").replace("$", "")) + 0.0
+        return number, None if "." in cell else number
     if len(cell) > LONGEST_NUMBER:
         return NOT_A_NUMBER
     if not cell.isascii():
@@ -63,7 +61,7 @@ def readings(cell: str) -> Readings:
     cell = " ".join(cell.upper().removeprefix("'").split())
     match = ACCOUNTING.fullmatch(cell)
     if not match:
-        return Readings(0.0, 0.0) if DASH.fullmatch(cell) else NOT_A_NUMBER
+        return (0.0, 0.0) if DASH.fullmatch(cell) else NOT_A_NUMBER
     sign = SIGNS.get(DECORATION.sub("", match["before"] + match["after"]))
     if sign is None or match["before"].count("<") > match["after"].count(">"):
         return NOT_A_NUMBER
@@ -74,7 +72,7 @@ def readings(cell: str) -> Readings:
         digits = match["digits"].replace(other, "").replace(" ", "").replace("'", "")
         return sign * float(digits.replace(mark, ".") + (match["exponent"] or "")) + 0.0
 
-    return Readings(value(".", ","), value(",", "."))
+    return value(".", ","), value(",", ".")
 
 
 def parse_number(cell: str) -> float | None:
@@ -100,8 +98,11 @@ def read_numbers(
     table: Table, header: str, decimal: str | None = None, *, usual: str | None = None
 ) -> NDArray[np.float64]:
     """A column as numbers, NaN where it is blank."""
-    values = number_values(table, header, decimal, usual=usual)
-    return np.fromiter(map(values.__getitem__, table.columns[header]), np.float64, len(table))
+    key = header, decimal, usual
+    if key not in table.parsed:
+        values = number_values(table, header, decimal, usual=usual)
+        table.parsed[key] = np.fromiter(map(values.__getitem__, table.columns[header]), np.float64)
+    return table.parsed[key].copy()
 
 
 def number_values(
@@ -130,7 +131,7 @@ def number_values(
         rare, common = sorted(proofs, key=len)
         problem = f"and {excerpt(common[0])} use different decimal marks; correct one of them"
         raise refuse(rare[0], problem)
-    if not marks and (unsure := next((c for c, r in found.items() if r.point != r.comma), None)):
+    if not marks and (unsure := next((c for c, r in found.items() if r[0] != r[1]), None)):
         marks = _marks_of_file(table)
         if len(marks) != 1:
             marks = {usual or _customary_mark(unsure, table.delimiter)}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from app.budget.taxonomy import CLASSES, TEXT_FIELDS
 from app.budget.words import words
 from app.errors import InputError, excerpt
+from app.ledger.amounts import parse_number
 from app.ledger.answers import added_headers, label_headers, own_columns
 from app.ledger.kinds import Kind, header_words, kind_of
 from app.ledger.table import Table, folded
@@ -62,7 +63,11 @@ def choose_columns(
     def of_kind(kind: Kind) -> list[str]:
         return [header for header in kinds if kinds[header] is kind]
 
-    candidates = of_kind(Kind.MONEY) or of_kind(Kind.NUMBER)
+    candidates = of_kind(Kind.MONEY)
+    # Figures under a header that says nothing could be the amount, unless another says it is.
+    if not any(folded(header) in ("amount", "total") for header in candidates):
+        rivals = [h for h in of_kind(Kind.NUMBER) if not candidates or _reaches_thousands(own[h])]
+        candidates = list(filter({*candidates, *rivals}.__contains__, own))
     amounts = _named(table, amount, "--amount", truths) or candidates
     if not amount and len(amounts) > 1:
         if need_amount:
@@ -82,10 +87,11 @@ def choose_columns(
         )
     fte = _fte_for(amounts, [h for h in of_kind(Kind.FTE) if h not in amounts], list(own))
     unused = "not a budget field" if standard else "not chosen"
+    used = {*described, *amounts, fte}
     ignored = {
         header: unused if kind in (None, Kind.TEXT) else str(kind)
         for header, kind in kinds.items()
-        if header not in (*described, *amounts, fte)
+        if header not in used
     }
     return Columns(
         tuple(described), tuple(amounts), fte, ignored, standard, decimal, tuple(candidates)
@@ -97,6 +103,10 @@ def _standard_kind(header: str) -> Kind | None:
     if name in BUDGET_FIELDS or name == "text":
         return Kind.TEXT
     return {"total": Kind.MONEY, "fte": Kind.FTE}.get(name)
+
+
+def _reaches_thousands(cells: Sequence[str]) -> bool:
+    return any(abs(parse_number(cell) or 0) >= 1000 for cell in cells[:1000])
 
 
 def _named(table: Table, names: Sequence[str], option: str, truths: set[str]) -> list[str]:

@@ -81,8 +81,8 @@ def _sample(cells: Sequence[str]) -> list[str]:
     return [cell for cell in spread if cell.lower() not in NO_VALUE]
 
 
-def _most(pattern: re.Pattern[str], sample: Sequence[str]) -> bool:
-    return sum(len(c) < 80 and bool(pattern.fullmatch(c)) for c in sample) >= 0.8 * len(sample)
+def _most(pattern: re.Pattern[str], sample: Sequence[str], share: float = 0.8) -> bool:
+    return sum(len(c) < 80 and bool(pattern.fullmatch(c)) for c in sample) >= share * len(sample)
 
 
 def _all_figures(sample: Sequence[str]) -> bool:
@@ -143,7 +143,9 @@ def _names_people(named: list[str], sample: Sequence[str]) -> bool:
         return True
     if telling & terms.DESCRIPTIVE:
         return False
-    return _most(FULL_NAME if named and not telling else SURNAME_FIRST, distinct)
+    if named and not telling:
+        return _most(FULL_NAME, distinct, 0.5)
+    return _most(SURNAME_FIRST, distinct)
 
 
 def _names_an_id(named: list[str], sample: Sequence[str]) -> bool:

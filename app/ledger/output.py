@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from app.errors import InputError
 from app.ledger import answers
-from app.ledger.amounts import number_values
+from app.ledger.amounts import read_numbers
 from app.ledger.columns import Columns
-from app.ledger.grid import CHUNK_ROWS
 from app.ledger.kinds import Kind
 from app.ledger.table import Table, folded
 from app.progress import Progress
 
 DOUBTFUL = 0.6
+CHUNK_ROWS = 8192
 SET_ASIDE_HEADERS = ("Place", "Reason", "Rows", "Cells")
 THOUSANDTHS = [f"{step / 1000:.3f}" for step in range(1001)]
 
@@ -48,6 +48,9 @@ class Style(Enum):
     NUMBER = auto()
     CONFIDENCE = auto()
     ANSWER = auto()
+
+
+TEXT_STYLES = (Style.TEXT, Style.ANSWER)
 
 
 @dataclass(frozen=True)
@@ -117,13 +120,13 @@ def _own(classified: Classified, header: str) -> OutputColumn:
         return OutputColumn(name, cells)
     try:
         usual = "." if is_number or chosen.standard else None
-        values = number_values(table, header, chosen.decimal, usual=usual)
+        values = read_numbers(table, header, chosen.decimal, usual=usual)
     except InputError:
         # Nothing was worked out from this column, so it may stay as it was written.
         return OutputColumn(name, cells)
-    texts = {cell: _plain(value, is_money=is_money) for cell, value in values.items()}
-    style = Style.MONEY if is_money else Style.NUMBER
-    return OutputColumn(name, list(map(texts.__getitem__, cells)), style)
+    distinct, indices = np.unique(values, return_inverse=True)
+    texts = [_plain(value, is_money=is_money) for value in distinct.tolist()]
+    return OutputColumn(name, _pick(texts, indices), Style.MONEY if is_money else Style.NUMBER)
 
 
 def _plain(value: float, *, is_money: bool) -> str:

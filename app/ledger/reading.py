@@ -9,20 +9,20 @@ import numpy as np
 
 from app.cells import FORMULA_STARTS
 from app.errors import InputError, excerpt
-from app.ledger import furniture
 from app.ledger.amounts import is_number
 from app.ledger.answers import added_headers
-from app.ledger.body import REASONS, Body, Role, rows_of
 from app.ledger.columns import SHEET, has_budget_fields
-from app.ledger.delimited import read_delimited
-from app.ledger.grid import Grid
-from app.ledger.groups import fill_groups
-from app.ledger.headers import Expected
+from app.ledger.formats.delimited import read_delimited
+from app.ledger.formats.grid import Grid
+from app.ledger.formats.workbook import SIGNATURES, read_workbook
+from app.ledger.layout import furniture
+from app.ledger.layout.body import REASONS, Body, Role, rows_of
+from app.ledger.layout.groups import fill_groups
+from app.ledger.layout.headers import Expected
+from app.ledger.layout.sheets import Stack, stack_sheets
+from app.ledger.layout.totals import mark_totals
 from app.ledger.rows import ID_HEADERS
-from app.ledger.sheets import Stack, stack_sheets
 from app.ledger.table import Origin, SetAside, Table, folded, row_place
-from app.ledger.totals import mark_totals
-from app.ledger.workbook import SIGNATURES, read_workbook
 from app.limits import Limits
 from app.progress import Progress, silent
 
@@ -38,28 +38,31 @@ def read_table(
     every_row: bool = False,
     header_optional: bool = False,
     sheets: Sequence[str] = (),
+    line_limit: str = "max_ledger_lines",
 ) -> Table:
     """Read CSV, TSV, XLSX, XLS or ODS, whatever the file is called.
 
-    With `every_row`, each row under the header is a line just as it stands.
+    With `every_row`, each row under the header is a line just as it stands. `line_limit` names
+    the limit that counts lines.
     """
     name = name or (source.name if isinstance(source, Path) else "the file")
     data = _content(source, name, limits)
     if data.startswith(SIGNATURES):
-        grids = read_workbook(data, name, limits)
+        grids = read_workbook(data, name, limits, line_limit)
     else:
-        grids = [read_delimited(data, name, limits, progress)]
+        grids = [read_delimited(data, name, limits, line_limit, progress)]
     expected = Expected.PERHAPS if header_optional else Expected.ANYWHERE
     stack = stack_sheets(grids, name, sheets, Expected.FIRST if every_row else expected)
     table = _every_row(stack, name) if every_row else _lines_only(stack, name)
     table.delimiter = grids[0].delimiter
-    limits.check("max_ledger_lines", len(table), f"lines in {name}")
+    limits.check(line_limit, len(table), f"lines in {name}")
     if stack.unnamed:
         _settle_unnamed(table, stack, grids[0], may_have_ids=every_row)
     if not every_row:
         if not table:
             raise InputError(f"{name} has a header and no lines.")
         for header in table.columns:
+            limits.check("max_field_characters", len(header), f"characters in a header of {name}")
             table.check_length(header, limits.max_field_characters)
         if table.delimiter and added_headers(table.columns):
             _unescape(table)
@@ -106,7 +109,7 @@ def _lines_only(stack: Stack, name: str) -> Table:
     is_list = bool(added) or has_budget_fields(stack.columns)
     settled = body.lines & is_list
     if is_list:
-        settled &= body.count(added) > 0 if added else body.count(stack.columns) > 3
+        settled &= body.count(added) > 0 if added else body.count(body.wording) > 1
     if (body.lines & ~settled).any():
         furniture.mark_footers(body)
         summing_headings = mark_totals(body)

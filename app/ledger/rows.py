@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any, overload
 
@@ -115,6 +116,9 @@ def _fields_of(headers: tuple[str, ...], schema: Schema) -> tuple[str | None, di
     known = {folded(name): name for name in (*schema.text, *schema.numeric)}
     ignored = {folded(name) for name in (*CLASSES, *schema.classes, *added_headers(headers))}
     ids = [h for name in ID_HEADERS for h in headers if folded(h) == name and name not in known]
+    # Other columns of a full training file are left alone, unless one misspells a missing field.
+    is_full = has_budget_fields(headers)
+    missing = known.keys() - set(map(folded, headers)) - {OTHER_TEXT}
     fields: dict[str, str] = {}
     for header in headers:
         name = known.get(folded(header))
@@ -122,7 +126,9 @@ def _fields_of(headers: tuple[str, ...], schema: Schema) -> tuple[str | None, di
             raise InputError(f"Two columns are the field {name!r}.", field=name)
         if name is not None:
             fields[name] = header
-        elif not (header in ids or folded(header) in ignored or has_budget_fields(headers)):
+        elif header in ids or folded(header) in ignored:
+            continue
+        elif not is_full or get_close_matches(folded(header)[:100], missing, cutoff=0.8):
             nearest = closest(header, known.values())
             raise InputError(
                 f"The column {excerpt(header)} is not a field; the closest is {nearest!r}.",

@@ -1,5 +1,7 @@
 """A file's lines, by column, and the rows that were not lines."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from bisect import bisect_right
@@ -7,8 +9,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from app.errors import InputError, LimitError, closest, excerpt
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 
@@ -62,6 +69,8 @@ class Table:
     origins: list[Origin]
     set_aside: list[SetAside] = field(default_factory=list)
     delimiter: str | None = None
+    # The columns that have been read as numbers, by header and decimal marks.
+    parsed: dict[tuple[str | None, ...], NDArray[np.float64]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.row_numbers)

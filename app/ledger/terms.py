@@ -12,7 +12,8 @@ MONEY = PAY | _terms("""
     expenditure expenditures expended expense expenses exp spent spending spend paid payment
     appropriation appropriations appropriated allocation allocated encumbered encumbrance
     encumbrances balance available remaining ytd mtd debit debits credit credits dollars usd eur
-    value net gross fringe fringes stipend overtime sum charge charges betrag montant importe
+    approp fytd base value net gross fringe fringes stipend overtime sum charge charges betrag
+    montant importe
 """)
 FTE = _terms("fte ftes")
 # Figures that are worked out from amounts, and that nobody adds up.
@@ -55,7 +56,7 @@ HEADERS = (
     MONEY | FTE | RATES | COUNTS | PERIODS | RELATIVE | CODES | DESCRIPTIVE | NAME_PARTS
 ) | _terms("""
     name sub subfund facility or of to and extra annual fiscal status use sharing reporting student
-    operating pre k predicted answer review reviewed order final working
+    operating pre k predicted answer review reviewed order final working used
 """)
 # Common in budget lines and rare in people's names.
 LEDGER = (MONEY | GROUPS) | _terms("""

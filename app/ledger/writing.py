@@ -11,9 +11,11 @@ from app.files import written_whole
 from app.ledger.output import (
     DOUBTFUL,
     SET_ASIDE_HEADERS,
+    TEXT_STYLES,
     Classified,
     LabelColumn,
     OutputColumn,
+    Style,
     output_columns,
     rendered_rows,
 )
@@ -75,14 +77,15 @@ def _write_lines(path: Path, columns: Sequence[OutputColumn], progress: Progress
     # Excel reads UTF-8 only after a byte-order mark, which plain ASCII is better without.
     is_ascii = all(c.header.isascii() and all(map(str.isascii, c.cells)) for c in columns)
     with path.open("w", encoding="ascii" if is_ascii else "utf-8-sig", newline="") as file:
-        file.write(",".join(_csv_cell(column.header) for column in columns) + "\n")
-        for rows in rendered_rows(columns, lambda _, cell: _csv_cell(cell), progress):
+        file.write(",".join(_csv_cell(Style.TEXT, column.header) for column in columns) + "\n")
+        for rows in rendered_rows(columns, _csv_cell, progress):
             file.write("\n".join(map(",".join, rows)) + "\n")
 
 
-def _csv_cell(cell: str) -> str:
-    if not (cell.startswith("-") and PLAIN_NUMBER.fullmatch(cell)):
-        cell = as_text(cell)
+def _csv_cell(style: Style, cell: str) -> str:
+    if style not in TEXT_STYLES or (cell[:1] == "-" and PLAIN_NUMBER.fullmatch(cell)):
+        return cell
+    cell = as_text(cell)
     return '"' + cell.replace('"', '""') + '"' if NEEDS_QUOTES.search(cell) else cell
 
 

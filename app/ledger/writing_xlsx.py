@@ -15,8 +15,15 @@ from xml.sax.saxutils import escape
 import xlsxwriter
 
 from app.ledger import answers
-from app.ledger.output import SET_ASIDE_HEADERS, Classified, OutputColumn, Style, rendered_rows
-from app.ledger.sheets import OWN_SHEETS
+from app.ledger.layout.sheets import OWN_SHEETS
+from app.ledger.output import (
+    SET_ASIDE_HEADERS,
+    TEXT_STYLES,
+    Classified,
+    OutputColumn,
+    Style,
+    rendered_rows,
+)
 from app.ledger.table import column_letters
 from app.progress import Progress
 
@@ -68,7 +75,7 @@ def write_workbook(
 def _cell(style: Style, index: int, text: str) -> str:
     if not text:
         return f'<c s="{index}"/>'
-    if style in (Style.TEXT, Style.ANSWER):
+    if style in TEXT_STYLES:
         text = UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(text))
         return f'<c s="{index}" t="inlineStr"><is><t>{text}</t></is></c>'
     return f'<c s="{index}"><v>{text}</v></c>'

@@ -72,6 +72,11 @@ def test_several_possible_amounts_are_listed():
     assert caught.value.choices == ["FY24 Actual", "FY25 Salary", "FY25 Benefits"]
 
 
+def test_large_figures_under_an_unknown_header_could_be_the_amount():
+    with pytest.raises(InputError, match="'Contract', 'Fringe'"):
+        choose_columns(read("Title,Contract,Fringe\nAide,20000,3000\nCook,18500,2900"))
+
+
 def test_the_fte_is_that_of_the_amounts_year():
     assert choose_columns(read(YEARS), amount=["fy24  actual"]).fte == "FY24 FTE"
     assert choose_columns(read(YEARS), amount=["FY25_Salary", "FY25 Benefits"]).fte == "FY25 FTE"

@@ -214,6 +214,16 @@ def test_cells_in_opposite_corners_of_a_sheet_are_refused():
         read_table(as_xlsx(ROWS, change))
 
 
+def test_one_endless_row_is_refused():
+    with pytest.raises(LimitError, match="a row of more than 4 MB"):
+        read_table(b"," * 5_000_000)
+
+
+def test_a_request_is_counted_against_its_own_limit():
+    with pytest.raises(LimitError, match="INKLEDGER_MAX_BATCH"):
+        read("text\n" + "Books\n" * 10_001, every_row=True, line_limit="max_batch")
+
+
 def test_one_very_wide_row_does_not_widen_all_the_others():
     with pytest.raises(LimitError, match="a row of 10,001 cells"):
         read("Item,Amount\n" + "Books,1\n" * 5000 + "," * 10_000)

@@ -65,6 +65,13 @@ def test_a_bad_prediction_file_is_refused(text, message):
         to_predict(text)
 
 
+def test_a_full_training_file_may_have_other_columns_but_no_misspelt_field():
+    fields = ",".join(STANDARD.text[:14])
+    assert to_predict(f"District,Total,{fields}\nNorth,5")[1][0]["Total"] == 5
+    with pytest.raises(InputError, match="the closest is 'Total'"):
+        to_predict(f"District,Totl,{fields}\nNorth,5")
+
+
 def test_a_long_field_is_refused():
     with pytest.raises(LimitError, match="INKLEDGER_MAX_FIELD_CHARACTERS"):
         to_predict("text\n" + "a" * 51)

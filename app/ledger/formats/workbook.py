@@ -13,8 +13,8 @@ import zipfile
 from pathlib import Path
 
 from app.errors import InputError, LimitError
-from app.ledger.delimited import SPARE_ROWS
-from app.ledger.grid import Grid
+from app.ledger.formats.delimited import SPARE_ROWS
+from app.ledger.formats.grid import Grid
 from app.limits import MEGABYTE, Limits
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -27,16 +27,16 @@ MEMORY_PER_UNPACKED_BYTE = 8
 HIGHEST_COMPRESSION = 250
 
 
-def read_workbook(data: bytes, name: str, limits: Limits) -> list[Grid]:
+def read_workbook(data: bytes, name: str, limits: Limits, line_limit: str) -> list[Grid]:
     unpacked = _unpacked_size(data, name, limits) if data.startswith(ZIP_SIGNATURE) else 0
     in_proportion = max(MEMORY_PER_BYTE * len(data), MEMORY_PER_UNPACKED_BYTE * unpacked)
     memory = BASE_MEMORY + min(in_proportion, 3 * limits.max_unpacked_bytes)
-    most_rows = limits.max_ledger_lines + SPARE_ROWS
+    most_rows = getattr(limits, line_limit) + SPARE_ROWS
     done = subprocess.run(
-        [sys.executable, "-P", "-m", "app.ledger.unpacking", str(memory), str(most_rows)],
+        [sys.executable, "-P", "-m", "app.ledger.formats.unpacking", str(memory), str(most_rows)],
         input=data,
         capture_output=True,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])},
         check=False,
     )
     if done.returncode and b"memory" not in done.stderr.lower():
@@ -50,7 +50,7 @@ def read_workbook(data: bytes, name: str, limits: Limits) -> list[Grid]:
     if outcome == "password":
         raise InputError(f"{name} is protected by a password: save a copy without one.")
     if isinstance(outcome, int):
-        limits.check("max_ledger_lines", outcome, f"lines in {name}")
+        limits.check(line_limit, outcome, f"lines in {name}")
     if not isinstance(outcome, list):
         raise _damaged(name)
     return outcome

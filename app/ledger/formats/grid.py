@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 # Rows are turned into columns this many at a time, so that repeated cells share one string.
-CHUNK_ROWS = 8192
+# With more, the rows would live long enough to set off the garbage collector.
+CHUNK_ROWS = 500
 # Only a printed report shows its outline by indents, and it is not long.
 INDENTED_ROWS = 30_000
 REMEMBERED_CELLS = 200_000

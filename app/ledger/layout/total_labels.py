@@ -9,17 +9,28 @@ from numpy.typing import NDArray
 
 from app.budget.words import words
 from app.ledger import terms
-from app.ledger.body import Body, among, rows_of
+from app.ledger.layout.body import Body, among, rows_of
 
 Labels = NDArray[np.uint8]
 
-MAY_BE_LABEL = re.compile(r"total|\bsum\b|summe\b|gesamt|overall|^all\b|\bcount\b", re.IGNORECASE)
-SET_OFF = re.compile(
-    r"sub[- ]?total|grand total|totals? for\b|[-:,] +totals?\W*$|^\W*totals? ?[-:]", re.IGNORECASE
+OTHER_STARTS = (
+    *("all ", "overall", "sum", "gesamt"),
+    *("record ", "row ", "line ", "number of ", "gross ", "net ", "excess "),
 )
-ROW_COUNT = re.compile(r"(?:record|row|line) count\W*", re.IGNORECASE)
+SET_OFF = re.compile(
+    r"sub[- ]?total|^grand |totals\W*$|totals? for\b|[-:,] +totals?\W*$|^\W*totals? ?[-:]",
+    re.IGNORECASE,
+)
+# Figures that are worked out from totals, and so are not spending either.
+DERIVED = re.compile(
+    r"(?:record|row|line) count\W*|number of (?:accounts|records|rows|lines)\W*"
+    r"|gross profit|net (?:operating |other |ordinary )?(?:income|loss)"
+    r"|excess .*revenues? .*expenditures?|net change in fund balances?",
+    re.IGNORECASE,
+)
 BARE = terms.TOTALS | {"grand", "sub", "overall", "report", "page", "all", "for", "of"}
 LONGEST_LABEL = 200
+LABELLED_COLUMNS = 8
 MOST_GROUPS = 50_000
 
 
@@ -39,18 +50,20 @@ def group_name(cell: str) -> str:
 
 def total_labels(body: Body) -> Labels:
     labels = np.zeros(len(body.stack), np.uint8)
+    searched = 0
     for name, cells in body.stack.columns.items():
         distinct = set(cells)
         if name in body.figures:
             # A label may stand just left of the figure that it names.
             distinct = {cell for cell in distinct if cell[:1].isalpha()}
-        found = {cell: _label(cell) for cell in filter(MAY_BE_LABEL.search, distinct)}
+        found = {cell: _label(cell) for cell in filter(_may_be_label, distinct)}
         found = {cell: label for cell, label in found.items() if label}
         rows = among(cells, found) & body.lines
         # A column that says "Total" on every line is describing them.
         if not rows.any() or rows.sum() > 0.9 * (body.lines & body.has_figures).sum():
             continue
-        groups = _groups(body, name) - found.keys()
+        searched += 1
+        groups = _groups(body, name) - found.keys() if searched <= LABELLED_COLUMNS else set()
         names = set(map(group_name, groups)) if len(groups) < MOST_GROUPS else set()
         for cell, label in found.items():
             if label < Label.NAMED and "total" in cell.lower() and group_name(cell) in names:
@@ -59,11 +72,16 @@ def total_labels(body: Body) -> Labels:
     return labels
 
 
+def _may_be_label(cell: str) -> bool:
+    cell = cell.lower()
+    return "total" in cell or cell.startswith(OTHER_STARTS)
+
+
 def _label(cell: str) -> Label:
     if len(cell) > LONGEST_LABEL:
         return Label.NONE
     said = words(cell)
-    if ROW_COUNT.fullmatch(cell):
+    if DERIVED.fullmatch(cell):
         return Label.BARE
     if terms.TOTALS.isdisjoint(said):
         return Label.LOOSE if said[:1] in (["all"], ["overall"]) else Label.NONE

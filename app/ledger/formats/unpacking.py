@@ -16,9 +16,9 @@ from typing import cast
 
 import python_calamine as calamine
 
-from app.ledger.grid import CHUNK_ROWS, INDENTED_ROWS, REMEMBERED_CELLS, Grid
+from app.ledger.formats.grid import CHUNK_ROWS, INDENTED_ROWS, REMEMBERED_CELLS, Grid
+from app.ledger.formats.xlsx_details import SheetDetails, TooManyRowsError, read_details
 from app.ledger.table import StoredNumber
-from app.ledger.xlsx_details import SheetDetails, TooManyRowsError, read_details
 
 INDENTED_COLUMNS = 6
 

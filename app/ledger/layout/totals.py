@@ -1,17 +1,16 @@
 """Tells totals from lines, by their label, their shape and their arithmetic."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
-from app.ledger.body import Body, Mask, Role, among, rows_of
-from app.ledger.sums import Search, Sums, sums_above, sums_below, surprise
-from app.ledger.total_labels import Label, Labels, total_labels
+from app.ledger.layout.body import Body, Mask, Role, among, rows_of
+from app.ledger.layout.sums import Search, Sums, sums_above, sums_below, surprise
+from app.ledger.layout.total_labels import Label, Labels, total_labels
 
 COLUMN_SUM = re.compile(r"=\+?(?:SUM\(|SUBTOTAL\(\d+, ?)\$?([A-Z]+)\$?\d+:\$?\1\$?\d", re.I)
-# Totals with no mark at all are looked for only in short reports of a few columns.
-UNMARKED_ROWS = 20_000
+RECAP = re.compile(r"\b(?:summary|recap|recapitulation|totals? by)\b", re.IGNORECASE)
 # The digits of surprise that it takes to believe in a sum: one with some mark, and those with none.
 MARKED_SURPRISE = 2.5
 UNMARKED_SURPRISE = 4.5
@@ -21,7 +20,7 @@ MOST = 0.75
 
 def mark_totals(body: Body) -> list[int]:
     """Give totals their role. Returns those that stand above their lines, as headings."""
-    if not body.figures:
+    if not body.figures or not body.priced.any():
         return []
     labels = total_labels(body)
     priced = body.priced
@@ -33,7 +32,7 @@ def mark_totals(body: Body) -> list[int]:
     last[np.flatnonzero(priced)[-1:]] = True
     # A last row that is smaller than a line is from a vendor called Total.
     closing = last & (labels >= (Label.GENERAL if width <= 1 else Label.BARE))
-    if closing.any() and len(body.money):
+    if closing.any():
         closing &= np.abs(body.money[0]) >= np.abs(body.money[0, plain]).max(initial=0)
     certain = (
         (sparse & (labels >= Label.GENERAL))
@@ -43,17 +42,17 @@ def mark_totals(body: Body) -> list[int]:
     )
     body.roles[certain & body.lines] = Role.TOTAL
 
+    _mark_outer_column(body)
     headings = _mark_indented(body) if body.stack.indents else []
-    usual = body.usual(plain, 0.55)
+    usual = body.usual(plain, 0.35)
     tried = body.priced & ((labels > Label.NONE) | (body.count(usual) < max(len(usual), 1)))
     if tried.any():
         headings += _mark_sums(body, tried, labels, last)
         _mark_grand_total(body, tried)
     if (stale := body.priced & sparse & (labels > Label.NONE)).any():
         _mark_stale(body, stale)
-    if len(body.stack) <= UNMARKED_ROWS and width <= 2:
-        headings += _mark_unmarked(body)
-    return headings
+    _mark_recaps(body)
+    return headings + _mark_unmarked(body)
 
 
 def _summing_formulas(body: Body) -> Mask:
@@ -72,7 +71,33 @@ def _shape(body: Body, row: int) -> tuple[bool, ...]:
 def _breaks(body: Body) -> Mask:
     """The rows that a group of lines could start on."""
     breaks: Mask = body.after_gaps() | ~body.priced
+    indents = body.stack.indents
+    breaks[[row - 1 for row in indents if row and indents[row] > indents.get(row - 1, 0)]] = True
     return breaks
+
+
+def _mark_outer_column(body: Body) -> None:
+    """Mark wordless rows whose figures stand in columns that no line with words uses."""
+    wordless = body.priced & (body.count(body.wording) == 0)
+    if wordless.any() and (worded := body.priced & ~wordless).any():
+        inner = [name for name in body.figures if body.filled[name][worded].any()]
+        body.roles[wordless & (body.count(inner) == 0)] = Role.TOTAL
+
+
+def _mark_recaps(body: Body) -> None:
+    """Mark the rows under a heading such as `Summary by fund`, which list the money again."""
+    few = (body.count(body.stack.columns) <= 2) & ~body.has_figures & (body.roles != Role.BLANK)
+    starts = [row for row in rows_of(few) if RECAP.search(" ".join(body.stack.filled_cells(row)))]
+    starts = [row for row in starts if body.roles[row] != Role.TITLE]
+    if not starts or len(starts) > 10:
+        return
+    amounts = body.money[0] * body.priced
+    once = amounts.sum() / (len(starts) + 1)
+    for start in starts:
+        ends = np.flatnonzero(np.abs(np.cumsum(amounts[start:]) - once) < 0.011)
+        if once and len(ends):
+            block = slice(start, start + ends[0] + 1)
+            body.roles[block][body.lines[block]] = Role.TOTAL
 
 
 def _mark_indented(body: Body) -> list[int]:
@@ -104,11 +129,15 @@ def _mark_sums(body: Body, tried: Mask, labels: Labels, last: Mask) -> list[int]
     for row in rows_of(tried):
         alike[bool(labels[row]), _shape(body, row)].append(row)
 
+    known = Counter(_shape(body, row) for row in rows_of(body.roles == Role.TOTAL))
+
     def is_credible(rows: list[int], found: Sums) -> bool:
         labelled = labels[rows].max()
         if labelled >= Label.GENERAL or not (labelled or any(_shape(body, rows[0]))):
             return True
         matched = [row for row in rows if row in found]
+        if labelled and known[_shape(body, rows[0])] > 1:
+            return True
         if len(matched) < (0.5 if labelled else MOST) * body.money[:, rows].any(axis=0).sum():
             return False
         sums = [row for row in matched if found[row] > 1]
@@ -145,10 +174,10 @@ def _mark_stale(body: Body, rows: Mask) -> None:
     totals = body.roles == Role.TOTAL
     shapes = {_shape(body, row) for row in rows_of(totals)}
     sound = sums_above(body.money, body.priced | totals, totals, _breaks(body) & ~totals)
-    positions = np.flatnonzero(totals)
+    positions, passed = np.flatnonzero(totals), np.cumsum(body.priced)
     for row in rows_of(rows):
         following = positions[np.searchsorted(positions, row) :][:1].tolist()
-        is_counted = any(sound.get(total, 0) >= body.priced[row:total].sum() for total in following)
+        is_counted = any(sound.get(total, 0) > passed[total] - passed[row] for total in following)
         if _shape(body, row) in shapes and not is_counted:
             body.roles[row] = Role.TOTAL
 
@@ -171,20 +200,33 @@ def _mark_grand_total(body: Body, tried: Mask) -> None:
 
 def _mark_unmarked(body: Body) -> list[int]:
     """Mark totals that look just like lines, if they account for every line of the file."""
-    priced, breaks = body.priced, _breaks(body)
+    priced = body.priced
     rows = rows_of(priced)
-    if len(rows) < 3:
-        return []
-    for search, end in ((sums_above, rows[-1]), (sums_below, rows[0])):
-        found = search(body.money, priced, priced, breaks)
-        sums = [row for row, count in found.items() if count > 1]
-        lines = priced.copy()
-        lines[list(found)] = False
+    for search, order in ((sums_above, rows), (sums_below, rows[::-1])):
+        amounts = body.money[0, order]
+        # Most files are settled at once: no row sums all those before it.
+        if not (np.abs(np.cumsum(amounts)[:-1] - amounts[1:]) < 3).any():
+            continue
+        found = search(body.money, priced, priced, _breaks(body))
+        lines = [row for row in order if row not in found]
         # An entry that is posted, reversed and posted again equals the sum of those before it.
-        amounts = np.abs(body.money[0])
-        sums = np.compress(~np.isin(amounts[sums], amounts[lines]), sums).astype(int).tolist()
+        entries = set(np.abs(body.money[0, lines]).tolist())
+        sums = [
+            r for r, count in found.items() if count > 1 and abs(body.money[0, r]) not in entries
+        ]
         weights = surprise(body.money)[sums] + [min(found[row] - 2, 2) / 2 for row in sums]
-        if end in found and weights.sum() >= UNMARKED_SURPRISE:
+        if weights.sum() >= UNMARKED_SURPRISE and _cover_all(body, order, found):
             body.roles[list(found)] = Role.TOTAL
             return list(found) if search is sums_below else []
     return []
+
+
+def _cover_all(body: Body, order: list[int], found: Sums) -> bool:
+    """Whether every line with money is in one of the sums."""
+    has_money = body.money.any(axis=0)
+    owed = 0
+    for row in reversed(order):
+        if row not in found and not owed and has_money[row]:
+            return False
+        owed = max(owed, found[row]) if row in found else max(owed - 1, 0)
+    return True

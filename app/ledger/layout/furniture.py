@@ -4,11 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from app.ledger import terms
-from app.ledger.body import Body, Mask, Role, among, rows_of
-from app.ledger.headers import CAPTION, PAGE_FURNITURE, RULE
-from app.ledger.kinds import DATE, header_words
-from app.ledger.total_labels import group_name
+from app.ledger.kinds import DATE
+from app.ledger.layout.body import Body, Mask, Role, among, rows_of
+from app.ledger.layout.headers import CAPTION, PAGE_FURNITURE, RULE, captions_in, names_group
+from app.ledger.layout.total_labels import group_name
 
 LONGEST_HEADING = 120
 
@@ -34,12 +33,14 @@ def mark_repeated_headers(body: Body) -> None:
 
 
 def mark_footers(body: Body) -> None:
-    """Mark rules, page numbers, dates of printing and titles that come again."""
+    """Mark rules, captions, page numbers, dates of printing and titles that come again."""
     titles = {tuple(body.stack.filled_cells(row)) for row in rows_of(body.roles == Role.TITLE)}
     for row in rows_of(_unlike_lines(body)):
         cells = body.stack.filled_cells(row)
         if tuple(cells) in titles:
             body.roles[row] = Role.TITLE
+        elif len(cells) <= 4 and any(map(names_group, captions_in(cells))):
+            body.roles[row] = Role.HEADING
         elif all(map(RULE.fullmatch, cells)):
             body.roles[row] = Role.BLANK
         elif all(map(DATE.fullmatch, cells)) or any(
@@ -54,19 +55,28 @@ def mark_headings(body: Body) -> None:
     counts = body.count(stack.columns)
     full = body.priced if body.figures else body.lines & (counts > 1)
     bare = body.lines & ~full & (counts <= 2) & (body.count(body.figures) == 0)
-    if not (full.any() and bare.any()):
+    if not (full.any() and (body.lines & ~full).any()):
         return
     usual = body.usual(full, 0.6)
-    short = (counts == 1) & (body.count(usual) < len(usual))
+    lacking = body.count(usual) < len(usual)
+    short = (counts == 1) & lacking
     totals = rows_of(body.roles == Role.TOTAL)
     totalled = {group_name(cell) for row in totals for cell in stack.filled_cells(row)} - {""}
+    # A heading may fill the columns of codes, as its total does.
+    for row in rows_of(body.lines & ~full & ~bare & lacking) if totals else ():
+        if group_name(" ".join(stack.filled_cells(row))) in totalled:
+            body.roles[row] = Role.HEADING
     after_break = body.after_gaps()
     after_break[1:] |= ~full[:-1]
     tails = _tails(body, full)
     opening = bare & ~tails
     # In a report with sections, the first line has a heading over it as the others do.
-    first = int(np.argmax(body.lines))
-    opens = bare[first] or (first > 1 and body.roles[first - 2] == Role.TITLE and bool(totals))
+    first = int(np.argmax(body.lines | (body.roles == Role.HEADING)))
+    opens = (
+        bare[first]
+        or body.roles[first] == Role.HEADING
+        or (first > 1 and body.roles[first - 2] == Role.TITLE and bool(totals))
+    )
     at_breaks = after_break[opening].all() and (totals or opening.sum() > 1)
     sectioned = opens and (at_breaks or _stand_out(body, opening, full))
     pages = np.flatnonzero(body.roles == Role.REPEATED_HEADER)
@@ -77,7 +87,11 @@ def mark_headings(body: Body) -> None:
         if tails[row]:
             is_sentence = text.endswith(".") or text.count(" ") > 5
             is_apart = after_break[row] and (counts[row] == 1 or len(usual) > 2)
-            if is_apart or (short[row] and is_sentence) or (counts[row] == 1 and caption):
+            if (
+                is_apart
+                or (short[row] and is_sentence)
+                or (caption and (counts[row] == 1 or lacking[row]))
+            ):
                 body.roles[row] = Role.FOOTER
         elif is_long and short[row]:
             body.roles[row] = Role.FOOTER
@@ -85,7 +99,6 @@ def mark_headings(body: Body) -> None:
             sectioned
             or group_name(text) in totalled
             or (short[row] and (opens or caption))
-            or (caption and terms.GROUPS.intersection(header_words(caption[1])))
             or _leads_to(row, pages, full)
         ):
             body.roles[row] = Role.HEADING

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from app.ledger.body import Mask, rows_of
+from app.ledger.layout.body import Mask, rows_of
 
 Money = NDArray[np.float64]
 # How many lines each row that is a sum adds up.

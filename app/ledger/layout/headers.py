@@ -1,6 +1,7 @@
 """Finds a sheet's header among its titles, and joins a header of several rows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,9 +10,9 @@ from operator import itemgetter
 
 from app.ledger import terms
 from app.ledger.amounts import NO_VALUE, is_number
-from app.ledger.grid import Grid
+from app.ledger.formats.grid import Grid
 from app.ledger.kinds import DATE, YEAR, header_words
-from app.ledger.table import column_letters, folded
+from app.ledger.table import column_letters
 
 SEARCHED_ROWS = 100
 LONGEST_HEADER = 120
@@ -89,7 +90,12 @@ def find_header(grid: Grid, expected: Expected) -> Header:
         stop += 1
     while stop - start < 4 and start - 1 in rows and _heads(grid, start - 1, figures):
         start -= 1
-    return Header(start, stop, _joined(grid, range(start, stop), figures))
+    names = _joined(grid, range(start, stop), figures)
+    # A printed report may start a header one column before its cells.
+    for column in used:
+        if column and not names[column] and not any(grid.columns[column - 1][stop:]):
+            names[column - 1 : column + 1] = "", names[column - 1]
+    return Header(start, stop, names)
 
 
 def _is_whole_header(cells: Cells) -> bool:
@@ -106,6 +112,19 @@ def _has_header_words(cell: str) -> bool:
         return True
     named = [word for word in header_words(cell) if not word.isdigit()]
     return bool(named) and terms.HEADERS.issuperset(named)
+
+
+def captions_in(cells: Cells) -> dict[str, str]:
+    """What a row's filled cells say in the form `Fund: 100`, in one cell each or across them."""
+    matches = [CAPTION.fullmatch(cell) for cell in cells]
+    if not all(match and match[2] for match in matches):
+        is_key = len(cells) > 2 and cells[0].lower() in terms.GROUPS and cells[1][0].isdigit()
+        matches = [CAPTION.fullmatch(" ".join([cells[0] + ":" * is_key, *cells[1:]]))]
+    return {match[1]: match[2] for match in matches if match and match[2]}
+
+
+def names_group(key: str) -> bool:
+    return not terms.GROUPS.isdisjoint(header_words(key))
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -172,13 +191,15 @@ def _heads(grid: Grid, index: int, figures: list[int]) -> bool:
     )
     if grid.row_numbers[index] + 1 != grid.row_numbers[index + 1]:
         return False
+    over_figures = [upper[column] for column in figures if upper[column]]
+    if len(over_figures) > 1 and all(map(is_header_like, over_figures)):
+        return not any(map(_is_figure, filled))
     if any(_is_figure(cell) or _is_title_cell(cell) for cell in filled):
         return False
     if len(filled) == 1 and upper[first]:
         return not lower[first] and is_header_like(upper[first])
     fills_gap = any(upper[column] and not lower[column] for column in range(len(upper)))
-    over_figures = [upper[column] for column in figures if upper[column]]
-    if _has_repeats(lower) and over_figures:
+    if _repeats(lower) and over_figures:
         return True
     if fills_gap and len(filled) > 1:
         return not any(DATE.fullmatch(cell) for cell in filled)
@@ -186,30 +207,28 @@ def _heads(grid: Grid, index: int, figures: list[int]) -> bool:
     return all(map(is_header_like, filled)) and bool(over_figures)
 
 
-def _has_repeats(cells: Cells) -> bool:
-    names = [folded(cell) for cell in cells if cell]
-    return len(set(names)) < len(names)
+def _repeats(cells: Cells) -> set[str]:
+    return {name for name, count in Counter(filter(None, cells)).items() if count > 1}
 
 
 def _joined(grid: Grid, indices: range, figures: list[int]) -> list[str]:
-    rows = [grid.row(index) for index in indices]
-    repeats = _has_repeats(rows[-1])
-    for index, cells in zip(indices[:-1], rows, strict=False):
-        # A merged cell names every column under it. In a text file only its first is filled.
+    *uppers, lowest = [grid.row(index) for index in indices]
+    for index, cells in zip(indices, uppers, strict=False):
         for column, cell in filter(itemgetter(1), enumerate(grid.row(index))):
+            # A merged cell names every column under it. A text file shows no merges, but there
+            # a year, or a name over headers that come again, must reach as far.
             last = grid.spans.get((grid.row_numbers[index], column), column)
-            if not grid.spans and column in figures and (repeats or YEAR.fullmatch(cell)):
-                while last + 1 < len(cells) and not cells[last + 1] and rows[-1][last + 1]:
+            if not grid.spans and column in figures:
+                covered = set(lowest) - {""} if YEAR.fullmatch(cell) else _repeats(lowest)
+                while last + 1 < len(cells) and not cells[last + 1] and lowest[last + 1] in covered:
                     last += 1
-            for spanned in range(column, min(last + 1, len(cells))):
-                cells[spanned] = cell
-    return [
-        " ".join(
-            dict.fromkeys(
-                part
-                for part in parts
-                if part and (part == parts[0] or not (UNIT.fullmatch(part) or part == "-"))
-            )
-        )
-        for parts in zip(*rows, strict=True)
-    ]
+            cells[column : last + 1] = [cell] * len(cells[column : last + 1])
+    return list(map(_name, zip(*uppers, lowest, strict=True)))
+
+
+def _name(parts: Cells) -> str:
+    """A column's cells in the header as one name, without titles over it or a unit under it."""
+    *above, lowest = parts
+    above = [part for part in above if part and not _is_title_cell(part)]
+    is_unit = above and (UNIT.fullmatch(lowest) or lowest in ("", "-"))
+    return " ".join(dict.fromkeys(above if is_unit else [*above, lowest]))

@@ -10,9 +10,9 @@ from functools import cached_property
 from app.errors import InputError, closest, excerpt
 from app.ledger.amounts import parse_number
 from app.ledger.answers import added_headers
-from app.ledger.grid import Grid
-from app.ledger.headers import Expected, Header, find_header, unique_names
+from app.ledger.formats.grid import Grid
 from app.ledger.kinds import Kind, kind_of
+from app.ledger.layout.headers import Expected, Header, find_header, unique_names
 from app.ledger.table import SetAside, column_letters, folded
 
 SIDE_SHEET = re.compile(r"summary|total|overview|recap|pivot|cover|note|readme|lookup", re.I)
@@ -119,13 +119,14 @@ def _not_wanted(sheets: list[Sheet], wanted: Sequence[str], name: str) -> dict[s
 def _not_the_ledger(sheets: list[Sheet], name: str) -> dict[str | None, str]:
     """Why each sheet that is left out is left out."""
     visible = [sheet for sheet in sheets if not sheet.grid.hidden] or sheets
-    families: list[list[Sheet]] = []
+    by_keys: list[tuple[set[str], list[Sheet]]] = []
     for sheet in visible:
-        family = next((found for found in families if _alike(found[0], sheet)), None)
-        if family is None:
-            families.append([sheet])
-        else:
-            family.append(sheet)
+        match = next((pair for pair in by_keys if _alike(pair[0], pair[1][0], sheet)), None)
+        if match is None:
+            by_keys.append(match := (set(), []))
+        match[0].update(sheet.keys)
+        match[1].append(sheet)
+    families = [family for _, family in by_keys]
     families.sort(key=_claim, reverse=True)
     if len(families) > 1:
         (*first, most), (*second, rival) = _claim(families[0]), _claim(families[1])
@@ -148,12 +149,13 @@ def _not_the_ledger(sheets: list[Sheet], name: str) -> dict[str | None, str]:
     return reasons
 
 
-def _alike(one: Sheet, other: Sheet) -> bool:
+def _alike(keys: set[str], one: Sheet, other: Sheet) -> bool:
+    """Whether a sheet belongs with those that start with `one` and have `keys` among them."""
     if one.keys == other.keys:
         return True
     if any(SIDE_SHEET.search(sheet.grid.sheet or "") for sheet in (one, other)):
         return False
-    return len(one.keys & other.keys) >= 0.7 * max(len(one.keys), len(other.keys))
+    return len(keys & other.keys) >= 0.7 * max(len(keys), len(other.keys))
 
 
 def _claim(family: list[Sheet]) -> tuple[bool, bool, bool, bool, int]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from app.ledger.amounts import decimal_marks, is_number, readings
 from app.ledger.kinds import FIGURES, Kind, kind_of
-from app.ledger.sheets import Stack
+from app.ledger.layout.sheets import Stack
 
 Mask = NDArray[np.bool_]
 
@@ -83,20 +83,31 @@ class Body:
     def kinds(self) -> dict[str, Kind]:
         # Titles and footers fill few cells, and in a short report they outnumber a column's lines.
         counts = self.count(self.stack.columns)
-        lines = (self.lines & (counts >= min(2, counts[self.lines].max(initial=0)))).tobytes()
-        return {
-            name: kind_of("" if name in self.stack.unnamed else name, list(compress(cells, lines)))
-            for name, cells in self.stack.columns.items()
-        }
+        wide = self.lines & (counts > 1)
+        kinds = {}
+        for name, cells in self.stack.columns.items():
+            rows = wide if self.filled[name][wide].any() else self.lines
+            header = "" if name in self.stack.unnamed else name
+            kinds[name] = kind_of(header, list(compress(cells, rows.tobytes())))
+        return kinds
 
     @cached_property
     def figures(self) -> list[str]:
-        return [name for name, kind in self.kinds.items() if kind in FIGURES]
+        kinds = list(self.kinds.values())
+        words_end = len(kinds) - kinds[::-1].index(Kind.TEXT) if Kind.TEXT in kinds else 0
+        # Unexplained numbers among the words, when the money is elsewhere, are codes.
+        codes_end = words_end if Kind.MONEY in kinds else 0
+        return [
+            name
+            for position, (name, kind) in enumerate(self.kinds.items())
+            if kind in FIGURES and (kind is not Kind.NUMBER or position >= codes_end)
+        ]
 
     @cached_property
     def wording(self) -> list[str]:
         """The columns that are not figures."""
-        return [name for name, kind in self.kinds.items() if kind not in FIGURES]
+        figures = set(self.figures)
+        return [name for name in self.kinds if name not in figures]
 
     @cached_property
     def has_figures(self) -> Mask:

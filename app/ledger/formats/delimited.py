@@ -10,8 +10,8 @@ from itertools import chain, compress, islice, zip_longest
 from charset_normalizer import from_bytes
 
 from app.errors import InputError, LimitError
-from app.ledger.grid import CHUNK_ROWS, INDENTED_ROWS, REMEMBERED_CELLS, Grid
-from app.limits import Limits
+from app.ledger.formats.grid import CHUNK_ROWS, INDENTED_ROWS, REMEMBERED_CELLS, Grid
+from app.limits import MEGABYTE, Limits
 from app.progress import Progress
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -23,12 +23,19 @@ QUOTED_FORMULA = re.compile(r'="([^"]*)"')
 # Titles and totals are not lines, so the limit on lines is checked loosely until they are known.
 SPARE_ROWS = 1000
 MOST_COLUMNS = 16_384
+LONGEST_ROW = 4 * MEGABYTE
+# The memory that even an empty cell takes while a table is read.
+CELL_BYTES = 24
 
 
-def read_delimited(data: bytes, name: str, limits: Limits, progress: Progress) -> Grid:
+def read_delimited(
+    data: bytes, name: str, limits: Limits, line_limit: str, progress: Progress
+) -> Grid:
     encoding = _encoding(data, name)
-    if len(data) > limits.max_ledger_lines:
-        _refuse_too_many_rows(data, encoding, name, limits)
+    if len(data) > LONGEST_ROW:
+        _refuse_too_many_cells(data, name, limits)
+    if len(data) > getattr(limits, line_limit):
+        _refuse_too_many_rows(data, encoding, name, limits, line_limit)
     grid = Grid()
     shared: dict[str, str] = {}
     has_formulas = b'="' in data or encoding == "utf_16"
@@ -43,7 +50,8 @@ def read_delimited(data: bytes, name: str, limits: Limits, progress: Progress) -
             column.extend(map(shared.setdefault, cells, cells))
         if len(shared) > REMEMBERED_CELLS:
             shared.clear()
-        progress("Reading", position, len(data))
+        if len(grid) % (20 * CHUNK_ROWS) < len(rows) or position == len(data):
+            progress("Reading", position, len(data))
     return grid
 
 
@@ -131,24 +139,34 @@ def _delimiter(lines: list[str]) -> str:
     return best if regularity(best)[0] else ","
 
 
-def _refuse_too_many_rows(data: bytes, encoding: str, name: str, limits: Limits) -> None:
+def _refuse_too_many_rows(
+    data: bytes, encoding: str, name: str, limits: Limits, line_limit: str
+) -> None:
     """Count the rows of a file that may be too long, before any memory is spent on them."""
     breaks = max(data.count(b"\n"), data.count(b"\r"))
-    if breaks <= limits.max_ledger_lines:
+    if breaks <= getattr(limits, line_limit):
         return
     # Even a double-spaced file, or one with addresses in its cells, has few breaks to a line.
     limits.check("max_ledger_lines", breaks // 8 - SPARE_ROWS, f"lines in {name}")
     scratch = Grid()
-    count = -SPARE_ROWS
+    filled = total = 0
     for rows, _ in _chunks(data, encoding, name, scratch):
-        count += sum(map(any, rows))
+        filled, total = filled + sum(map(any, rows)), total + len(rows)
         scratch.row_numbers.clear()
-        limits.check("max_ledger_lines", count, f"lines in {name}")
+        limits.check(line_limit, max(filled, total // 2) - SPARE_ROWS, f"lines in {name}")
+
+
+def _refuse_too_many_cells(data: bytes, name: str, limits: Limits) -> None:
+    for start in range(0, len(data) - LONGEST_ROW, LONGEST_ROW):
+        if all(data.find(end, start, start + LONGEST_ROW) < 0 for end in b"\n\r"):
+            raise LimitError(f"{name} has a row of more than {LONGEST_ROW // MEGABYTE} MB.")
+    cells = max(map(data.count, DELIMITERS.encode()))
+    limits.check("max_unpacked_bytes", cells * CELL_BYTES, f"bytes in the cells of {name}")
 
 
 def _make_room(grid: Grid, rows: list[list[str]], size: int, name: str) -> None:
     """Widen the grid for `rows`, unless padding them would take far more memory than the file."""
-    if len(grid.widths) < CHUNK_ROWS:
+    if len(grid.widths) < INDENTED_ROWS:
         grid.widths.extend(map(len, rows))
     width = max(len(grid.columns), max(map(len, rows), default=0))
     if width > MOST_COLUMNS or width * len(grid) > 1_000_000 + 4 * size:

@@ -7,14 +7,15 @@ from itertools import compress, groupby
 import numpy as np
 
 from app.ledger import terms
-from app.ledger.body import Body, Mask, Role, rows_of
-from app.ledger.headers import CAPTION, PAGE_FURNITURE
 from app.ledger.kinds import DATE, WORD, Kind, header_words
+from app.ledger.layout.body import Body, Mask, Role, rows_of
+from app.ledger.layout.headers import PAGE_FURNITURE, captions_in, names_group
+from app.ledger.layout.total_labels import group_name
 from app.ledger.table import folded
-from app.ledger.total_labels import group_name
 
 SECTION = "Section"
 DEEPEST_SECTION = 8
+MOST_CAPTIONS = 8
 CONTINUED = re.compile(r"\W*\bcont(?:inued|'?d|\.)\W*$", re.IGNORECASE)
 
 # The rows on which a column takes a new value, and those values.
@@ -68,7 +69,9 @@ def _fill_down(body: Body, headings: Mask, outline: list[str]) -> None:
         cells, filled = body.stack.columns[name], body.filled[name]
         if name in outline:
             starts = filled & headings
-        elif _is_group(body, name, totalled, leading=leading, nested=nested):
+        elif (nested and (filled == restarts)[lines].all()) or _is_group(
+            body, name, totalled, leading=leading, nested=nested
+        ):
             starts = filled & lines
         else:
             describes = body.kinds[name] is Kind.TEXT and len(set(cells[:2000])) > 3
@@ -85,9 +88,10 @@ def _fill_down(body: Body, headings: Mask, outline: list[str]) -> None:
 
 def _is_group(body: Body, name: str, totalled: set[str], *, leading: bool, nested: bool) -> bool:
     """Whether a column's blanks mean "as above", and not "does not apply"."""
-    lines = body.lines
+    lines = body.priced if body.priced.any() else body.lines
     filled = body.filled[name][lines]
-    if filled.all() or not filled[0] or name == body.wording[-1] == body.wording[0]:
+    opens_filled = body.filled[name][body.lines][0]
+    if filled.all() or not opens_filled or len(body.wording) == 1:
         return False
     cells = body.stack.columns[name]
     rows = rows_of(body.filled[name] & lines)
@@ -118,27 +122,50 @@ def _sections(body: Body, headings: Mask) -> tuple[dict[str | int, Changes], set
     found: dict[str | int, Changes] = defaultdict(dict)
     headed: set[str | int] = set()
     spellings: dict[str, str] = {}
-    path: list[str] = []
+    # The open headings, outermost first, each with its row.
+    path: list[tuple[str, int]] = []
     lines_before = np.cumsum(body.lines)
-    rows = rows_of(headings | (body.roles == Role.TITLE))
+    closing = (body.roles == Role.TOTAL) & ~headings & headings.any()
+    rows = rows_of(headings | closing | (body.roles == Role.TITLE))
     for _, run in groupby(rows, lambda row: lines_before[row]):
         texts: dict[str, int] = {}
         for row in run:
             text, captions = _heading_at(body, row)
+            if closing[row]:
+                names = [group_name(heading) for heading, _ in path]
+                if group_name(text) in names:
+                    for depth in range(names.index(group_name(text)), len(path)):
+                        found[depth][row] = ""
+                continue
             if text:
                 texts[text] = row
             for key, value in captions.items():
-                name = spellings.setdefault(folded(key), key)
-                found[name][row] = value
-                headed.update([name] if headings[row] else [])
-        # A run of headings replaces as many of the innermost ones. A new page repeats the outer.
-        new = [t for t in texts if t not in (path[:-1] if headings[texts[t]] else path)]
-        path[max(len(path) - len(new), 0) :] = new
-        del path[:-DEEPEST_SECTION]
-        for depth, text in enumerate(path):
-            found[depth][row] = text
-            headed.update([depth] if text in new and headings[texts[text]] else [])
+                if folded(key) in spellings or len(spellings) < MOST_CAPTIONS:
+                    name = spellings.setdefault(folded(key), key)
+                    found[name][row] = value
+                    headed.update([name] if headings[row] else [])
+        if texts:
+            path = _moved_on(path, texts, headings)
+            for depth, (text, start) in enumerate(path):
+                found[depth][row] = text
+                headed.update([depth] if headings[start] else [])
     return found, headed
+
+
+def _moved_on(
+    path: list[tuple[str, int]], run: dict[str, int], headings: Mask
+) -> list[tuple[str, int]]:
+    """A run of headings replaces as many of the innermost ones. A new page repeats the outer."""
+    open_texts = [text for text, _ in path]
+    new = [
+        (text, row)
+        for text, row in run.items()
+        if text not in (open_texts[:-1] if headings[row] else open_texts)
+    ]
+    kept = max(len(path) - len(new), 0)
+    if all(headings[row] for _, row in new):
+        kept = max(kept, next((depth for depth, (_, row) in enumerate(path) if headings[row]), 0))
+    return [*path[:kept], *new][-DEEPEST_SECTION:]
 
 
 def _heading_at(body: Body, row: int) -> tuple[str, dict[str, str]]:
@@ -147,11 +174,8 @@ def _heading_at(body: Body, row: int) -> tuple[str, dict[str, str]]:
     cells = [CONTINUED.sub("", body.stack.columns[name][row][:300]) for name in names]
     cells = [c for c in cells if c and not (PAGE_FURNITURE.search(c) or DATE.fullmatch(c))]
     text = " ".join(cells)
-    matches = [CAPTION.fullmatch(cell) for cell in cells]
-    if not all(match and match[2] for match in matches):
-        matches = [CAPTION.fullmatch(text)]
-    captions = {match[1]: match[2] for match in matches if match and match[2]}
-    groups = {key: captions[key] for key in captions if terms.GROUPS & set(header_words(key))}
+    captions = captions_in(cells)
+    groups = {key: value for key, value in captions.items() if names_group(key)}
     is_heading = WORD.search(text) and not (groups if body.roles[row] != Role.TITLE else captions)
     return text.rstrip(":") if is_heading else "", groups
 
