@@ -16,7 +16,7 @@ from app.api.ledger_options import (
     read_order,
     request_body,
 )
-from app.api.schemas import FILE, JSON, json_response_of
+from app.api.schemas import FILE, JSON, json_response_of, model_headers
 from app.api.service import service_of
 from app.catalog import Model
 from app.ledger.shapes import Comparison, LinePage, Overview
@@ -89,7 +89,7 @@ async def respond(
         stem = PurePath(order.name_of(order.part("files")[0])).stem
         download = quote(f"{stem}-{suffix}.{form}", safe="", errors="replace")
         headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{download}"
-        headers["Inkledger-Model"] = f"{model.name} {model.version}"
+        headers |= model_headers(model)
     return Response(body, headers=headers, media_type=MEDIA_TYPES[form])
 
 

@@ -24,10 +24,11 @@ from app.ledger.lines import lines_of_class, lines_to_review
 from app.ledger.opening import Reading, Source
 from app.ledger.overview import summarise
 from app.ledger.review import review_order
-from app.ledger.shapes import LinePage, ModelName, Overview
+from app.ledger.shapes import LinePage, Overview
 from app.ledger.spending import totals
 from app.ledger.writing import check_output
 from app.limits import Limits
+from app.trained import ModelName
 
 Reply = tuple[bytes, dict[str, str]]
 
@@ -47,8 +48,8 @@ def classify(model: Model, order: Order[ClassifyOptions], form: str, limits: Lim
         check_output(path, ledger.table)
         write_labelled(path, job.label(ledger, model.predictor), named(model), review)
         return path.read_bytes(), {
-            "Inkledger-Lines": str(len(ledger.table)),
-            "Inkledger-Set-Aside": str(sum(ledger.table.set_aside_counts().values())),
+            "X-Lines-Read": str(len(ledger.table)),
+            "X-Rows-Set-Aside": str(sum(ledger.table.set_aside_counts().values())),
         }
 
 

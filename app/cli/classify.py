@@ -35,8 +35,8 @@ def classify(
     from app.ledger.job import Job, protect_inputs
     from app.ledger.opening import Reading, sources_at
     from app.ledger.overview import summarise
-    from app.ledger.shapes import ModelName
     from app.ledger.writing import check_output
+    from app.trained import ModelName
 
     protect_inputs(output, [file, *(answers_from or ())])
     settings = settings_for(models)

@@ -67,7 +67,7 @@ def compare(
     from app.ledger.compare import Question
     from app.ledger.job import Job, protect_inputs
     from app.ledger.opening import Reading, Source, sources_at
-    from app.ledger.shapes import ModelName
+    from app.trained import ModelName
 
     if report:
         protect_inputs(report, [*files, *(answers_from or ()), *([pupils] if pupils else ())])

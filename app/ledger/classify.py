@@ -6,13 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.budget.adapt import adapt
 from app.budget.predictor import Predictor
 from app.budget.taxonomy import Schema
 from app.ledger.opening import Ledger
-from app.ledger.wordings import largest_in_each
+from app.ledger.wordings import Chances, largest_in_each
 from app.progress import Progress, silent
 
 LINES_AT_ONCE = 4096
@@ -29,13 +28,13 @@ class Labelled:
     predictor: Predictor  # Adapted to the answers.
     answers: AnswersByLine
     carried: int  # How many lines took their answers from an earlier file.
-    probabilities: NDArray[np.float32]  # Shape (lines, columns of the schema).
+    probabilities: Chances  # Shape (lines, columns of the schema).
 
     @property
     def schema(self) -> Schema:
         return self.predictor.schema
 
-    def of_label(self, label: str) -> NDArray[np.float32]:
+    def of_label(self, label: str) -> Chances:
         return self.probabilities[:, self.schema.slices[label]]
 
 

@@ -14,7 +14,7 @@ from app.ledger.grouping import LEFT_OUT, Groups
 from app.ledger.matching import matching_lines
 from app.ledger.opening import Ledger, one_of
 from app.ledger.overview import summarise
-from app.ledger.shapes import Comparison, Group, Match, ModelName
+from app.ledger.shapes import Comparison, Group, Match
 from app.ledger.spending import (
     Spending,
     expected_dollars,
@@ -22,7 +22,8 @@ from app.ledger.spending import (
     spending_classes,
 )
 from app.ledger.verdict import Pair
-from app.ledger.wordings import Indices, Wordings, largest_in_each
+from app.ledger.wordings import Chances, Floats, Indices, Wordings, largest_in_each
+from app.trained import ModelName
 
 NAMES_IN_A_NOTE = 50
 
@@ -45,25 +46,21 @@ def compare(
 ) -> Comparison:
     label = one_of(question.label, files[0].schema.classes, "a label", "--label")
     count = len(groups.names)
-    kept, chances, everything = [], [], []
-    for labelled, group_of_line in zip(files, groups.of_line, strict=True):
-        classes, probabilities = spending_classes(labelled, label)
-        amounts = np.where(group_of_line == LEFT_OUT, 0, labelled.ledger.amounts)
-        everything.append(expected_dollars(probabilities, amounts, group_of_line.clip(0), count))
-        kept.append(lines_in_question(labelled.ledger, group_of_line, question.matching))
-        chances.append(probabilities[kept[-1]])
-
     ledgers = [labelled.ledger for labelled in files]
+    kept = [
+        lines_in_question(ledger, group_of_line, question.matching)
+        for ledger, group_of_line in zip(ledgers, groups.of_line, strict=True)
+    ]
+    classes, probabilities, operating = gather(files, groups, kept, label)
     text = text_of(ledgers, groups.headers, kept)
     spending = Spending(
         classes,
-        np.concatenate(chances),
+        probabilities,
         np.concatenate([ledger.amounts[at] for ledger, at in zip(ledgers, kept, strict=True)]),
         np.concatenate([of_line[at] for of_line, at in zip(groups.of_line, kept, strict=True)]),
         count,
         Wordings(text),
     )
-    operating = operating_dollars(classes, np.sum(everything, axis=0))
     counts = pupils or [None] * count
     lines = np.bincount(spending.group_of_line, minlength=count).tolist()
     results = [
@@ -93,6 +90,21 @@ def compare(
         pair.differences() if pair else [],
         notes(results, question, counted=pupils is not None),
     )
+
+
+def gather(
+    files: Sequence[Labelled], groups: Groups, kept: Sequence[Indices], label: str
+) -> tuple[Sequence[str], Chances, Floats]:
+    """The classes, the kept lines' probabilities, and each group's whole operating spending."""
+    chances, everything = [], []
+    for labelled, group_of_line, lines in zip(files, groups.of_line, kept, strict=True):
+        classes, probabilities = spending_classes(labelled, label)
+        amounts = np.where(group_of_line == LEFT_OUT, 0, labelled.ledger.amounts)
+        everything.append(
+            expected_dollars(probabilities, amounts, group_of_line.clip(0), len(groups.names))
+        )
+        chances.append(probabilities if len(lines) == len(probabilities) else probabilities[lines])
+    return classes, np.concatenate(chances), operating_dollars(classes, np.sum(everything, axis=0))
 
 
 def require_amounts(ledger: Ledger) -> None:

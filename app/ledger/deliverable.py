@@ -5,10 +5,10 @@ from pathlib import Path
 from app.ledger.classify import Labelled
 from app.ledger.overview import summarise
 from app.ledger.review import review_order
-from app.ledger.shapes import ModelName
 from app.ledger.spending import totals
 from app.ledger.writing import Classified, LabelColumn, write_classified
 from app.progress import Progress, silent
+from app.trained import ModelName
 
 HOW_TO_REVIEW = (
     "Sort the Lines sheet by Review order, and start at 1.",

@@ -11,9 +11,10 @@ from app.ledger.compare import Question, compare, require_amounts
 from app.ledger.grouping import find_groups
 from app.ledger.opening import Ledger, Reading, Source, open_earlier, open_ledgers, with_answers
 from app.ledger.pupils import pupils_of, read_pupils
-from app.ledger.shapes import Answer, Comparison, ModelName
+from app.ledger.shapes import Answer, Comparison
 from app.limits import Limits
 from app.progress import Progress, silent
+from app.trained import ModelName
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Job:
         for ledger in ledgers:
             require_amounts(ledger)
         groups = find_groups(ledgers, question.by, question.groups)
+        self.limits.check("max_batch", len(groups.names), "groups to compare")
         counts = None
         if pupils:
             counts = pupils_of(groups, read_pupils(pupils, self.limits), self.reading.decimal)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.budget.explain import explain
 from app.ledger.classify import Labelled
@@ -12,7 +11,7 @@ from app.ledger.grouping import find_groups
 from app.ledger.opening import one_of
 from app.ledger.shapes import Label, Line
 from app.ledger.spending import spending_classes
-from app.ledger.wordings import Floats, Indices, largest_in_each
+from app.ledger.wordings import Chances, Floats, Indices, largest_in_each
 from app.ledger.writing import DOUBTFUL
 
 ALTERNATIVES = 3
@@ -87,9 +86,7 @@ def described(
     ]
 
 
-def label_of(
-    names: Sequence[str], chances: NDArray[np.float32], why: list[str], *, answered: bool
-) -> Label:
+def label_of(names: Sequence[str], chances: Chances, why: list[str], *, answered: bool) -> Label:
     ranked = np.argsort(-chances, kind="stable")[: 1 + ALTERNATIVES].tolist()
     (name, confidence), *others = [(names[at], round(float(chances[at]), 3)) for at in ranked]
     return Label(

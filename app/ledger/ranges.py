@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import gammaincinv
 
-from app.ledger.wordings import Floats, Indices, Wordings, adder
+from app.ledger.wordings import Chances, Floats, Indices, Wordings, adder
 
 TAIL = 0.05
 # Set with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
@@ -18,8 +18,6 @@ WORDING_SPREAD = 1.1
 PHRASE_ODDS = 5.0  # How many times too high or low the odds of a phrase's lines may be.
 LEDGER_ODDS = 3.0
 FIGURES_AT_ONCE = 200_000  # Keeps the working arrays in the processor's cache.
-
-Chances = NDArray[np.float32]
 
 
 def margins(

@@ -2,10 +2,7 @@
 
 import msgspec
 
-
-class ModelName(msgspec.Struct):
-    name: str
-    version: str
+from app.trained import ModelName
 
 
 class ColumnChoice(msgspec.Struct):

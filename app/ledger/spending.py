@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.ledger.classify import Labelled
 from app.ledger.ranges import margins
 from app.ledger.shapes import Amount
-from app.ledger.wordings import Floats, Indices, Wordings, adder
+from app.ledger.wordings import Chances, Floats, Indices, Wordings, adder
 
 STATUS, NON_OPERATING, NO_LABEL = "Operating_Status", "Non-Operating", "NO_LABEL"
 
@@ -19,7 +18,7 @@ class Spending:
     """Lines from one or more ledgers, each with a group and a probability for every class."""
 
     classes: Sequence[str]
-    probabilities: NDArray[np.float32]
+    probabilities: Chances
     amounts: Floats
     group_of_line: Indices
     groups: int
@@ -63,7 +62,7 @@ class Spending:
 
 
 def expected_dollars(
-    probabilities: NDArray[np.float32], amounts: Floats, group_of_line: Indices, groups: int
+    probabilities: Chances, amounts: Floats, group_of_line: Indices, groups: int
 ) -> Floats:
     into_groups = adder(group_of_line, groups, amounts)
     # Single precision leaves each line's probabilities a little off 1, which billions would show.
@@ -85,7 +84,7 @@ def to_the_cent(dollars: Floats) -> Floats:
     return np.asarray((cents + (rank < spare[:, None])) / 100)
 
 
-def spending_classes(labelled: Labelled, label: str) -> tuple[Sequence[str], NDArray[np.float32]]:
+def spending_classes(labelled: Labelled, label: str) -> tuple[Sequence[str], Chances]:
     """A label's classes and probabilities, with `Non-Operating` as a class of its own."""
     classes = labelled.schema.classes
     names, probabilities = classes[label], labelled.of_label(label)

@@ -13,6 +13,7 @@ from app.budget.words import words
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
+Chances = NDArray[np.float32]
 
 
 class Wordings:

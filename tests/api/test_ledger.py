@@ -26,7 +26,7 @@ def test_classify_gives_the_commands_file_for_either_kind_of_body(http, cli, tmp
     response = post(http, "classify", review=7)
     assert response.content == (tmp_path / "out.csv").read_bytes()
     assert response.headers["content-disposition"].endswith("ledger-classified.csv")
-    assert response.headers["inkledger-lines"] == "131"
+    assert response.headers["x-lines-read"] == "131"
     assert http.post("/budget/classify?review=7", content=CONTENT).content == response.content
     assert post(http, "classify", data={"review": 7, "amount": ""}).content == response.content
 

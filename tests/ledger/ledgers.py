@@ -7,8 +7,8 @@ from pathlib import Path
 from app.ledger.compare import Question
 from app.ledger.job import Job
 from app.ledger.opening import Reading, Source
-from app.ledger.shapes import ModelName
 from app.limits import Limits
+from app.trained import ModelName
 
 EXAMPLES = Path(__file__).parents[2] / "app" / "web" / "examples"
 LEDGER, PUPILS = EXAMPLES / "ledger.csv", EXAMPLES / "pupils.csv"
