@@ -16,6 +16,7 @@ from app.budget.descent import (
     random_units,
 )
 from app.budget.features import Features, Kind, Lines
+from app.budget.gate import Gate, gate_of
 from app.budget.network import Floats, Network, by_kind
 from app.budget.predictor import Predictor
 from app.budget.targets import frequencies, targets_of
@@ -38,13 +39,13 @@ EMPHASIS = by_kind(
     }
 )
 MOST_FEATURES = 80_000
-HIDDEN = 96
+HIDDEN = 64
 HIDDEN_SHARE = np.float32(0.4)
-PASSES = 20
+PASSES = 16
 MOST_STEPS = 1_600_000
 
 # For answers about the very file that will be predicted, where every line is of the same district.
-REVIEW_RATE = 1.2
+REVIEW_RATE = 1.8
 REVIEW_TRUST = Trust(np.zeros(1), np.array([Weights(1, 1, 1, 0.01)]))
 
 Report = Callable[[int, int], None]
@@ -52,10 +53,17 @@ Report = Callable[[int, int], None]
 
 class Adapted(Predictor):
     def __init__(
-        self, prior: Predictor, network: Network, trust: Trust, habit: Floats, shares: Floats
+        self,
+        prior: Predictor,
+        gate: Gate,
+        network: Network,
+        trust: Trust,
+        habit: Floats,
+        shares: Floats,
     ) -> None:
         super().__init__(prior.schema)
         self.prior = prior
+        self.gate = gate
         self.network = network
         self.trust = trust
         self.habit = habit
@@ -64,7 +72,7 @@ class Adapted(Predictor):
 
     def probabilities(self, lines: Lines) -> Floats:
         evidence = self.evidence(lines.features, self.prior.probabilities(lines))
-        probabilities = self.trust.blend(evidence, self.edges)
+        probabilities = self.trust.blend(evidence, self.gate, self.edges)
         if self.schema.text:
             probabilities[~lines.features.has_words] = self.shares
         return probabilities
@@ -80,6 +88,7 @@ class Adapted(Predictor):
     def state(self) -> State:
         return {
             "prior": self.prior.state(),
+            "gate": self.gate._asdict(),
             "network": self.network.state(),
             "trust": vars(self.trust),
             "habit": self.habit,
@@ -92,6 +101,7 @@ class Lesson:
     """Answered rows, beside what the prior says of them."""
 
     prior: Predictor
+    gate: Gate
     features: Features
     beliefs: Floats
     targets: Floats
@@ -100,7 +110,8 @@ class Lesson:
         return len(self.targets)
 
     def take(self, rows: NDArray[np.intp]) -> "Lesson":
-        return Lesson(self.prior, self.features.take(rows), self.beliefs[rows], self.targets[rows])
+        features = self.features.take(rows)
+        return Lesson(self.prior, self.gate, features, self.beliefs[rows], self.targets[rows])
 
     @property
     def passes(self) -> float:
@@ -115,7 +126,7 @@ class Lesson:
         network = self._fit(rate, passes, report)
         habit = network.logits(self.features, self._encoded[1].positions).mean(0, dtype=np.float64)
         shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
-        return Adapted(self.prior, network, trust, habit.astype(np.float32), shares)
+        return Adapted(self.prior, self.gate, network, trust, habit.astype(np.float32), shares)
 
     def _fit(self, rate: float, passes: float, report: Report) -> Network:
         """The mean of a linear correction and one whose hidden units move labels together."""
@@ -138,13 +149,14 @@ class Lesson:
     @cached_property
     def _encoded(self) -> tuple[Vocabulary, Examples]:
         vocabulary = choose_vocabulary(self.features, EMPHASIS, MOST_FEATURES)
-        offsets = np.log(self.beliefs)
-        examples = vocabulary.examples(self.features, offsets, self.targets, self.prior.edges)
-        return vocabulary, examples
+        offsets = self.gate.logits_if_operating(self.beliefs)
+        targets = self.gate.targets_if_operating(self.targets, self.prior.schema)
+        return vocabulary, vocabulary.examples(self.features, offsets, targets, self.prior.edges)
 
 
 def lesson_of(prior: Predictor, lines: Lines, targets: Floats) -> Lesson:
-    return Lesson(prior, lines.features, prior.probabilities(lines), targets)
+    gate = gate_of(prior.schema, targets)
+    return Lesson(prior, gate, lines.features, prior.probabilities(lines), targets)
 
 
 def unreported(done: int, total: int) -> None:

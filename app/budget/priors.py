@@ -1,6 +1,5 @@
 """What is believed before a user's own rows are seen: the starter, or the class frequencies."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import NDArray
 
 from app.budget.descent import Rates, choose_vocabulary, fit_network, random_units
 from app.budget.features import Kind, Lines
+from app.budget.gate import gate_of
 from app.budget.network import Floats, Network, by_kind, softmax
 from app.budget.predictor import Predictor
 from app.budget.targets import frequencies
@@ -31,6 +31,9 @@ HIDDEN = 160
 PASSES = 3
 MOST_FEATURES = 50_000
 
+EDGES = np.array(STANDARD.edges)
+GATE = gate_of(STANDARD)
+
 
 class Frequencies(Predictor):
     def __init__(self, schema: Schema, shares: Floats) -> None:
@@ -48,18 +51,21 @@ class Frequencies(Predictor):
 
 
 class Starter(Predictor):
+    """Its schema may have other fields, and only some of the standard labels."""
+
     def __init__(self, schema: Schema, network: Network, shares: Floats) -> None:
         super().__init__(schema)
         self.network = network
         self.shares = shares
-        self.units = network.output
+        self._columns = np.array([STANDARD.columns.index(name) for name in schema.columns])
+        self.units = network.output.take(self._columns, axis=1)
         self._offset = np.log(shares)
 
     def probabilities(self, lines: Lines) -> Floats:
         features = lines.features
         logits = self.network.logits(features, self.network.index.find(features.keys))
         logits *= features.has_words[:, None]
-        return softmax(logits + self._offset, self.edges)
+        return GATE.apply(softmax(logits + self._offset, EDGES)).take(self._columns, axis=1)
 
     def known_keys(self) -> NDArray[np.int64]:
         return self.network.keys
@@ -68,10 +74,7 @@ class Starter(Predictor):
         return {"network": self.network.state(), "shares": self.shares}
 
     def reading(self, schema: Schema) -> "Starter":
-        """The same model for other fields, or for only some of the standard labels."""
-        columns = [self.schema.columns.index(name) for name in schema.columns]
-        network = replace(self.network, output=self.network.output.take(columns, axis=1))
-        return Starter(schema, network, self.shares[columns])
+        return Starter(schema, self.network, self.shares)
 
 
 def starter_knows(schema: Schema) -> bool:
@@ -79,10 +82,11 @@ def starter_knows(schema: Schema) -> bool:
 
 
 def fit_starter(lines: Lines, targets: Floats, progress: Progress) -> Starter:
+    targets = GATE.targets_if_operating(targets, STANDARD)
     shares = frequencies(STANDARD, targets)
     vocabulary = choose_vocabulary(lines.features, EMPHASIS, MOST_FEATURES)
     offsets = np.tile(np.log(shares), (len(targets), 1))
-    examples = vocabulary.examples(lines.features, offsets, targets, np.array(STANDARD.edges))
+    examples = vocabulary.examples(lines.features, offsets, targets, EDGES)
     units = random_units(HIDDEN, len(shares))
     report = partial(progress, "Fitting the budget starter")
     network = fit_network(vocabulary, examples, units, RATES, PASSES * len(targets), report)

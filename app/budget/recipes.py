@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from app.budget.adapt import Adapted
 from app.budget.features import Lines
+from app.budget.gate import Gate
 from app.budget.network import Floats, Network
 from app.budget.predictor import Predictor
 from app.budget.priors import Frequencies, Starter, restore_prior, starter_knows
@@ -64,7 +65,9 @@ def restore(recipe: str, state: State) -> Predictor:
         prior = restore_prior(schema, weights["prior"])
         network = Network(**weights["network"])
         trust = Trust(**weights["trust"])
-        return Adapted(prior, network, trust, weights["habit"], weights["shares"])
+        return Adapted(
+            prior, Gate(**weights["gate"]), network, trust, weights["habit"], weights["shares"]
+        )
     if recipe in CLASSIC:
         from app.budget.classic import Classic
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.budget.features import Features, Kind
+from app.budget.gate import Gate
 from app.budget.network import Floats, by_kind, softmax, squared_lengths
 
 # Districts share their words. They differ in their phrases, and in where they put them.
@@ -40,12 +41,13 @@ class Trust:
     # A line with less wording than this is unlike the training rows, even if all of it is known.
     least_wording: float = 0.0
 
-    def blend(self, evidence: Evidence, edges: NDArray[np.int64]) -> Floats:
+    def blend(self, evidence: Evidence, gate: Gate, edges: NDArray[np.int64]) -> Floats:
         prior, habit, correction, familiarity = evidence
         at_rows = [np.interp(familiarity, self.levels, weight) for weight in self.weights.T]
         of = Weights(*np.array(at_rows, np.float32)[:, :, None])
-        logits = of.prior * np.log(prior) + of.habit * habit + of.particular * (correction - habit)
-        corrected = softmax(logits, edges)
+        logits = of.prior * gate.logits_if_operating(prior)
+        logits += of.habit * habit + of.particular * (correction - habit)
+        corrected = gate.apply(softmax(logits, edges))
         return np.asarray(corrected + of.doubt * (prior - corrected))
 
 

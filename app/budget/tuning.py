@@ -19,8 +19,8 @@ FOLDS = 5
 SAMPLE_ROWS = 40_000
 ENOUGH_HELD_OUT = 1_500
 # The rate is the regularisation: with a fixed number of passes, it limits how far weights travel.
-RATES = (0.3, 0.6, 1.2, 2.4, 4.8, 9.6, 19.2)
-FIRST_RATE = 2.4
+RATES = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+FIRST_RATE = 2.0
 
 # The edge is the familiarity that nine held-out rows in ten reach. Trust is fitted from there up.
 EDGE_QUANTILE = 0.1
@@ -64,6 +64,8 @@ def _splits(lesson: Lesson) -> list[Split]:
 def _choose_rate(splits: list[Split], passes: float, progress: Progress) -> float:
     """Step along the rates while the held-out loss falls."""
     losses: dict[int, float] = {}
+    # Telling two rates apart takes fewer rows than calibrating does.
+    splits = splits[: -(-ENOUGH_HELD_OUT // (3 * len(splits[0][1])))]
 
     def loss_at(step: int) -> float:
         if step not in losses:
@@ -84,8 +86,8 @@ def _choose_rate(splits: list[Split], passes: float, progress: Progress) -> floa
 
 def _linear_loss(network: Network, held: Lesson) -> float:
     correction = network.logits(held.features, network.index.find(held.features.keys))
-    logits = np.log(held.beliefs) + correction
-    return _loss(softmax(np.float32(0.9) * logits, held.prior.edges), held.targets)
+    logits = USUAL.particular * (held.gate.logits_if_operating(held.beliefs) + correction)
+    return _loss(held.gate.apply(softmax(logits, held.prior.edges)), held.targets)
 
 
 def _choose_trust(lesson: Lesson, splits: list[Split], rate: float, progress: Progress) -> Trust:
@@ -111,7 +113,7 @@ def _choose_trust(lesson: Lesson, splits: list[Split], rate: float, progress: Pr
     edge = min(float(np.quantile(evidence.familiarity, EDGE_QUANTILE)), HIGHEST_EDGE)
 
     def penalised(fitted: NDArray[np.float64]) -> float:
-        blended = trust_of(edge, fitted).blend(evidence, lesson.prior.edges)
+        blended = trust_of(edge, fitted).blend(evidence, lesson.gate, lesson.prior.edges)
         loss = _loss(blended, targets) / len(lesson.prior.schema.classes)
         return float(loss + STIFFNESS * np.sum((fitted - usual) ** 2) / 2) / len(targets)
 
