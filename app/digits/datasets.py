@@ -17,7 +17,7 @@ from app.progress import Progress, silent
 TRAINING_FOLDER, TEST_FOLDER = "trainingdigits", "testdigits"
 DIGIT_NAMES = frozenset("0123456789")
 # Files that travel with a data set and are no part of it.
-PAPERWORK = re.compile(r"(readme|licen[cs]e|notes?)\b.*|.*\.(md|json|pdf|html|py|xlsx?)", re.I)
+PAPERWORK = re.compile(r"(readme|licen[cs]e)\b.*|.*\.(md|json|pdf|html|py|xlsx?)", re.I)
 LABELLED_NAME = re.compile(r"[0-9][-_ ]")
 
 

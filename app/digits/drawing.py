@@ -8,39 +8,50 @@ from importlib.resources import files
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw
+from scipy.interpolate import CubicSpline
 
 from app.digits.arrays import DIGITS, SIDE, Doubles, Floats, Integers
 from app.digits.tiles import INK_SIDE, as_tile
 
 OVERSAMPLING = 3
+# The widest line of a ballpoint, a fibre tip and a marker, in the pixels of a tile.
+BOLDEST = (2.4, 3.6, 6.0)
 POINTS_A_CURVE = 24
+# How far a point strays, where a digit is 100 high.
+TREMOR = 4.5
 
 
 def draw_digits(count: int, random: Generator) -> tuple[Floats, Integers]:
     """Tiles of pen-drawn digits in the styles of styles.toml, and their labels."""
-    styles = tomllib.loads(files(__package__).joinpath("styles.toml").read_text("utf-8"))
     labels = np.arange(count) % DIGITS
-    tiles = [_draw(_write(random.choice(styles[str(label)]), random), random) for label in labels]
+    tiles = [_draw(_write(str(label), random), random, random.choice(BOLDEST)) for label in labels]
     return np.stack(tiles), labels
 
 
 def draw_non_digits(digits: Floats, count: int, random: Generator) -> Floats:
     """Tiles of scribbles, noise, filled shapes, ruled marks and pairs of the given digits."""
-    makers = [_scribble, _scribble, _noise, _filled_shape, _ruled_marks]
-    others = [makers[i % len(makers)](random) for i in range(count * 5 // 8)]
+    makers = [_scribble, _scribble, _noise, _filled_shape, _ruled_marks, _other_sign]
+    others = [makers[i % len(makers)](random) for i in range(count * 2 // 3)]
     pairs = [_pair(random.choice(digits, 2), random) for _ in range(count - len(others))]
     return np.stack(others + pairs)
 
 
-def _write(style: str, random: Generator) -> list[Doubles]:
-    """The curves of one style, with its points moved as an unsteady hand would."""
+@cache
+def _styles() -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath("styles.toml").read_text("utf-8"))
+
+
+def _write(sign: str, random: Generator) -> list[Doubles]:
+    """The curves of one of a sign's styles, with its points moved as an unsteady hand would."""
     curves: list[Doubles] = []
     width = random.uniform(0.7, 1.3)
-    for stroke in style.split("|"):
+    for stroke in random.choice(_styles()[sign]).split("|"):
         corner = np.empty((0, 2))
         for piece in stroke.split("/"):
             points = np.array([point.split(",") for point in piece.split()], float)
-            points = np.vstack([corner, (points + random.normal(0, 3, points.shape)) * [width, 1]])
+            points = np.vstack(
+                [corner, (points + random.normal(0, TREMOR, points.shape)) * [width, 1]]
+            )
             curves.append(_spline(len(points)) @ points)
             corner = points[-1:]
     return curves
@@ -49,8 +60,6 @@ def _write(style: str, random: Generator) -> list[Doubles]:
 @cache
 def _spline(points: int) -> Doubles:
     """The matrix that turns so many points into a smooth curve through them."""
-    from scipy.interpolate import CubicSpline
-
     spline = CubicSpline(np.arange(points), np.eye(points), bc_type="natural")
     return np.asarray(spline(np.linspace(0, points - 1, max(POINTS_A_CURVE, 4 * points))))
 
@@ -68,7 +77,7 @@ def _draw(curves: Iterable[Doubles], random: Generator, boldest: float = 3.6) ->
         draw.line(placed.ravel().tolist(), fill=255, width=pen)
         for end in (placed[0], placed[-1]):
             draw.circle(end.tolist(), (pen - 1) / 2, fill=255)
-    return (np.asarray(canvas.reduce(OVERSAMPLING)) / 255).astype(np.float32)
+    return np.asarray(np.asarray(canvas.reduce(OVERSAMPLING)) / 255, np.float32)
 
 
 def _scribble(random: Generator) -> Floats:
@@ -77,6 +86,10 @@ def _scribble(random: Generator) -> Floats:
         points[:, 0] = points[:, 0] * 0.5 + np.linspace(0, random.uniform(0.5, 2), len(points))
     smooth = random.random() < 0.6
     return _draw([_spline(len(points)) @ points if smooth else points], random, boldest=2.4)
+
+
+def _other_sign(random: Generator) -> Floats:
+    return _draw(_write("other", random), random)
 
 
 def _ruled_marks(random: Generator) -> Floats:

@@ -6,7 +6,7 @@ from numba import njit
 from app.digits.arrays import SIDE, Floats
 
 DIRECTIONS = 8
-GRID = 7
+GRID = 6
 # The last feature is the ink's aspect, which normalising takes out of the rest.
 FEATURES = DIRECTIONS * GRID * GRID + 1
 # The normalised glyph spans this many standard deviations of the ink.
@@ -45,7 +45,7 @@ def _describe(
         aspect = _normalise(inks[i], framed, glyph)
         if aspect > 0:
             _pool_edges(glyph, pooling, planes, features[i])
-            features[i, -1] = np.log(aspect)
+            features[i, -1] = 3 * np.log(aspect)
 
 
 @njit(inline="always")

@@ -19,17 +19,21 @@ from app.digits.variants import vary
 from app.progress import Progress
 from app.trained import State
 
-DRAWN = 3000
+DRAWN = 2000
 NON_DIGITS = 3000
-VARIANTS = 120_000
+# Generated examples are much alike, so this share of them is enough to store.
+GENERATED_STORED = 0.4
+VARIANTS = 160_000
 EPOCHS = 4
-RATE = 0.1
+NON_DIGIT_SHARE = 0.15
+RATE = 0.5
 # Of the real digits, this share sits out the main fit, to score and calibrate it.
 HELD_OUT = 0.1
 # However few a user's digits are, they make up at least this share of the variants.
 OWN_SHARE = 0.1
-# Below this, a small held-out set with no mistake would teach the model never to doubt.
-TEMPERATURES = (0.04, 0.5)
+# The least is what cross-validation gives. Held-out digits with no mistake among them would go
+# lower, and teach the model never to doubt.
+TEMPERATURES = (0.22, 0.6)
 CHUNK = 500
 
 
@@ -68,24 +72,23 @@ def fit_neighbours(
         held = _hold_out(examples, random)
         sources = _choose_sources(examples, random)
         features = _describe_variants(examples.tiles, sources, random, progress)
-        labels, originals = examples.labels[sources], len(examples.labels)
+        labels = examples.labels[sources]
 
-        learner = MetricLearner(features.mean(axis=0), random)
+        learner = MetricLearner(features, labels, random)
         seen, unseen = np.flatnonzero(~held[sources]), np.flatnonzero(held[sources])
         order = np.concatenate([random.permutation(seen) for _ in range(EPOCHS)])
-        learner.fit(features, labels, order, RATE, partial(progress, "Learning the distance"))
+        learner.fit(order, RATE, partial(progress, "Learning the distance"))
 
-        stored = _choose_stored(examples, sources, k)
-        trial = _state(examples, sources, features, stored[~held[sources[stored]]], learner, k)
-        checks = unseen[: 3 * held.sum()]
+        stored = _choose_stored(examples, random)
+        trial = _state(examples, features, stored[~held[stored]], learner, k)
+        checks = np.flatnonzero(held)
         distances = NeighbourPredictor(trial).class_distances(features[checks])
         temperature = _calibrate(distances, labels[checks])
-        plain = checks < originals
-        scores = _score(as_probabilities(distances[plain], temperature), examples, held)
+        scores = _score(as_probabilities(distances, temperature), examples, held)
 
         order = random.permutation(np.concatenate([seen, unseen, unseen]))
-        learner.fit(features, labels, order, RATE / 4, partial(progress, "Adding held-out digits"))
-        state = _state(examples, sources, features, stored, learner, k)
+        learner.fit(order, RATE / 4, partial(progress, "Adding held-out digits"))
+        state = _state(examples, features, stored, learner, k)
     return state | {"temperature": temperature}, scores
 
 
@@ -103,7 +106,7 @@ def _choose_sources(examples: Examples, random: Generator) -> Integers:
     """For each training row, the example that it comes from. Each example comes first as it is."""
     weights = np.ones(len(examples.labels))
     others = examples.labels == NOT_A_DIGIT
-    weights[others] = 0.15 * (~others).sum() / others.sum()
+    weights[others] = NON_DIGIT_SHARE * (~others).sum() / others.sum()
     if examples.own.any():
         weights[examples.own] = max(1, OWN_SHARE * weights.sum() / examples.own.sum())
     count = max(VARIANTS, 2 * len(weights))
@@ -123,29 +126,26 @@ def _describe_variants(
     return features
 
 
-def _choose_stored(examples: Examples, sources: Integers, k: int) -> Integers:
-    """The training rows to keep, in order of class."""
-    rows = np.arange(len(examples.labels))
-    rows = rows[examples.real | (rows % 7 < 3)]
+def _choose_stored(examples: Examples, random: Generator) -> Integers:
+    """The examples to keep, in order of class."""
+    rows = np.flatnonzero(examples.real | (random.random(len(examples.real)) < GENERATED_STORED))
     return rows[np.argsort(examples.labels[rows], kind="stable")]
 
 
 def _state(
     examples: Examples,
-    sources: Integers,
     features: Floats,
     rows: Integers,
     learner: MetricLearner,
     k: int,
 ) -> State:
-    metric, kept = learner.metric(), sources[rows]
-    digits = kept[examples.labels[kept] < DIGITS]
+    metric, digits = learner.metric(), rows[examples.labels[rows] < DIGITS]
     return {
         "k": k,
         "temperature": 1.0,
         "metric": metric,
         "points": embed(features[rows], metric).T.copy(),
-        "labels": examples.labels[kept],
+        "labels": examples.labels[rows],
         "tiles": as_bytes(examples.tiles[digits]),
         "own": examples.own[digits],
     }
@@ -157,7 +157,7 @@ def _log_loss(probabilities: Doubles, labels: Integers) -> float:
 
 def _calibrate(distances: Doubles, labels: Integers) -> float:
     if len(labels) == 0:
-        return 2 * TEMPERATURES[0]
+        return sum(TEMPERATURES) / 2
     best = minimize_scalar(
         lambda temperature: _log_loss(as_probabilities(distances, temperature), labels),
         bounds=TEMPERATURES,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from app.digits.arrays import Floats
 from app.digits.bitmaps import check_numbers, in_range, looks_like_bitmap, parse_bitmap
-from app.digits.ink import LARGEST_BITMAP, separate_ink
+from app.digits.ink import LARGEST_BITMAP, has_flat_paper, separate_ink
 from app.errors import InputError
 from app.limits import Limits
 
@@ -113,9 +113,9 @@ def _picture_ink(source: bytes | NDArray[Any], name: str) -> Floats:
         if picture.mode == "F":
             check_numbers(np.asarray(picture), name)
     else:
-        picture = fromarray(source if source.dtype == np.uint8 else source.astype(np.float32))
-    if max(picture.size) <= LARGEST_BITMAP:
-        return separate_ink(np.asarray(picture)[None])
+        picture = fromarray(source.astype(np.float32))
+    if max(picture.size) <= LARGEST_BITMAP and has_flat_paper(tones := np.asarray(picture)):
+        return separate_ink(tones[None])
 
     from app.digits.paper import lift_digit
 

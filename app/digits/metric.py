@@ -6,14 +6,19 @@ import numpy as np
 from numpy.random import Generator
 
 from app.digits.arrays import Floats, Integers
-from app.digits.features import FEATURES
-from app.digits.neighbours import CLASSES
-from app.trained import State
+from app.digits.neighbours import CLASSES, Metric
 
-HIDDEN = 256
-DIMENSIONS = 16
+COMPONENTS = 128
+HIDDEN = 384
+# A place has this many learned coordinates, and as many again that are plain principal
+# components, so that neighbours look alike as well as share a class.
+LEARNED = 16
+PLAIN = 16
+# Takes a little of the lead from the strongest components, which speeds the fit.
+WHITENING = 0.1
+NOISE = 1.0
 BATCH = 256
-SHARPNESS = 12.0
+SHARPNESS = 6.0
 MOMENTUM = 0.9
 DECAY = 2e-4
 
@@ -24,25 +29,27 @@ class MetricLearner:
     The anchors only guide the fit. They are thrown away, and stored digits give the answers.
     """
 
-    def __init__(self, centre: Floats, random: Generator) -> None:
-        self.centre, self.random = centre, random
-        shapes = [(FEATURES, HIDDEN), (HIDDEN,), (HIDDEN, DIMENSIONS), (DIMENSIONS, CLASSES)]
+    def __init__(self, features: Floats, labels: Integers, random: Generator) -> None:
+        self.labels, self.random = labels, random
+        sample = features[:: len(features) // 20_000 + 1]
+        variances, axes = np.linalg.eigh(np.cov(sample.T, dtype=np.float32))
+        variances, axes = variances[::-1][:COMPONENTS], axes[:, ::-1][:, :COMPONENTS]
+        scales = variances**-WHITENING
+        self.axes = np.ascontiguousarray(axes * scales / np.sqrt(np.mean(variances * scales**2)))
+        self.offset = -sample.mean(axis=0) @ self.axes
+        self.inputs = features @ self.axes + self.offset
+        self.plain_scale = float(self.inputs[:, :PLAIN].var(axis=0).sum() ** -0.5)
+        shapes = [(COMPONENTS, HIDDEN), (HIDDEN,), (HIDDEN, LEARNED), (LEARNED, CLASSES)]
         self.weights = [random.normal(0, shape[0] ** -0.5, shape).astype("f4") for shape in shapes]
 
-    def fit(
-        self,
-        features: Floats,
-        labels: Integers,
-        order: Integers,
-        rate: float,
-        on_step: Callable[[int, int], None],
-    ) -> None:
+    def fit(self, order: Integers, rate: float, on_step: Callable[[int, int], None]) -> None:
         """Gradient descent over the rows in `order`, at a rate that warms up and then fades."""
         steps = len(order) // BATCH
         velocities = [np.zeros_like(weights) for weights in self.weights]
         for step, rows in enumerate(order[: steps * BATCH].reshape(steps, BATCH)):
             pace = rate * min(10 * (step + 1) / steps, 1 - step / steps)
-            slopes = self._slopes(features[rows] - self.centre, labels[rows])
+            noise = NOISE * (self.random.random((BATCH, COMPONENTS), np.float32) - 0.5)
+            slopes = self._slopes(self.inputs[rows] + noise, self.labels[rows])
             for weights, velocity, slope in zip(self.weights, velocities, slopes, strict=True):
                 velocity *= MOMENTUM
                 velocity += slope
@@ -50,9 +57,10 @@ class MetricLearner:
                 weights -= pace * velocity
             on_step(step + 1, steps)
 
-    def metric(self) -> State:
-        first, bias, second, _ = (weights.copy() for weights in self.weights)
-        return {"centre": self.centre, "first": first, "bias": bias, "second": second}
+    def metric(self) -> Metric:
+        first, bias, second, _ = self.weights
+        plain = np.full(PLAIN, self.plain_scale, np.float32)
+        return self.axes.T.copy(), self.offset, first.T.copy(), bias.copy(), second.T.copy(), plain
 
     def _slopes(self, inputs: Floats, labels: Integers) -> list[Floats]:
         """The gradient of the cross-entropy of a softmax over the cosines to the anchors."""

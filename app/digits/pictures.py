@@ -32,11 +32,14 @@ def decode_data_url(url: str, name: str) -> bytes:
 def count_pixels(content: bytes, name: str) -> int:
     """From the header alone, so that an oversized picture costs nothing."""
     with _opened(content, name) as picture:
+        # A phone's photo carries depth and gain maps as further frames.
+        if picture.format not in ("MPO", "HEIF") and getattr(picture, "is_animated", False):
+            raise InputError(f"{name} has several pages or frames. Save each as its own picture.")
         return picture.width * picture.height
 
 
 def decode_picture(content: bytes, name: str) -> Image.Image:
-    """The first frame, in mode L or, where it has more than 8 bits, mode F."""
+    """In mode L or, where it has more than 8 bits, mode F."""
     with _opened(content, name) as picture:
         shrink = max(1, max(picture.size) // DRAFT_SIDE)
         picture.draft("L", (max(1, picture.width // shrink), max(1, picture.height // shrink)))
@@ -46,7 +49,7 @@ def decode_picture(content: bytes, name: str) -> Image.Image:
         if picture.mode == "LAB":
             return picture.getchannel("L")
         if picture.has_transparency_data:
-            return _flatten(picture.convert("RGBA"))
+            return _flatten(picture if picture.mode == "RGBA" else picture.convert("RGBA"))
         return picture.convert("L")
 
 

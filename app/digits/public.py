@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from app.digits.arrays import Floats, Integers
+from app.digits.arrays import SIDE, Doubles, Floats, Integers
 from app.digits.ink import separate_ink
 from app.digits.tiles import as_tile
+from app.digits.variants import blur
 from app.errors import ModelError
 
 
@@ -28,6 +29,18 @@ def optical_digits() -> tuple[Floats, Integers]:
     from sklearn.datasets import load_digits
 
     digits = load_digits()
-    # Each pixel counts the ink in a block of a sharp bitmap, so a steep cut brings its edges back.
-    smooth = np.stack([as_tile(image) for image in digits.images])
-    return np.clip(2.5 * (smooth - 0.45) + 0.5, 0, 1), digits.target.astype(np.int64)
+    bitmaps = _unblock(digits.images)
+    return np.stack([as_tile(bitmap) for bitmap in bitmaps]), digits.target.astype(np.int64)
+
+
+def _unblock(counts: Doubles) -> Floats:
+    """Smooth bitmaps with the given ink in each block of 4 by 4, which is how these were shrunk."""
+    shares = counts[:, :, None, :, None].astype(np.float32) / 16
+    blocks: Floats = np.broadcast_to(shares, (len(counts), 8, 4, 8, 4))
+    for _ in range(8):
+        # Smooth the outline, steepen it, and give each block its own amount of ink back.
+        blocks = 2 * blur(blocks.reshape(-1, SIDE, SIDE), 1.5).reshape(blocks.shape) - 0.5
+        for _ in range(3):
+            blocks += 1.5 * (shares - blocks.clip(0, 1).mean(axis=(2, 4), keepdims=True))
+        blocks = blocks.clip(0, 1)
+    return np.where(blocks > 0.2, blocks, 0).reshape(-1, SIDE, SIDE)

@@ -10,19 +10,25 @@ from app.digits.features import interpolate
 CENTRE = (SIDE - 1) / 2
 # The elastic field is smooth between this many knots a side.
 KNOTS = 5
-WOBBLE = 1.3
-TURN = 0.14
+WOBBLE = 1.0
+TURN = 0.1
+SHEAR = 0.15
 STRETCH = 0.18
+# Where a blurred stroke is cut: low for a bold pen, high for a fine one.
+PEN = (0.22, 0.58)
+# The shares that are stretched to a box, coarse, black and white, dusty, and left as they are.
+SCANNERS = (0.2, 0.05, 0.2, 0.03, 0.52)
 
 
 def vary(tiles: Floats, random: Generator) -> Floats:
     """One variant of each tile. Tiles have shape (n, SIDE, SIDE), with a margin round the ink."""
     varied = _change_pen(_bend(tiles, random), random)
-    fate = random.random(len(tiles))
-    boxed, coarse, hard = fate < 0.2, (fate > 0.2) & (fate < 0.25), fate > 0.8
+    fates = random.choice(len(SCANNERS), len(tiles), p=SCANNERS)
+    boxed, coarse, hard, dusty = (fates == fate for fate in range(4))
     varied[boxed] = _fill_box(varied[boxed], random)
     varied[coarse] = _enlarge(_shrink(varied[coarse], 3))
     varied[hard] = varied[hard] > 0.45
+    varied[dusty] = np.maximum(varied[dusty], random.random((dusty.sum(), SIDE, SIDE)) < 0.003)
     return varied
 
 
@@ -43,13 +49,18 @@ def _resample(framed: Floats, ys: Floats, xs: Floats, sampled: Floats) -> None:
                 sampled[i, y, x] = interpolate(tile, ys[i, y, x], xs[i, y, x])
 
 
+def blur(tiles: Floats, radius: float) -> Floats:
+    offsets = np.arange(SIDE, dtype=np.float32)
+    weights = np.exp(-0.5 * ((offsets[:, None] - offsets) / radius) ** 2).round(4)
+    weights /= weights[SIDE // 2].sum()
+    return np.asarray(weights @ tiles @ weights)
+
+
 def _bend(tiles: Floats, random: Generator) -> Floats:
     """Turn, shear, stretch and wobble."""
     count = len(tiles)
     knots = np.linspace(-CENTRE, CENTRE, KNOTS)
-    turn, shear, stretch = random.normal(0, [TURN, 0.15, STRETCH], (count, 1, 1, 3)).T.swapaxes(
-        1, 3
-    )
+    turn, shear, stretch = (random.normal(0, sd, (count, 1, 1)) for sd in (TURN, SHEAR, STRETCH))
     down, across = knots[:, None], knots[None, :]
     ys = np.cos(turn) * down + np.sin(turn) * across
     xs = (np.cos(turn) * across - np.sin(turn) * down + shear * down) * np.exp(stretch)
@@ -63,11 +74,9 @@ def _bend(tiles: Floats, random: Generator) -> Floats:
 
 def _change_pen(tiles: Floats, random: Generator) -> Floats:
     """Thin or thicken strokes, by cutting a blurred copy higher or lower."""
-    offsets = np.arange(SIDE, dtype=np.float32)
-    blur = np.exp(-0.5 * ((offsets[:, None] - offsets) / 0.8) ** 2).round(4)
-    blurred = blur @ tiles @ blur
+    blurred = blur(tiles, 0.8)
     blurred /= blurred.max(axis=(1, 2), keepdims=True) + 1e-6
-    cut = random.uniform(0.12, 0.6, (len(tiles), 1, 1)).astype(np.float32)
+    cut = random.uniform(*PEN, (len(tiles), 1, 1)).astype(np.float32)
     return np.asarray(np.clip((blurred - cut) / np.minimum(1.6 * cut, 0.5) + 0.5, 0, 1))
 
 

@@ -1,0 +1,46 @@
+"""Floors that catch a real loss. They leave room for another processor's rounding in training."""
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from app.digits.datasets import load_split
+from app.digits.estimators import ClassicClassifier, NeighbourClassifier
+from app.digits.evaluation import evaluate, wilson_interval
+from app.digits.training import train
+from app.limits import Limits
+
+
+def score(model, path):
+    digits, test = load_split(path, Limits())
+    return evaluate(model, test or digits)
+
+
+@pytest.mark.parametrize(
+    ("name", "most"), [("digits.zip", 8), ("semeion.npz", 48), ("drawings.zip", 2), ("photos", 0)]
+)
+def test_the_builtin_model(data, digits_model, name, most):
+    assert score(digits_model, data / "digits" / name).wrong <= most
+
+
+def test_doubt_on_mnist_is_rare_well_placed_and_calibrated(data, digits_model):
+    result = score(digits_model, data / "digits" / "mnist_test_first_half.npz")
+    assert result.wrong <= 52
+    assert result.readings.uncertain.mean() <= 0.03
+    assert result.readings.uncertain[result.mistaken].mean() >= 0.6
+    assert np.mean(result.readings.confidence) == pytest.approx(result.accuracy, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "errors"),
+    [(ClassicClassifier(), range(10, 13)), (NeighbourClassifier(alone=True), range(6))],
+)
+def test_training_on_training_digits(data, estimator, errors):
+    trained = train(estimator, *load_split(data / "digits" / "digits.zip", Limits()))
+    assert trained.scores["test_errors"] in errors
+
+
+def test_wilson_interval():
+    for events in (0, 4, 946):
+        expected = binomtest(events, 946).proportion_ci(method="wilson")
+        assert wilson_interval(events, 946) == pytest.approx(tuple(expected), abs=1e-5)

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import NearestNeighbors
+from sklearn.pipeline import make_pipeline
+
+from app.digits.drawing import draw_digits
+from app.digits.estimators import ClassicClassifier, NeighbourClassifier
+from app.digits.variants import vary
+from app.errors import InputError
+
+
+@pytest.fixture(scope="module")
+def drawn():
+    tiles, labels = draw_digits(300, np.random.default_rng(5))
+    return (tiles > 0.4).reshape(300, -1), labels
+
+
+def dots(*places):
+    bitmap = np.zeros((32, 32))
+    bitmap[10, [5, *places]] = 1
+    return bitmap
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_classic_distances_match_scikit_learn(drawn, metric):
+    X, y = drawn
+    predictor = ClassicClassifier(metric=metric).fit(X[:200], y[:200]).predictor_
+    expected, _ = NearestNeighbors(metric=metric).fit(X[:200] * 1.0).kneighbors(X[200:] * 1.0)
+    _, distances = predictor.nearest(X[200:].reshape(-1, 32, 32).astype(np.float32), 5)
+    assert distances == pytest.approx(expected)
+
+
+def test_a_tied_vote_goes_to_the_nearer_digit():
+    model = ClassicClassifier(k=2).fit([dots(7, 8, 9), dots(7)], [3, 8])
+    assert model.predict([dots(), dots(7, 8, 9)]).tolist() == [8, 3]
+    assert model.predict_proba([dots()])[0, [3, 8]] == pytest.approx(0.5)
+
+
+def test_at_equal_distance_the_digit_stored_first_is_nearer():
+    model = ClassicClassifier(k=1)
+    assert model.fit([dots(7), dots(9)], [8, 3]).predict([dots()]).tolist() == [8]
+    assert model.fit([dots(9), dots(7)], [3, 8]).predict([dots()]).tolist() == [3]
+
+
+def test_estimators_work_in_scikit_learn_tools(drawn):
+    grid = {"classicclassifier__k": np.array([1, 99])}
+    search = GridSearchCV(make_pipeline(ClassicClassifier()), grid, cv=3).fit(*drawn)
+    assert search.best_params_ == {"classicclassifier__k": 1}
+    with pytest.raises(NotFittedError):
+        clone(NeighbourClassifier(k=3, alone=True)).predict(drawn[0])
+
+
+@pytest.mark.parametrize(
+    ("estimator", "labels", "cause"),
+    [
+        (ClassicClassifier(k=3), [1, 2], "only 2 training digits"),
+        (ClassicClassifier(k=0), [1, 2], "1 or more"),
+        (ClassicClassifier(1, "cosine"), [1, 2], "euclidean or manhattan"),
+        (NeighbourClassifier(alone=True), [1, 1], "two different digits"),
+        (NeighbourClassifier(), [1, 10], "'10', not a digit"),
+        (NeighbourClassifier(), [1, 2.5], "'2.5', not a digit"),
+        (NeighbourClassifier(), [1], "2 images but 1 labels"),
+    ],
+)
+def test_bad_training_input(estimator, labels, cause):
+    with pytest.raises(InputError, match=cause):
+        estimator.fit([dots(7), dots(9)], labels)
+
+
+def test_thirty_samples_teach_an_odd_hand_and_spoil_no_other(read, tiles):
+    random = np.random.default_rng(0)
+    hand = tiles.copy()
+    hand[[3, 7]] = hand[[3, 7], :, ::-1]  # This writer mirrors two digits.
+    samples, later = (vary(np.tile(hand, (n, 1, 1)), random) for n in (3, 20))
+    truth = np.arange(200) % 10
+    model = NeighbourClassifier().fit(samples, truth[:30])
+
+    assert np.mean(read(*later).labels == truth) < 0.85
+    assert model.score(later, truth) > 0.95
+    assert model.score(*draw_digits(500, random)) > 0.98
+    assert model.predictor_.own.sum() == 30
