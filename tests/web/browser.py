@@ -12,7 +12,9 @@ FLAGS = ["--disable-gpu", "--disable-quic"]  # Playwright turns off background n
 
 
 def find_chromium():
-    return os.environ.get("INKLEDGER_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    return os.environ.get("INKLEDGER_CHROMIUM") or next(
+        filter(None, map(shutil.which, NAMES)), None
+    )
 
 
 @contextlib.contextmanager

@@ -3,14 +3,18 @@
 import { changed } from "./changes.js";
 import * as storage from "./storage.js";
 
-const defaults = () => ({
-  source: null,
-  view: "spending",
-  label: "Function",
+export const unfiltered = () => ({
   by: null, // A column's name, or "" to compare whole files.
   groups: null,
   matching: "",
   perPupil: false,
+});
+
+const defaults = () => ({
+  ...unfiltered(),
+  source: null,
+  view: "spending",
+  label: "Function",
   pupils: new Map(),
 });
 

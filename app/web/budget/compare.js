@@ -8,6 +8,7 @@ import { changed } from "./changes.js";
 import { choices, choose } from "./choices.js";
 import { drawComparison } from "./comparison.js";
 import { chosenAmong, drawGroups, pupilsFile } from "./groups.js";
+import { labelMeaning } from "./names.js";
 import { askAbout, fileFrom, stateOf } from "./requests.js";
 import { activeLedger, ledgers } from "./sources.js";
 
@@ -35,6 +36,7 @@ export function startCompare() {
 
 export function drawCompare(source, label) {
   const { ways, way, files, by } = scope(source);
+  byId("compare-title").textContent = labelMeaning(label);
   drawControls(ways, way);
   if (
     outdated(byId("compare"), by, JSON.stringify(files.map(({ id, options }) => [id, options])))

@@ -1,5 +1,6 @@
 // Has the server label the ledger on show, and every file whose kind is not yet known.
 
+import { served } from "./model.js";
 import { askAbout, stateOf } from "./requests.js";
 import { activeLedger, sources } from "./sources.js";
 
@@ -22,6 +23,7 @@ async function label(source, signal) {
   const query = { format: "json", review: LINES_TO_REVIEW };
   const result = await askAbout("classify", [source], { query, doing, signal });
   source.update({ summary: result.file });
+  if (served.problem) served.retry();
   return result;
 }
 

@@ -14,8 +14,9 @@ export function drawSpending(source, label) {
   const totals = source.labelling.value.totals[label];
   byId("spending-title").textContent = labelMeaning(label);
   byId("spending-hint").textContent = totals.length
-    ? "Open a bar to see its lines, and why they are there."
+    ? "Percentages are of operating spending. Open a bar to see its lines."
     : NO_AMOUNTS;
+  byId("legend").hidden = !totals.length;
   if (outdated(byId("spending"), source, label, source.options)) opened.show();
   if (opened.key) opened.draw(source, { label, class: opened.key });
   const rows = totals.map((total) => ({

@@ -1,7 +1,7 @@
 // The ledger's total, and how it was read.
 
 import { button, byId, fill, h, outdated } from "../shared/dom.js";
-import { count, exactMoney, number } from "../shared/format.js";
+import { count, exactMoney } from "../shared/format.js";
 import { notice, problemNotice } from "../shared/notices.js";
 import { choices, choose } from "./choices.js";
 import { changeColumns } from "./columns.js";
@@ -59,6 +59,8 @@ function drawNotices(source, { file, model }) {
 const fact = (name, value) => h("span", h("span.muted", name), " ", value);
 
 function setAside(reasons) {
-  const counts = Object.entries(reasons).map(([reason, rows]) => `${reason} ${number(rows)}`);
-  return counts.length > 0 && fact("Rows left out", counts.join(", "));
+  const counts = Object.entries(reasons).map(
+    ([reason, rows]) => `${count(rows, "row")} (${reason})`,
+  );
+  return counts.length > 0 && fact("Left out", counts.join(", "));
 }

@@ -9,7 +9,7 @@ import { patiently, raiseAlert } from "../shared/notices.js";
 import { tabs } from "../shared/tabs.js";
 import { answerCount, restoreAnswers } from "./answers.js";
 import { changed, onChange } from "./changes.js";
-import { choices, choose, restoreChoices } from "./choices.js";
+import { choices, choose, restoreChoices, unfiltered } from "./choices.js";
 import { offerToClear } from "./clearing.js";
 import { drawCompare, loadPupilsLater, startCompare } from "./compare.js";
 import { drawFileBar } from "./file-bar.js";
@@ -57,7 +57,7 @@ export async function addLedgers(files) {
     }
   }
   task.end();
-  if (opened.length) choose({ source: opened[0].id, view: "spending", by: null, groups: null });
+  if (opened.length) choose({ ...unfiltered(), source: opened[0].id, view: "spending" });
 }
 
 async function openExample() {

@@ -2,6 +2,7 @@
 
 import { requestJson } from "../shared/api.js";
 import { h } from "../shared/dom.js";
+import { release } from "../shared/files.js";
 import { Query } from "../shared/query.js";
 
 const NEIGHBOURS = 5;
@@ -35,7 +36,7 @@ export class Entry {
     const ask = async (signal) => {
       const picture = await content;
       signal.throwIfAborted();
-      URL.revokeObjectURL(this.#url);
+      release(this.#url);
       this.#url = URL.createObjectURL(picture);
       const body = new FormData();
       body.append("files", picture, this.name);
@@ -55,6 +56,6 @@ export class Entry {
 
   discard() {
     this.reading.forget();
-    URL.revokeObjectURL(this.#url);
+    release(this.#url);
   }
 }

@@ -31,7 +31,8 @@ export function onFilesGiven(receive) {
   addEventListener("drop", (event) => take(event, event.dataTransfer));
   addEventListener("paste", (event) => {
     // A cell copied from Excel comes with a picture of itself, but in a field the text is meant.
-    const typing = event.target.matches?.("input") && event.clipboardData.getData("text/plain");
+    const typing =
+      document.activeElement.matches("input") && event.clipboardData.getData("text/plain");
     if (!typing) take(event, event.clipboardData);
   });
 }
@@ -39,5 +40,8 @@ export function onFilesGiven(receive) {
 export function download(content, name = content.name) {
   const href = URL.createObjectURL(content);
   h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  release(href);
 }
+
+/** Frees an object URL, once whatever has begun to load it has had time to. */
+export const release = (url) => setTimeout(() => URL.revokeObjectURL(url), 60_000);

@@ -1,0 +1,106 @@
+import io
+
+import pytest
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+from tests.web.actions import HOSTILE, button, choose, csv_rows, download, drop, paste
+
+# Strokes, as points in a unit square.
+SEVEN = [[(0.28, 0.22), (0.72, 0.22), (0.45, 0.82)]]
+FOUR = [[(0.38, 0.18), (0.27, 0.55), (0.75, 0.55)], [(0.63, 0.18), (0.6, 0.85)]]
+STAR = [[(0.2, 0.2), (0.8, 0.8)], [(0.8, 0.2), (0.2, 0.8)], [(0.1, 0.5), (0.9, 0.5)]]
+
+
+def picture(strokes):
+    image, output = Image.new("L", (100, 100), 255), io.BytesIO()
+    for stroke in strokes:
+        ImageDraw.Draw(image).line([(100 * x, 100 * y) for x, y in stroke], fill=0, width=6)
+    image.save(output, "png")
+    return output.getvalue()
+
+
+def draw(page, strokes, pointer="mouse"):
+    box = page.locator("#pad").bounding_box()
+    send = page.context.new_cdp_session(page).send
+    for stroke in strokes:
+        points = [
+            {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]} for x, y in stroke
+        ]
+        for point in points:
+            first = point is points[0]
+            if pointer == "touch":
+                kind = "touchStart" if first else "touchMove"
+                send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+            else:
+                held = {**point, "button": "left", "buttons": 1, "pointerType": pointer}
+                kind = "mousePressed" if first else "mouseMoved"
+                send("Input.dispatchMouseEvent", {**held, "type": kind})
+        if pointer == "touch":
+            send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        else:
+            send("Input.dispatchMouseEvent", {**held, "type": "mouseReleased", "buttons": 0})
+
+
+def outcome(page):
+    return page.locator(".outcome h2")
+
+
+@pytest.mark.parametrize("pointer", ["mouse", "pen", "touch"])
+def test_drawings_are_read_and_downloaded(visit, server, pointer):
+    page = visit(server.url, "#digits", has_touch=pointer == "touch")
+    draw(page, SEVEN, pointer)
+    expect(outcome(page)).to_have_text("Read as 7")
+    expect(page.locator(".columns li")).to_have_count(10)
+    expect(page.get_by_alt_text("A stored 7")).to_have_count(5)
+
+    button(page, "Next digit").click()
+    draw(page, STAR, pointer)
+    button(page, "Erase").click()
+    draw(page, FOUR, pointer)
+    expect(outcome(page)).to_have_text("Read as 4")
+
+    rows = csv_rows(download(page, "Download results"))
+    assert [(row["label"], row["uncertain"]) for row in rows] == [("7", "false"), ("4", "false")]
+
+
+def test_a_bad_picture_spoils_no_other_and_names_stay_text(visit, server):
+    page = visit(server.url, expects=[422])
+    files = {
+        f"{HOSTILE}.png": picture(SEVEN),
+        "broken.png": b"not a picture",
+        "=1+1, four.png": picture(FOUR),
+        "blank.png": picture([]),
+    }
+    drop(page, files)
+
+    expect(page.locator(".outcome")).to_contain_text(HOSTILE)
+    rows = csv_rows(download(page, "Download results"))
+    assert [row["label"] for row in rows] == ["7", "", "4", ""]
+    assert [bool(row["problem"]) for row in rows] == [False, True, False, False]
+    assert rows[2]["file"] == "'=1+1, four.png"
+
+    button(page, "broken.png").click()
+    expect(page.get_by_role("alert")).to_contain_text("broken.png")
+    button(page, "blank.png").click()
+    expect(outcome(page)).to_have_text("No digit found")
+
+
+def test_a_pasted_scribble_is_not_sure(page):
+    paste(page, {"image.png": picture(STAR)})
+    expect(outcome(page)).to_have_text("Not sure")
+
+
+def test_a_phone_offers_its_camera(visit, server, tmp_path):
+    (tmp_path / "photo.png").write_bytes(picture(FOUR))
+    page = visit(server.url, "#digits", has_touch=True, is_mobile=True)
+    choose(page, "Take a photo", tmp_path / "photo.png")
+    expect(outcome(page)).to_have_text("Read as 4")
+
+
+def test_the_empty_pad_offers_an_example(visit, server):
+    page = visit(server.url, "#digits")
+    button(page, "Draw one for me").press("Enter")
+    expect(outcome(page)).to_have_text("Read as 3")
+    button(page, "Clear").click()
+    expect(button(page, "Draw one for me")).to_be_visible()

@@ -1,0 +1,165 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.actions import (
+    LEDGER,
+    amount_of,
+    answer_zorblat,
+    bar,
+    button,
+    download,
+    drop,
+    tab,
+    workbook_rows,
+)
+
+NEXT_YEAR = "School,Account,Amount\nBirch,Textbooks,5500\nAlder,Zorblat levy,700000\n"
+
+
+@pytest.fixture
+def answered(page):
+    drop(page, {"2024.csv": LEDGER})
+    answer_zorblat(page)
+    return page
+
+
+def answers_in(page):
+    rows = workbook_rows(download(page, "Download workbook"))
+    return {row["Account"]: row["Function (answer)"] for row in rows if row["Function (answer)"]}
+
+
+def test_a_review_needs_only_the_keyboard(page):
+    drop(page, {"a.csv": LEDGER})
+    expect(page.locator("#total")).to_be_visible()
+    press, wording = page.keyboard.press, page.locator(".wording")
+    tab(page, "Spending").focus()
+    for key in ["ArrowRight", "ArrowRight", "Tab", "Tab", "/"]:
+        press(key)
+    page.keyboard.type("Insur")
+    press("Enter")
+    press("ArrowDown")
+    second = page.locator(".offer").nth(1).get_attribute("value")
+    press("2")
+    press("Enter")
+
+    expect(page.locator("#review-count")).to_contain_text("1 line answered")
+    assert amount_of(page, "Insurance") >= 900_000
+    expect(bar(page, "Insurance").locator(".moved")).to_contain_text("+$")
+    skipped = wording.text_content()
+    press("s")
+    expect(wording).not_to_have_text(skipped)
+
+    row = workbook_rows(download(page, "Download workbook"))[2]
+    assert (row["Function (answer)"], row["Object_Type (answer)"]) == ("Insurance", second)
+
+
+def test_undo_brings_the_line_back(answered):
+    answered.keyboard.press("u")
+    expect(answered.locator(".wording")).to_contain_text("Zorblat levy")
+    assert answers_in(answered) == {}
+
+
+def test_a_review_comes_to_an_end(answered):
+    for _ in range(5):
+        expect(answered.locator(".answer:focus")).to_be_visible()
+        answered.keyboard.press("Enter")
+    expect(answered.locator("#review-line")).to_contain_text("Every wording has an answer")
+    assert len(answers_in(answered)) == 5  # Two lines are both Textbooks.
+
+
+def test_a_line_is_relabelled_from_its_bar(page):
+    drop(page, {"a.csv": LEDGER})
+    bar(page, "Student Transportation").click()
+    page.locator(".line").filter(has_text="Bus driver").get_by_role("button").click()
+    page.get_by_label("Any class of Function").select_option("Legal")
+    button(page, "Save").click()
+    assert answers_in(page) == {"Bus driver salary": "Legal"}
+
+
+def test_answers_last_until_they_are_cleared(answered):
+    page = answered
+    page.reload()
+    expect(page.locator("#review-count")).to_contain_text("1 line answered")
+    button(page, "Close 2024.csv").click()
+    expect(button(page, "Clear 1 answer")).to_be_visible()
+    drop(page, {"renamed.csv": LEDGER})
+    assert answers_in(page) == {"Zorblat levy": "Insurance"}
+
+    button(page, "Clear…").click()
+    button(page, "Clear only the answers").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert answers_in(page) == {}
+    button(page, "Clear…").click()
+    button(page, "Clear everything").click()
+    expect(button(page, "Try the example")).to_be_visible()
+    page.reload()
+    expect(button(page, "Try the example")).to_be_visible()
+    expect(button(page, "Clear")).to_have_count(0)
+
+
+def test_answers_never_land_on_another_file_of_the_same_name(answered):
+    button(answered, "Close 2024.csv").click()
+    drop(answered, {"2024.csv": LEDGER.replace("Zorblat levy", "School nurse")})
+    assert answers_in(answered) == {}
+
+
+def test_two_tabs_keep_each_others_answers(page, server):
+    drop(page, {"a.csv": LEDGER})
+    tab(page, "Review").click()
+    other = page.context.new_page()
+    other.goto(server.url)
+    button(other, "Skip").click()
+    answer_zorblat(page)
+    button(other, "Accept").click()
+    expect(other.locator("#review-count")).to_contain_text("1 line answered")
+    page.reload()
+    expect(page.locator("#review-count")).to_contain_text("2 lines answered")
+
+
+def test_a_downloaded_workbook_resumes_the_work(answered, visit, server):
+    page = visit(server.url)
+    drop(page, {"2024.xlsx": download(answered, "Download workbook")})
+    tab(page, "Review").click()
+    expect(page.locator("#review-count")).to_contain_text("1 line answered")
+    assert amount_of(page, "Insurance") >= 900_000
+
+
+def test_a_workbook_dropped_back_beside_its_own_export_resumes(answered):
+    drop(answered, {"edited.xlsx": download(answered, "Download workbook")})
+    expect(answered.locator("#total")).to_be_visible()
+    expect(answered.locator(".file.current")).to_contain_text("edited.xlsx")
+
+
+def test_last_years_workbook_carries_its_answers_over(answered, visit, server):
+    page = visit(server.url)
+    drop(page, {"2024.xlsx": download(answered, "Download workbook"), "2025.csv": NEXT_YEAR})
+    expect(page.locator("#ledger-notices")).to_contain_text("1 answer carried over from 2024.xlsx")
+    expect(page.locator("#total")).to_have_text("$705,500.00")
+    assert answers_in(page) == {"Zorblat levy": "Insurance"}
+
+    button(page, "Open it as a ledger").click()
+    expect(page.locator("#total")).to_have_text("$1,011,000.00")
+
+
+def test_nobody_is_asked_for_the_amount_of_last_years_workbook(visit, server):
+    def export(year):
+        return f"Account,{year - 1} Actual,{year} Budget\nZorblat levy,10,{year}\nTextbooks,5,1\n"
+
+    last, this = (visit(server.url, expects=[422]) for _ in range(2))
+    drop(last, {"2024.csv": export(2024)})
+    last.get_by_label("2024 Budget").check()
+    button(last, "Continue").click()
+    answer_zorblat(last)
+
+    drop(this, {"2025.csv": export(2025)})
+    this.get_by_label("2025 Budget").check()
+    button(this, "Continue").click()
+    drop(this, {"2024.xlsx": download(last, "Download workbook")})
+    expect(this.locator("#ledger-notices")).to_contain_text("1 answer carried over")
+
+
+def test_answers_that_are_only_on_the_page_carry_over_too(answered):
+    drop(answered, {"2025.csv": NEXT_YEAR})
+    button(answered, "Carry them over").click()
+    expect(answered.locator("#ledger-notices")).to_contain_text("1 answer carried over")
+    assert answers_in(answered) == {"Zorblat levy": "Insurance"}
