@@ -58,6 +58,8 @@ def saved_state(predictor: Predictor) -> State:
 
 
 def restore(recipe: str, state: State) -> Predictor:
+    if recipe not in (STARTER, DEFAULT, *CLASSIC):
+        raise ModelError(f"This release has no budget recipe {excerpt(recipe)}. Upgrade Inkledger.")
     schema, weights = Schema(**state["schema"]), state["weights"]
     if recipe == STARTER:
         return restore_prior(schema, weights)
@@ -68,8 +70,6 @@ def restore(recipe: str, state: State) -> Predictor:
         return Adapted(
             prior, Gate(**weights["gate"]), network, trust, weights["habit"], weights["shares"]
         )
-    if recipe in CLASSIC:
-        from app.budget.classic import Classic
+    from app.budget.classic import Classic
 
-        return Classic(recipe, schema, weights)
-    raise ModelError(f"This release has no budget recipe {excerpt(recipe)}. Upgrade Inkledger.")
+    return Classic(recipe, schema, weights)

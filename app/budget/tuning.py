@@ -24,7 +24,7 @@ FIRST_RATE = 2.0
 
 # The edge is the familiarity that nine held-out rows in ten reach. Trust is fitted from there up.
 EDGE_QUANTILE = 0.1
-HIGHEST_EDGE = 0.9
+HIGHEST_EDGE = 0.75
 USUAL = Weights(prior=1.0, habit=0.9, particular=0.9, doubt=0.02)
 LEAST = Weights(prior=0.0, habit=0.0, particular=0.05, doubt=0.002)
 MOST = Weights(prior=1.5, habit=3.0, particular=3.0, doubt=0.9)

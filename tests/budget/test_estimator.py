@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, KFold
+
+from app.budget.estimator import budget_pipeline
+from app.budget.starter.generate import generate_rows
+from app.errors import InputError
+from tests.budget.districts import SHOP, shop_lines
+
+
+def test_a_grid_search_chooses_among_recipes():
+    grid = {"classifier__recipe": ["numeric", "default"]}
+    search = GridSearchCV(
+        budget_pipeline(schema=SHOP), grid, cv=KFold(2, shuffle=True, random_state=0)
+    )
+    search.fit(*map(pd.DataFrame, shop_lines()))
+    assert search.best_params_ == {"classifier__recipe": "default"}
+    assert search.predict([{"Title": "violin kit", "Price": 7}]).tolist() == [["Music", "Small"]]
+
+
+def test_frames_mappings_and_strings_are_the_same_rows(budget_model):
+    model = clone(budget_pipeline(starter=budget_model)).fit(*generate_rows(20, seed=0))
+    rows = [{"text": "Textbooks", "Text_1": "41", "Total": 5}, {"text": "Bus driver"}]
+    frame = pd.DataFrame(
+        {"text": ["Textbooks", "Bus driver"], "Text_1": [41, None], "Total": [5, None]}
+    )
+    expected = model.predict_proba(rows)
+    np.testing.assert_array_equal(model.predict_proba(frame), expected)
+    np.testing.assert_array_equal(model.predict_proba(frame.convert_dtypes()), expected)
+    np.testing.assert_array_equal(model.predict_proba(["Bus driver"]), expected[1:])
+    assert model.classes_[0] == "Function__Aides Compensation"
+
+
+def test_mistakes_are_named():
+    rows, answers = shop_lines()
+    model = budget_pipeline(schema=SHOP)
+    with pytest.raises(NotFittedError):
+        model.predict_proba(rows)
+    with pytest.raises(InputError, match="90 rows but 3 answers"):
+        model.fit(rows, answers[:3])
+    with pytest.raises(InputError, match="Row 0 has 'cheap' under Price"):
+        model.fit([{"Price": "cheap"}], answers[:1])
