@@ -1,7 +1,6 @@
 """Labels every line of a ledger, keeping a person's answers and learning from them."""
 
-import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -28,6 +27,7 @@ class Labelled:
     predictor: Predictor  # Adapted to the answers.
     answers: AnswersByLine
     carried: int  # How many lines took their answers from an earlier file.
+    taught: Counter[str]  # How many answers the model has had for each label.
     probabilities: Chances  # Shape (lines, columns of the schema).
 
     @property
@@ -53,10 +53,10 @@ def classify(
         for line in old.answers
         if old.wording_of(line) not in answered_anew
     ]
+    lessons = lessons[:: 1 + len(lessons) // MOST_LESSONS]
+    given = [teacher.answers[line] for teacher, line in lessons]
     if lessons:
-        lessons = lessons[:: math.ceil(len(lessons) / MOST_LESSONS)]
-        rows = [teacher.rows[line] for teacher, line in lessons]
-        predictor = adapt(predictor, rows, [teacher.answers[line] for teacher, line in lessons])
+        predictor = adapt(predictor, [teacher.rows[line] for teacher, line in lessons], given)
 
     lines = len(ledger.table)
     probabilities = np.empty((lines, len(predictor.schema.columns)), np.float32)
@@ -65,7 +65,9 @@ def classify(
         probabilities[start:end] = predictor.predict_proba(ledger.rows[start:end])
         progress("Labelling lines", end, lines)
 
-    labelled = Labelled(ledger, predictor, carried | ledger.answers, len(carried), probabilities)
+    taught = Counter(label for answer in given for label in answer)
+    answers = carried | ledger.answers
+    labelled = Labelled(ledger, predictor, answers, len(carried), taught, probabilities)
     for label in labelled.schema.classes:
         keep_answers(labelled, label)
     return labelled

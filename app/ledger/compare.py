@@ -60,6 +60,7 @@ def compare(
         np.concatenate([of_line[at] for of_line, at in zip(groups.of_line, kept, strict=True)]),
         count,
         Wordings(text),
+        min(labelled.taught[label] for labelled in files),
     )
     counts = pupils or [None] * count
     lines = np.bincount(spending.group_of_line, minlength=count).tolist()

@@ -2,7 +2,7 @@
 
 Three kinds of error add as squares. The lines of one wording are right or wrong together. The
 model may misjudge a phrase wherever it appears. And it may misjudge a class throughout a ledger,
-whose district has habits of its own.
+until answers show the district's own habits.
 """
 
 import numpy as np
@@ -15,13 +15,19 @@ from app.ledger.wordings import Chances, Floats, Indices, Wordings, adder
 TAIL = 0.05
 # Set with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
 WORDING_SPREAD = 1.1
-PHRASE_ODDS = 5.0  # How many times too high or low the odds of a phrase's lines may be.
-LEDGER_ODDS = 3.0
+PHRASE_ODDS = 4.0  # How many times too high or low the odds of a phrase's lines may be.
+LEDGER_ODDS = 2.0  # The same for a whole ledger. With no answers it counts twice over.
+HALF_LEARNT = 10  # The answers that show half of a district's habits.
 FIGURES_AT_ONCE = 200_000  # Keeps the working arrays in the processor's cache.
 
 
 def margins(
-    probabilities: Chances, amounts: Floats, group_of_line: Indices, groups: int, wordings: Wordings
+    probabilities: Chances,
+    amounts: Floats,
+    group_of_line: Indices,
+    groups: int,
+    wordings: Wordings,
+    answers: int = 0,
 ) -> Floats:
     """How far the 90% range reaches below and above each total. Shape: (2, groups, classes)."""
     # A unit is the lines of one wording in one group.
@@ -36,6 +42,7 @@ def margins(
     )
     debits = adder(group_of_line, groups, np.maximum(amounts, 0))
     credits = adder(group_of_line, groups, np.maximum(-amounts, 0))
+    ledger_odds = LEDGER_ODDS ** (1 + HALF_LEARNT / (HALF_LEARNT + answers))
 
     def reach(chance: Chances) -> Floats:
         doubt = chance * (1 - chance)
@@ -46,7 +53,7 @@ def margins(
 
         moves = [into_phrases @ (into_units @ shift) for shift in shifts(chance, PHRASE_ODDS)]
         squares += [phrases_into_groups @ side**2 for side in extremes(*moves)]
-        moves = [(debits - credits) @ shift for shift in shifts(chance, LEDGER_ODDS)]
+        moves = [(debits - credits) @ shift for shift in shifts(chance, ledger_odds)]
         squares += np.square(extremes(*moves))
 
         # No total can pass what it would be if every open line went one way.

@@ -23,13 +23,19 @@ class Spending:
     group_of_line: Indices
     groups: int
     wordings: Wordings
+    answers: int  # How many the model has had for this label, in the ledger with the fewest.
 
     def expected(self) -> Floats:
         return expected_dollars(self.probabilities, self.amounts, self.group_of_line, self.groups)
 
     def margins(self) -> Floats:
         return margins(
-            self.probabilities, self.amounts, self.group_of_line, self.groups, self.wordings
+            self.probabilities,
+            self.amounts,
+            self.group_of_line,
+            self.groups,
+            self.wordings,
+            self.answers,
         )
 
     def by_class(self, operating: Floats, pupils: Sequence[float | None]) -> list[list[Amount]]:
@@ -112,6 +118,14 @@ def totals(labelled: Labelled) -> dict[str, list[Amount]]:
     found = {}
     for label in labelled.schema.classes:
         classes, probabilities = spending_classes(labelled, label)
-        spending = Spending(classes, probabilities, ledger.amounts, one_group, 1, ledger.wordings)
+        spending = Spending(
+            classes,
+            probabilities,
+            ledger.amounts,
+            one_group,
+            1,
+            ledger.wordings,
+            labelled.taught[label],
+        )
         found[label] = spending.by_class(operating_dollars(classes, spending.expected()), [None])[0]
     return found

@@ -8,7 +8,7 @@ from app.ledger.spending import to_the_cent
 from app.ledger.wordings import Wordings
 
 
-def reach(chances, amounts, texts):
+def reach(chances, amounts, texts, answers=0):
     """How far one class's range goes below and above its total."""
     found = margins(
         np.array(chances, np.float32)[:, None],
@@ -16,6 +16,7 @@ def reach(chances, amounts, texts):
         np.zeros(len(texts), np.intp),
         1,
         Wordings([texts]),
+        answers,
     )
     return found[:, 0, 0]
 
@@ -32,6 +33,11 @@ def test_different_wordings_err_apart():
     apart = reach([0.5] * 100, [10] * 100, [f"fee {number}" for number in range(100)])
     assert together == pytest.approx([500, 500])
     assert apart.sum() < 0.7 * together.sum()
+
+
+def test_many_small_lines_share_a_districts_habits_until_answers_show_them():
+    lines = [0.5] * 5000, [1] * 5000, [f"fee {number}" for number in range(5000)]
+    assert reach(*lines).sum() > 1.5 * reach(*lines, answers=200).sum() > 1000
 
 
 def test_certain_lines_add_nothing():
