@@ -1,7 +1,9 @@
 """Fit the default recipe: make variants, learn the distance, calibrate, and store the digits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.random import Generator
@@ -10,8 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from app.digits.arrays import DIGITS, NOT_A_DIGIT, Doubles, Flags, Floats, Integers
 from app.digits.drawing import draw_digits, draw_non_digits
-from app.digits.features import FEATURES, describe
-from app.digits.metric import MetricLearner
+from app.digits.features import describe
+from app.digits.metric import COMPONENTS, MetricLearner
 from app.digits.neighbours import NeighbourPredictor, as_probabilities, embed
 from app.digits.public import mnist_digits, optical_digits
 from app.digits.tiles import as_bytes
@@ -19,12 +21,14 @@ from app.digits.variants import vary
 from app.progress import Progress
 from app.trained import State
 
-DRAWN = 2000
+DRAWN = 5000
+# A drawn digit has this many variants for each that a real digit has.
+DRAWN_WEIGHT = 0.4
 NON_DIGITS = 3000
 # Generated examples are much alike, so this share of them is enough to store.
-GENERATED_STORED = 0.4
-VARIANTS = 160_000
-EPOCHS = 4
+GENERATED_STORED = 0.3
+VARIANTS = 240_000
+EPOCHS = 3
 NON_DIGIT_SHARE = 0.15
 RATE = 0.5
 # Of the real digits, this share sits out the main fit, to score and calibrate it.
@@ -34,7 +38,8 @@ OWN_SHARE = 0.1
 # The least is what cross-validation gives. Held-out digits with no mistake among them would go
 # lower, and teach the model never to doubt.
 TEMPERATURES = (0.22, 0.6)
-CHUNK = 500
+SAMPLE = 15_000
+CHUNK = 250
 
 
 @dataclass(frozen=True)
@@ -71,23 +76,31 @@ def fit_neighbours(
         examples = digits + Examples.of(non_digits, np.full(NON_DIGITS, NOT_A_DIGIT), real=False)
         held = _hold_out(examples, random)
         sources = _choose_sources(examples, random)
-        features = _describe_variants(examples.tiles, sources, random, progress)
-        labels = examples.labels[sources]
+        features, labels = describe(examples.tiles), examples.labels[sources]
+        sample = np.vstack(list(_varied_features(examples, sources[-SAMPLE:], random)))
+        learner = MetricLearner(sample, random)
 
-        learner = MetricLearner(features, labels, random)
+        inputs = np.empty((len(sources), COMPONENTS), np.float32)
+        done = 0
+        for chunk in chain(
+            [features], _varied_features(examples, sources[len(features) :], random)
+        ):
+            inputs[done : done + len(chunk)] = learner.project(chunk)
+            done += len(chunk)
+            progress("Varying the digits", done, len(inputs))
+
         seen, unseen = np.flatnonzero(~held[sources]), np.flatnonzero(held[sources])
         order = np.concatenate([random.permutation(seen) for _ in range(EPOCHS)])
-        learner.fit(order, RATE, partial(progress, "Learning the distance"))
+        learner.fit(inputs, labels, order, RATE, partial(progress, "Learning the distance"))
 
         stored = _choose_stored(examples, random)
-        trial = _state(examples, features, stored[~held[stored]], learner, k)
-        checks = np.flatnonzero(held)
-        distances = NeighbourPredictor(trial).class_distances(features[checks])
-        temperature = _calibrate(distances, labels[checks])
+        trial = NeighbourPredictor(_state(examples, features, stored[~held[stored]], learner, k))
+        distances = trial.class_distances(features[held])
+        temperature = _calibrate(distances, examples.labels[held])
         scores = _score(as_probabilities(distances, temperature), examples, held)
 
         order = random.permutation(np.concatenate([seen, unseen, unseen]))
-        learner.fit(order, RATE / 4, partial(progress, "Adding held-out digits"))
+        learner.fit(inputs, labels, order, RATE / 4, partial(progress, "Adding held-out digits"))
         state = _state(examples, features, stored, learner, k)
     return state | {"temperature": temperature}, scores
 
@@ -104,26 +117,19 @@ def _hold_out(examples: Examples, random: Generator) -> Flags:
 
 def _choose_sources(examples: Examples, random: Generator) -> Integers:
     """For each training row, the example that it comes from. Each example comes first as it is."""
-    weights = np.ones(len(examples.labels))
     others = examples.labels == NOT_A_DIGIT
-    weights[others] = NON_DIGIT_SHARE * (~others).sum() / others.sum()
+    weights = np.where(examples.real, 1, DRAWN_WEIGHT) * ~others
+    weights[others] = NON_DIGIT_SHARE * weights.sum() / others.sum()
     if examples.own.any():
         weights[examples.own] = max(1, OWN_SHARE * weights.sum() / examples.own.sum())
-    count = max(VARIANTS, 2 * len(weights))
+    count = max(min(VARIANTS, 200 * examples.real.sum()), 5 * len(weights))
     varied = random.choice(len(weights), count, p=weights / weights.sum())
     return np.concatenate([np.arange(len(weights)), varied])
 
 
-def _describe_variants(
-    tiles: Floats, sources: Integers, random: Generator, progress: Progress
-) -> Floats:
-    features = np.empty((len(sources), FEATURES), np.float32)
-    features[: len(tiles)] = describe(tiles)
-    for start in range(len(tiles), len(sources), CHUNK):
-        progress("Varying the digits", start, len(sources))
-        chunk = slice(start, start + CHUNK)
-        features[chunk] = describe(vary(tiles[sources[chunk]], random))
-    return features
+def _varied_features(examples: Examples, sources: Integers, random: Generator) -> Iterator[Floats]:
+    for start in range(0, len(sources), CHUNK):
+        yield describe(vary(examples.tiles[sources[start : start + CHUNK]], random))
 
 
 def _choose_stored(examples: Examples, random: Generator) -> Integers:

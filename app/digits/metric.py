@@ -29,27 +29,37 @@ class MetricLearner:
     The anchors only guide the fit. They are thrown away, and stored digits give the answers.
     """
 
-    def __init__(self, features: Floats, labels: Integers, random: Generator) -> None:
-        self.labels, self.random = labels, random
-        sample = features[:: len(features) // 20_000 + 1]
+    def __init__(self, sample: Floats, random: Generator) -> None:
+        """`sample` holds enough typical features to find their principal components."""
+        self.random = random
         variances, axes = np.linalg.eigh(np.cov(sample.T, dtype=np.float32))
         variances, axes = variances[::-1][:COMPONENTS], axes[:, ::-1][:, :COMPONENTS]
         scales = variances**-WHITENING
         self.axes = np.ascontiguousarray(axes * scales / np.sqrt(np.mean(variances * scales**2)))
         self.offset = -sample.mean(axis=0) @ self.axes
-        self.inputs = features @ self.axes + self.offset
-        self.plain_scale = float(self.inputs[:, :PLAIN].var(axis=0).sum() ** -0.5)
+        self.plain_scale = float(self.project(sample)[:, :PLAIN].var(axis=0).sum() ** -0.5)
         shapes = [(COMPONENTS, HIDDEN), (HIDDEN,), (HIDDEN, LEARNED), (LEARNED, CLASSES)]
         self.weights = [random.normal(0, shape[0] ** -0.5, shape).astype("f4") for shape in shapes]
 
-    def fit(self, order: Integers, rate: float, on_step: Callable[[int, int], None]) -> None:
+    def project(self, features: Floats) -> Floats:
+        """The inputs of `fit`, shape (n, COMPONENTS)."""
+        return np.asarray(features @ self.axes + self.offset)
+
+    def fit(
+        self,
+        inputs: Floats,
+        labels: Integers,
+        order: Integers,
+        rate: float,
+        on_step: Callable[[int, int], None],
+    ) -> None:
         """Gradient descent over the rows in `order`, at a rate that warms up and then fades."""
         steps = len(order) // BATCH
         velocities = [np.zeros_like(weights) for weights in self.weights]
         for step, rows in enumerate(order[: steps * BATCH].reshape(steps, BATCH)):
             pace = rate * min(10 * (step + 1) / steps, 1 - step / steps)
             noise = NOISE * (self.random.random((BATCH, COMPONENTS), np.float32) - 0.5)
-            slopes = self._slopes(self.inputs[rows] + noise, self.labels[rows])
+            slopes = self._slopes(inputs[rows] + noise, labels[rows])
             for weights, velocity, slope in zip(self.weights, velocities, slopes, strict=True):
                 velocity *= MOMENTUM
                 velocity += slope

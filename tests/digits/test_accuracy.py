@@ -17,7 +17,7 @@ def score(model, path):
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("digits.zip", 8), ("semeion.npz", 48), ("drawings.zip", 2), ("photos", 0)]
+    ("name", "most"), [("digits.zip", 6), ("semeion.npz", 48), ("drawings.zip", 2), ("photos", 0)]
 )
 def test_the_builtin_model(data, digits_model, name, most):
     assert score(digits_model, data / "digits" / name).wrong <= most
@@ -25,9 +25,9 @@ def test_the_builtin_model(data, digits_model, name, most):
 
 def test_doubt_on_mnist_is_rare_well_placed_and_calibrated(data, digits_model):
     result = score(digits_model, data / "digits" / "mnist_test_first_half.npz")
-    assert result.wrong <= 52
+    assert result.wrong <= 50
     assert result.readings.uncertain.mean() <= 0.03
-    assert result.readings.uncertain[result.mistaken].mean() >= 0.6
+    assert result.readings.uncertain[result.mistaken].mean() >= 2 / 3
     assert np.mean(result.readings.confidence) == pytest.approx(result.accuracy, abs=0.005)
 
 
