@@ -17,7 +17,7 @@ from app.budget.descent import (
 )
 from app.budget.features import Features, Kind, Lines
 from app.budget.gate import Gate, gate_of
-from app.budget.network import Floats, Network, by_kind
+from app.budget.network import Floats, Network, by_kind, rounded
 from app.budget.predictor import Predictor
 from app.budget.targets import frequencies, targets_of
 from app.budget.taxonomy import Answers, Rows
@@ -132,7 +132,11 @@ class Lesson:
         """The mean of a linear correction and one whose hidden units move labels together."""
         linear = self.fit_linear(rate, passes, lambda done, total: report(done, 2 * total))
         known = self.prior.units
-        units = random_units(HIDDEN, len(linear.bias)) if known is None else known[:HIDDEN] / 2
+        units = (
+            random_units(HIDDEN, len(linear.bias))
+            if known is None
+            else known[:HIDDEN] / np.float32(2)
+        )
         rates = Rates(table=0.6 * rate, output=0.003, feature_dropout=0.2, hidden_dropout=0.2)
         steps = round(passes * len(self))
         deep = fit_network(
@@ -141,7 +145,7 @@ class Lesson:
         return Network(
             linear.keys,
             EMPHASIS,
-            np.hstack([deep.table, linear.table * (1 - HIDDEN_SHARE)]),
+            *rounded(np.hstack([deep.weights, linear.weights * (1 - HIDDEN_SHARE)])),
             np.hstack([deep.bias, linear.bias * (1 - HIDDEN_SHARE)]),
             deep.output * HIDDEN_SHARE,
         )

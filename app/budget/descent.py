@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from app.budget.features import KIND_MASK, Features, Kind
 from app.budget.index import Index
-from app.budget.network import Floats, Network, add_logits, add_scaled, normalise, scales_of
+from app.budget.network import (
+    Floats,
+    Network,
+    add_logits,
+    add_scaled,
+    normalise,
+    rounded,
+    scales_of,
+)
 
 STEPS_BETWEEN_REPORTS = 20_000
 DROPPED_WITH_THEIR_WORD = (Kind.PREFIX, Kind.LETTERS, Kind.WORD_IN_FIELD, Kind.WORD_PAIR)
@@ -94,8 +102,7 @@ def fit_network(
         part = slice(start, start + STEPS_BETWEEN_REPORTS)
         _descend(examples, order[part], slowing[part], values, stands_alone, weights, rates, dice)
         report(min(part.stop, steps), steps)
-    table *= values[:, None]
-    return Network(keys, vocabulary.emphasis, table, bias, output)
+    return Network(keys, vocabulary.emphasis, *rounded(table * values[:, None]), bias, output)
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,9 +61,9 @@ class Trial:
 
     def hold_out(self, recipe: str, held: NDArray[np.bool_], progress: Progress = silent) -> Floats:
         """The probabilities of the held rows, from a fit on the others."""
-        seen = Lines(self.schema, [self.rows[at] for at in np.flatnonzero(~held)])
+        seen = Lines(self.schema, list(compress(self.rows, ~held)))
         predictor = fit(recipe, seen, self.targets[~held], self.starter, progress)
-        return predictor.predict_proba([self.rows[at] for at in np.flatnonzero(held)])
+        return predictor.predict_proba(list(compress(self.rows, held)))
 
     def cross_validate(self, recipe: str, folds: Folds, progress: Progress = silent) -> Scores:
         probabilities = np.empty_like(self.targets)

@@ -99,8 +99,8 @@ def _text_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> int:
             word = 0
             letters = _SPACE
             for at in range(start, end):
-                word = _mix(word, np.int64(text[at]))
-                letters = (letters << 8 | np.int64(text[at])) & 0xFFFFFFFF
+                word = _mix(word, text[at])
+                letters = (letters << 8 | text[at]) & 0xFFFFFFFF
                 if 2 <= at - start <= 6:
                     keys[count] = _key(Kind.PREFIX.value, word, 0)
                     count += 1

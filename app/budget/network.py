@@ -33,9 +33,14 @@ class Network:
 
     keys: NDArray[np.int64]  # (features,)
     emphasis: Floats  # (kinds,) How much each kind of feature counts in a vector's length.
-    table: Floats  # (features, width)
+    table: NDArray[np.int8]  # (features, width) Bytes, since reading it is most of the work.
+    steps: Floats  # (features,) What a one in each line of the table stands for.
     bias: Floats  # (width,)
     output: Floats  # (hidden, columns)
+
+    @property
+    def weights(self) -> Floats:
+        return np.multiply(self.table, self.steps[:, None], dtype=np.float32)
 
     @cached_property
     def index(self) -> Index:
@@ -44,15 +49,23 @@ class Network:
     def logits(self, features: Features, positions: NDArray[np.int32]) -> Floats:
         """Shape (rows, columns). `positions` are those of the features' keys in `index`."""
         scales = scales_of(features, positions, self.emphasis)
-        return _forward(features.starts, positions, scales, self.table, self.bias, self.output)
+        layers = self.table, self.steps, self.bias, self.output
+        return _forward(features.starts, positions, scales, *layers)
 
     def state(self) -> State:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
+def rounded(weights: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """A network's `table` and `steps`."""
+    steps = np.abs(weights).max(axis=1, initial=1e-12) / 127
+    return np.rint(weights / steps[:, None]).astype(np.int8), steps
+
+
 def scales_of(features: Features, positions: NDArray[np.int32], emphasis: Floats) -> Floats:
     # Unknown features count in the length, so the less of a row is known, the less is claimed.
-    return 1 / np.sqrt(squared_lengths(features.starts, features.keys, positions, emphasis)[1])
+    _, whole = squared_lengths(features.starts, features.keys, positions, emphasis)
+    return np.reciprocal(np.sqrt(whole))
 
 
 @njit(cache=True, nogil=True)
@@ -76,9 +89,9 @@ def squared_lengths(
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def add_scaled(total: Floats, line: Floats, factor: np.float32) -> None:
+def add_scaled(total: Floats, line: Floats | NDArray[np.int8], factor: np.float32) -> None:
     for column in range(len(total)):
-        total[column] += factor * line[column]
+        total[column] += factor * np.float32(line[column])
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -95,7 +108,8 @@ def _forward(
     starts: NDArray[np.int64],
     positions: NDArray[np.int32],
     scales: Floats,
-    table: Floats,
+    table: NDArray[np.int8],
+    steps: Floats,
     bias: Floats,
     output: Floats,
 ) -> Floats:
@@ -105,7 +119,7 @@ def _forward(
         sums = bias.copy()
         for position in positions[starts[row] : starts[row + 1]]:
             if position >= 0:
-                add_scaled(sums, table[position], scales[row])
+                add_scaled(sums, table[position], steps[position] * scales[row])
         add_logits(logits[row], sums, output)
     return logits
 

@@ -32,4 +32,4 @@ def frequencies(schema: Schema, targets: Floats, prior: Floats | None = None) ->
     for part in schema.slices.values():
         spread = 1 / len(counts[part]) if prior is None else prior[part]
         counts[part] = (counts[part] + spread) / (counts[part].sum() + 1)
-    return counts.astype(np.float32)
+    return np.asarray(counts, np.float32)

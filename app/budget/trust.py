@@ -60,4 +60,4 @@ def wording_of(features: Features) -> Floats:
 def familiarity_of(features: Features, positions: NDArray[np.int32], least: float) -> Floats:
     """The share of each row's telling wording that training saw."""
     known, whole = squared_lengths(features.starts, features.keys, positions, TELLING)
-    return known / np.maximum(whole, least)
+    return np.asarray(known / np.maximum(whole, least), np.float32)

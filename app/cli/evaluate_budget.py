@@ -55,7 +55,7 @@ def evaluate_budget(
     if report:
         protect_inputs(report, [file])
     settings = settings_for(models)
-    names = list(dict.fromkeys(map(str, recipe or ["current", "default"])))
+    names = list(dict.fromkeys(map(str, recipe))) if recipe else ["current", "default"]
     if labels and not recipe:
         names.remove("current")
     current = load_current("budget", settings) if "current" in names else None
