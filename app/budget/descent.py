@@ -22,7 +22,13 @@ from app.budget.network import (
 )
 
 STEPS_BETWEEN_REPORTS = 20_000
-DROPPED_WITH_THEIR_WORD = (Kind.PREFIX, Kind.LETTERS, Kind.WORD_IN_FIELD, Kind.WORD_PAIR)
+DROPPED_WITH_THEIR_WORD = (
+    Kind.PREFIX,
+    Kind.LETTERS,
+    Kind.CONSONANTS,
+    Kind.WORD_IN_FIELD,
+    Kind.WORD_PAIR,
+)
 
 
 class Rates(NamedTuple):

@@ -21,17 +21,19 @@ class Kind(IntEnum):
     WORD = 1
     WORD_PAIR = 2
     PREFIX = 3
-    LETTERS = 4
+    LETTERS = 4  # Any four in a row.
     PHRASE = 5
     WORD_IN_FIELD = 6
     PHRASE_PAIR = 7
-    SIZE = 8
-    VALUE = 9
-    FIELD = 10
+    SIZE = 8  # A number's sign and rough size.
+    VALUE = 9  # Its finer bins.
+    FIELD = 10  # That the field is filled.
+    CONSONANTS = 11  # What `strategy` and `STRTGY` share.
 
 
 KIND_MASK = 15
 PAIRED_PHRASES = 12
+_VOWELS = tuple(b"aeiou")
 _CELL_BREAK, _PHRASE_BREAK, _SPACE = map(ord, (CELL_BREAK, PHRASE_BREAK, " "))
 
 
@@ -96,11 +98,13 @@ def _text_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> int:
         if end > start:
             word_at = count
             count += 1
-            word = 0
+            word = consonants = 0
             letters = _SPACE
             for at in range(start, end):
                 word = _mix(word, text[at])
                 letters = (letters << 8 | text[at]) & 0xFFFFFFFF
+                if at == start or (text[at] not in _VOWELS and text[at] != text[at - 1]):
+                    consonants = _mix(consonants, text[at])
                 if 2 <= at - start <= 6:
                     keys[count] = _key(Kind.PREFIX.value, word, 0)
                     count += 1
@@ -109,7 +113,8 @@ def _text_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> int:
                     count += 1
             keys[word_at] = _key(Kind.WORD.value, word, 0)
             keys[count] = _key(Kind.WORD_IN_FIELD.value, word, field)
-            count += 1
+            keys[count + 1] = _key(Kind.CONSONANTS.value, consonants, 0)
+            count += 2
             if phrase:
                 keys[count] = _key(Kind.WORD_PAIR.value, previous, word)
                 count += 1
@@ -164,6 +169,7 @@ def _extract(
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
     rows = len(ends)
     beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * numbers.shape[1]
+    # No text makes more than three keys a byte.
     keys = np.empty(3 * len(text) + rows * beyond_text, np.int64)
     starts = np.zeros(rows + 1, np.int64)
     has_words = np.empty(rows, np.bool_)

@@ -22,14 +22,15 @@ EMPHASIS = by_kind(
         Kind.WORD_PAIR: 0.7,
         Kind.PREFIX: 0.5,
         Kind.LETTERS: 0.35,
+        Kind.CONSONANTS: 0.7,
         Kind.PHRASE: 0.5,
         Kind.SIZE: 1.5,
     }
 )
 RATES = Rates(table=1.0, output=0.005, word_dropout=0.05, feature_dropout=0.3, hidden_dropout=0.03)
-HIDDEN = 160
+HIDDEN = 192
 PASSES = 3
-MOST_FEATURES = 50_000
+MOST_FEATURES = 80_000
 
 EDGES = np.array(STANDARD.edges)
 GATE = gate_of(STANDARD)

@@ -26,6 +26,8 @@ def plain_features(row):
             found |= {(Kind.WORD_PAIR, pair) for pair in pairwise(phrase)}
             for word in map(str.encode, phrase):
                 found |= {(Kind.WORD, word), (Kind.WORD_IN_FIELD, (word, field))}
+                later = [b for a, b in pairwise(word) if b != a and b not in b"aeiou"]
+                found |= {(Kind.CONSONANTS, (word[0], *later))}
                 found |= {(Kind.PREFIX, word[:size]) for size in range(3, min(len(word), 7) + 1)}
                 found |= {(Kind.LETTERS, word[at : at + 4]) for at in range(len(word) - 3)}
     pairs = combinations(phrases[:PAIRED_PHRASES], 2)
@@ -47,7 +49,7 @@ def test_the_extractor_agrees_with_a_plain_one(rows):
 
 
 def test_keys_stay_as_saved_models_hold_them():
-    assert sum(keys(a="bus driver|pay", n=2.0)) == 2423535532384413364
+    assert sum(keys(a="bus driver|pay", n=2.0)) == -10799055357501327595
 
 
 @pytest.mark.parametrize(
