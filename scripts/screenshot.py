@@ -30,7 +30,7 @@ def main() -> None:
         page.mouse.move(0, 0)
         picture = Image.open(io.BytesIO(page.screenshot()))
     PICTURE.parent.mkdir(exist_ok=True)
-    picture.convert("RGB").quantize(128, dither=Image.Dither.NONE).save(PICTURE, optimize=True)
+    picture.convert("RGB").quantize(256, dither=Image.Dither.NONE).save(PICTURE, optimize=True)
     print(f"{PICTURE}: {PICTURE.stat().st_size // 1024} kB")
 
 

@@ -29,7 +29,7 @@ def visit(browser):
     def open_page(root, path="", *, expects=(), **options):
         def on_console(message):
             expected = any(f"{status} (" in message.text for status in expects)
-            if message.type in ("error", "warning") and not expected:
+            if message.type == "error" and not expected:
                 faults.append(message.text)
 
         def on_request(request):

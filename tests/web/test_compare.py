@@ -37,6 +37,18 @@ def test_pupil_counts_load_from_a_file_and_a_missing_one_is_named(page, tmp_path
     expect(page.locator(".group-totals b")).to_have_text(["$934,000", "$77,000"])
 
 
+def test_a_typed_count_is_read_as_typed_whatever_the_ledger_writes(visit, server):
+    page = visit(server.url, expects=[422])
+    drop(page, {"a.csv": "School;Account;Amount\nÅre, N;Books;4.100\n007;Fuel;2.500\n"})
+    page.get_by_label("A comma").check()
+    button(page, "Continue").click()
+    tab(page, "Compare").click()
+    page.get_by_label("Pupils at Åre, N").fill("20.5")
+    page.get_by_label("Pupils at 007").fill("1250")
+    page.keyboard.press("Tab")
+    expect(page.locator(".group-totals b")).to_have_text(["$200.00 a pupil", "$2.00 a pupil"])
+
+
 def test_the_example_comes_with_its_pupil_counts(page):
     button(page, "Try the example").click()
     tab(page, "Compare").click()
@@ -53,6 +65,14 @@ def test_files_with_different_columns_are_compared(page):
 
     page.locator("#compare .bar").nth(1).click()
     expect(page.locator("#compare .lines .line-text")).to_have_text(["School nurse"])
+
+
+def test_an_unreadable_file_is_left_out_of_the_comparison(visit, server):
+    page = visit(server.url, expects=[422])
+    drop(page, {"a.csv": LEDGER, "empty.csv": "", "b.csv": "Account,Amount\nFuel,2000\n"})
+    tab(page, "Compare").click()
+    expect(page.locator(".group-totals b")).to_have_text(["$1,011,000", "$2,000"])
+    expect(page.locator("#compare-state")).to_contain_text("left out")
 
 
 def test_one_of_many_schools_is_found_by_name(page):

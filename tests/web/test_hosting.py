@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.servers import running_server
-from tests.web.actions import button, download, workbook_rows
+from tests.web.actions import EXAMPLE, button, download, workbook_rows
 
 KEY, PREFIX = "open-sésame", "/tools/inkledger"
 
@@ -80,7 +80,7 @@ def test_a_dismissed_prompt_comes_back_when_it_is_needed(visit, guarded):
 
 def test_every_example_in_the_reference_runs(visit, server, http):
     paths = http.get("/openapi.json").json()["paths"]
-    version = http.get("/models").json()["budget"]["version"]
+    own = {"version": http.get("/models").json()["budget"]["version"], "class": "Utilities"}
     page = visit(server.url, "docs", reduced_motion="reduce")
     operations = page.locator(".opblock")
     expect(operations).to_have_count(sum(map(len, paths.values())))
@@ -94,11 +94,25 @@ def test_every_example_in_the_reference_runs(visit, server, http):
         types = operation.get_by_label("Request content type")
         if types.count() and types.input_value() == "multipart/form-data":
             types.select_option("text/csv")
-        for field in operation.get_by_placeholder("version").all():
-            field.fill(version)
-            page.wait_for_timeout(500)  # Swagger UI takes a field's value after a pause.
+        for name, value in own.items():
+            for field in operation.get_by_placeholder(name, exact=True).all():
+                field.fill(value)
+                field.blur()  # Swagger UI takes a field's value when it is left.
         button(operation, "Execute").click()
         status = operation.locator(".live-responses-table tbody .response-col_status")
         statuses[summary.inner_text()] = status.inner_text()
         summary.click()
     assert statuses == dict.fromkeys(statuses, "200")
+
+
+def test_the_reference_takes_a_file(visit, server):
+    page = visit(server.url, "docs")
+    operation = page.locator(".opblock").filter(has=page.locator('[data-path="/budget/classify"]'))
+    operation.locator(".opblock-summary-control").click()
+    operation.get_by_label("Request content type").select_option("multipart/form-data")
+    files = operation.locator('[data-property-name="files"]')
+    if not files.locator("input").count():
+        button(files, "Add").click()
+    files.locator("[type=file]").set_input_files(EXAMPLE)
+    button(operation, "Execute").click()
+    expect(operation.locator(".live-responses-table")).to_contain_text('"name": "ledger.csv"')

@@ -53,10 +53,23 @@ def test_a_review_needs_only_the_keyboard(page):
     assert (row["Function (answer)"], row["Object_Type (answer)"]) == ("Insurance", second)
 
 
+@pytest.mark.parametrize("name", ['Écoles; "学校" 50%+1 a\\b.csv', " a.csv", "long" * 60 + ".csv"])
+def test_answers_reach_a_file_of_any_name(page, name):
+    drop(page, {name: LEDGER})
+    answer_zorblat(page)
+
+
 def test_undo_brings_the_line_back(answered):
     answered.keyboard.press("u")
     expect(answered.locator(".wording")).to_contain_text("Zorblat levy")
     assert answers_in(answered) == {}
+
+
+def test_a_double_click_accepts_one_line(page):
+    drop(page, {"a.csv": LEDGER})
+    tab(page, "Review").click()
+    button(page, "Accept").dblclick()
+    assert list(answers_in(page)) == ["Zorblat levy"]
 
 
 def test_a_review_comes_to_an_end(answered):

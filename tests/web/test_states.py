@@ -41,6 +41,7 @@ def test_an_answer_given_while_the_server_is_down_is_not_lost(visit, server):
     page.route(CLASSIFY, lambda route: route.fulfill(status=502, body="<h1>Down</h1>"), times=1)
     button(page, "Accept").click()
     expect(page.get_by_role("alert")).to_contain_text("error 502")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
     button(page, "Try again").click()
     expect(page.locator("#review-count")).to_contain_text("1 line answered")
     expect(page.get_by_role("alert")).to_have_count(0)

@@ -15,7 +15,8 @@ export class AnswerForm {
     Object.assign(this, { line, classes, open: label, shortcuts });
     const predicted = Object.entries(line.labels).map(([name, { class: given }]) => [name, given]);
     this.chosen = Object.fromEntries(predicted);
-    this.save = () => save(this.chosen);
+    // The second click of a double click would land on the next line.
+    this.save = (click) => (click?.detail ?? 0) < 2 && save(this.chosen);
     this.element = h(
       "div.answer-form",
       { role: "group", ariaLabel: line.text.join(", "), onkeydown: (event) => this.#onKey(event) },

@@ -55,7 +55,8 @@ export function drawCompare(source, label) {
   const perPupil = choices.perPupil && !uncounted.length;
   if (chosen.length) {
     const query = { by, label, group: chosen, matching: choices.matching.trim() || null };
-    const pupils = perPupil && pupilsFile(chosen);
+    const [decimal] = files.flatMap((file) => file.options.decimal ?? []);
+    const pupils = perPupil && pupilsFile(chosen, decimal);
     const counts = perPupil && chosen.map((name) => choices.pupils.get(name));
     const fileOf = (name) => files[by ? 0 : groups.findIndex((group) => group.name === name)];
     comparison.want([stateOf(files), query, counts], async (signal) => {
@@ -73,10 +74,16 @@ export function drawCompare(source, label) {
     problemNotice(comparison),
     waiting && notice("plain.waiting", "Comparing…"),
     !ways.length &&
-      notice("plain", "No column names schools. Add a second file to compare the two."),
+      notice(
+        "plain",
+        "A comparison needs amounts, and either a column of schools or a second file.",
+      ),
     groups.length > 0 &&
       !chosen.length &&
       notice("plain", "Tick those that you want side by side."),
+    way === WHOLE_FILES &&
+      files.length < ledgers().length &&
+      notice("caution", "Files whose amounts have not been read are left out."),
     uncounted.length > 0 &&
       notice(
         "caution",
@@ -95,13 +102,16 @@ export function drawCompare(source, label) {
 
 /** The ways to make groups, the one in use, and the files and `by` option that it takes. */
 function scope(source) {
-  const columns = source.summary.columns.group_candidates;
-  const ways = [...(ledgers().length > 1 ? [WHOLE_FILES] : []), ...columns];
-  const likely =
-    ledgers().length > 1 ? WHOLE_FILES : columns.find((one) => LIKELY_GROUPS.test(one));
+  const ready = ledgers().filter(hasAmounts);
+  const columns = hasAmounts(source) ? source.summary.columns.group_candidates : [];
+  const ways = [...(ready.length > 1 ? [WHOLE_FILES] : []), ...columns];
+  const likely = ready.length > 1 ? WHOLE_FILES : columns.find((one) => LIKELY_GROUPS.test(one));
   const way = ways.includes(choices.by) ? choices.by : (likely ?? ways[0]);
-  return { ways, way, files: way === WHOLE_FILES ? ledgers() : [source], by: way || null };
+  return { ways, way, files: way === WHOLE_FILES ? ready : [source], by: way || null };
 }
+
+const hasAmounts = ({ summary, labelling: { problem } }) =>
+  summary?.columns.amount.length > 0 && (!problem || problem.passing);
 
 function drawControls(ways, way) {
   const select = byId("compare-by");

@@ -19,16 +19,19 @@ export function drawComparison({ result, query, fileOf }) {
     const [name, group] = JSON.parse(opened.key);
     opened.draw(fileOf(group), { ...query, class: name, group: query.by && group });
   }
-  chart.draw(rowsOf(result.groups), opened);
+  // One unit for all, even if the server matched no count to some group.
+  const counted = result.groups.every((group) => group.pupils);
+  const groups = result.groups.map((group) => (counted ? group : { ...group, pupils: null }));
+  chart.draw(rowsOf(groups), opened);
   if (!outdated(byId("verdict"), result)) return;
 
-  const matched = result.groups.some((group) => group.lines);
+  const matched = groups.some((group) => group.lines);
   fill(
     byId("verdict"),
     result.verdict && h("p.verdict", result.verdict),
     result.notes.map((note) => notice("plain", note)),
-    matched && h("ul.group-totals", result.groups.map(groupTotal)),
-    matched && result.groups.length > 2 && h("p.fine", "Tick just two for a verdict in words."),
+    matched && h("ul.group-totals", groups.map(groupTotal)),
+    matched && groups.length > 2 && h("p.fine", "Tick just two for a verdict in words."),
   );
   fill(byId("matches"), result.wordings.length > 0 && matches(result.wordings));
 }

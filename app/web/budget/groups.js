@@ -18,11 +18,12 @@ export function chosenAmong(groups) {
 
 const largestFirst = (groups) => groups.toSorted((a, b) => b.total - a.total);
 
-export const pupilsFile = (names) =>
-  csvFile("pupils.csv", [
-    ["Group", "Pupils"],
-    ...names.map((name) => [name, choices.pupils.get(name)]),
-  ]);
+/** Two decimals at most, in the ledger's own mark, since 820.125 could be read as thousands. */
+export function pupilsFile(names, decimal = ".") {
+  const written = (pupils) => String(Number(pupils.toFixed(2))).replace(".", decimal);
+  const rows = names.map((name) => [name, written(choices.pupils.get(name))]);
+  return csvFile("pupils.csv", [["Group", "Pupils"], ...rows]);
+}
 
 export function drawGroups(groups) {
   const [list, search] = [byId("groups"), byId("group-search")];

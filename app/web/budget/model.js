@@ -16,10 +16,9 @@ export function starterNotice(model, ...actions) {
   if (model.name !== "starter") return null;
   const { accuracy, function_accuracy: ofFunction } = served.value?.scores ?? {};
   const words = [
-    h("b", "These labels come from the starter model,"),
-    " which has never seen your district’s books.",
-    accuracy && ` On real districts new to it, ${percent(accuracy)} of its labels were right`,
-    accuracy && (ofFunction ? `, and ${percent(ofFunction)} for Function.` : "."),
+    h("b", "These labels come from the starter model."),
+    accuracy && ` On districts it had never seen, ${percent(accuracy)} of its labels were right`,
+    accuracy && (ofFunction ? ` (Function: ${percent(ofFunction)}).` : "."),
   ];
   return notice("caution", words, actions);
 }

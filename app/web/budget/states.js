@@ -1,12 +1,19 @@
-// What stands in for a ledger that has no results: a wait, a question or a failure.
+// What is shown while a ledger has no fresh results: a wait, a question or a failure.
 
-import { button, h } from "../shared/dom.js";
-import { wordsOf } from "../shared/notices.js";
+import { button, byId, fill, h, outdated } from "../shared/dom.js";
+import { problemNotice, wordsOf } from "../shared/notices.js";
 import { changed } from "./changes.js";
 import { isQuestion, questionCard } from "./columns.js";
 import { earlierSources, removeSource } from "./sources.js";
 
-export function stateCard(source) {
+export function drawState(source) {
+  const { value, problem } = source?.labelling ?? {};
+  if (!outdated(byId("ledger-state"), source, Boolean(value), problem)) return;
+  fill(byId("ledger-state"), source && !value && stateCard(source));
+  fill(byId("ledger-problem"), value && problemNotice(source.labelling));
+}
+
+function stateCard(source) {
   const { problem } = source.labelling;
   const card = !problem ? waitingCard : isQuestion(problem) ? questionCard : failureCard;
   return Object.assign(card(source, problem), { tabIndex: -1 });

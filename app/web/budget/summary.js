@@ -1,8 +1,8 @@
 // The ledger's total, and how it was read.
 
 import { button, byId, fill, h, outdated } from "../shared/dom.js";
-import { count, exactMoney } from "../shared/format.js";
-import { notice, problemNotice } from "../shared/notices.js";
+import { count, exactMoney, number } from "../shared/format.js";
+import { notice } from "../shared/notices.js";
 import { choices, choose } from "./choices.js";
 import { changeColumns } from "./columns.js";
 import { carryNotices } from "./file-bar.js";
@@ -11,12 +11,10 @@ import { enterReview } from "./review.js";
 import { sources } from "./sources.js";
 
 export function drawSummary(source) {
-  const { value, problem, pending } = source.labelling;
+  const { value, pending } = source.labelling;
   const roles = sources.flatMap((one) => [one.isEarlier, one.hasOwnAnswers]);
   if (outdated(byId("summary"), value)) drawHeadline(source, value.file);
-  if (
-    outdated(byId("ledger-notices"), value, problem, pending, served.value, choices.view, ...roles)
-  ) {
+  if (outdated(byId("ledger-notices"), value, pending, served.value, choices.view, ...roles)) {
     drawNotices(source, value);
   }
 }
@@ -33,7 +31,7 @@ function drawHeadline(source, file) {
     ),
     h(
       "p.facts",
-      fact("Dollars from", amount.join(" + ") || "none"),
+      amount.length ? fact("Dollars from", amount.join(" + ")) : h("span", "No column of amounts"),
       fact("Words from", text.join(", ")),
       fte && fact("Staffing from", fte),
       setAside(file.set_aside),
@@ -49,7 +47,7 @@ function drawNotices(source, { file, model }) {
   };
   fill(
     byId("ledger-notices"),
-    problemNotice(source.labelling),
+
     starterNotice(model, choices.view !== "review" && button(".link", "Teach it", review)),
     carryNotices(source),
     file.notes.map((note) => notice("plain", note)),
@@ -59,8 +57,7 @@ function drawNotices(source, { file, model }) {
 const fact = (name, value) => h("span", h("span.muted", name), " ", value);
 
 function setAside(reasons) {
-  const counts = Object.entries(reasons).map(
-    ([reason, rows]) => `${count(rows, "row")} (${reason})`,
-  );
-  return counts.length > 0 && fact("Left out", counts.join(", "));
+  const counts = Object.entries(reasons).map(([reason, rows]) => `${reason} ×${number(rows)}`);
+  const all = Object.values(reasons).reduce((sum, rows) => sum + rows, 0);
+  return all > 0 && fact("Left out", `${count(all, "row")}: ${counts.join(", ")}`);
 }

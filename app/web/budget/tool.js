@@ -21,7 +21,7 @@ import { fileFrom } from "./requests.js";
 import { drawReview, enterReview } from "./review.js";
 import { activeLedger, addSource, restoreSources } from "./sources.js";
 import { drawSpending } from "./spending.js";
-import { stateCard } from "./states.js";
+import { drawState } from "./states.js";
 import { drawSummary } from "./summary.js";
 
 const VIEWS = { spending: drawSpending, compare: drawCompare, review: drawReview };
@@ -91,10 +91,8 @@ function draw() {
   markView(view);
   drawFileBar();
 
-  const state = byId("ledger-state");
-  if (outdated(state, source, Boolean(result), source?.labelling.problem)) {
-    fill(state, source && !result && stateCard(source));
-  }
+  drawState(source);
+
   if (view === "one-line") drawOneLine({ alone: !source });
   if (result) {
     drawSummary(source);
