@@ -106,12 +106,17 @@ def read_numbers(
 
 
 def number_values(
-    table: Table, header: str, decimal: str | None = None, *, usual: str | None = None
+    table: Table,
+    header: str,
+    decimal: str | None = None,
+    *,
+    usual: str | None = None,
+    advice: str | None = None,
 ) -> dict[str, float]:
     """The value of each distinct cell of a column, NaN where it is blank.
 
     A cell such as 1.234 is read by `decimal`, else as the rest of its column or file is written,
-    else by the `usual` mark. Failing those, it is refused.
+    else by the `usual` mark. Failing those it is refused, with `advice` where there is no option.
     """
     if decimal not in (None, ".", ","):
         raise InputError("The decimal mark is '.' or ','.", option="--decimal", choices=".,")
@@ -137,8 +142,9 @@ def number_values(
             marks = {usual or _customary_mark(unsure, table.delimiter)}
         if marks == {""}:
             point, comma = found[unsure]
-            problem = f"may be {point:g} or {comma:g}; give the decimal mark with --decimal"
-            raise refuse(unsure, problem, "--decimal")
+            remedy = advice or "give the decimal mark with --decimal"
+            problem = f"may be {point:g} or {comma:g}; {remedy}"
+            raise refuse(unsure, problem, None if advice else "--decimal")
     side = marks == {","}
     for cell, both in found.items():
         value = both[side]
@@ -169,7 +175,7 @@ def _customary_mark(cell: str, delimiter: str | None) -> str:
 
 def _why_not_a_number(cell: str, both: Readings) -> str:
     if both != NOT_A_NUMBER:
-        return "does not have the decimal mark given with --decimal"
+        return "does not have the decimal mark that was chosen"
     if cell.startswith("="):
         return "is a formula with no saved value; open the file in a spreadsheet and save it again"
     return "is not a number"

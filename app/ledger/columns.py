@@ -113,7 +113,7 @@ def _named(table: Table, names: Sequence[str], option: str, truths: set[str]) ->
     headers = list(dict.fromkeys(table.require(name, option) for name in names))
     for header in truths.union(added_headers(table.columns)).intersection(headers):
         raise InputError(
-            f"{excerpt(header)} holds predictions or answers, so it cannot be given to {option}.",
+            f"{excerpt(header)} holds predictions or answers; leave it out of {option}.",
             field=header,
         )
     return headers

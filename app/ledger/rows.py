@@ -100,14 +100,23 @@ def prediction_rows(
     for name, header in fields.items():
         cells = table.columns[header]
         if name in schema.numeric:
-            # As in JSON, 1.234 is a little over one, unless semicolons hint otherwise.
-            numbers = number_values(table, header, usual=None if table.delimiter == ";" else ".")
-            values.append(_nan_to_none(map(numbers.__getitem__, cells)))
+            values.append(_request_numbers(table, header))
         else:
             table.check_length(header, limits.max_field_characters)
             values.append([cell or None for cell in cells])
     rows = _as_rows(list(fields), values) if fields else [{} for _ in range(len(table))]
     return None if id_header is None else list(table.columns[id_header]), rows
+
+
+def _request_numbers(table: Table, header: str) -> list[float | None]:
+    """As in JSON, 1.234 is a little over one, unless semicolons hint otherwise."""
+    numbers = number_values(
+        table,
+        header,
+        usual=None if table.delimiter == ";" else ".",
+        advice="write it with two decimal places, or four",
+    )
+    return _nan_to_none(map(numbers.__getitem__, table.columns[header]))
 
 
 @lru_cache(maxsize=1)

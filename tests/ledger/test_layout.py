@@ -262,6 +262,34 @@ REPORTS = {
         [100, 20, 5, 6],
     ),
     "a header one column before its cells": ("Item,Amount,\nBooks,,10.5\nFuel,,20", [10.5, 20]),
+    "lines that equal their group's total": (
+        """
+        Unit,Code,Item,Amount
+        Roof,322,Repairs,66875
+        Roof Total,,,66875
+        Gym,389,Design,0
+        ,520,Building,66875
+        ,542,Equipment,0
+        Gym Total,,,66875
+        Hall,520,Building,100
+        Hall Total,,,100
+        """,
+        [66875, 0, 66875, 0, 100],
+    ),
+    "totals that repeat their heading": (
+        "Item,Amount\nPlant,\nPay,1200\nFuel,345\nPlant,1545\n"
+        "Gym,\nMats,75\nGym,75\nPool,\nChlorine,0\nPool,0",
+        [1200, 345, 75, 0],
+    ),
+    "groups of one line": (
+        "Unit,Item,Amount\n"
+        + "".join(f"{n},Pay,68751\n{n},,68751\n" for n in ("Gym", "Hall", "Lab")),
+        [68751] * 3,
+    ),
+    "a stale total that fills every column": (
+        "School,Item,Amount\nAlder,Pay,10\nAlder,Subtotal,15\nBirch,Pay,7\nBirch,Subtotal,7",
+        [10, 7],
+    ),
     "no header": ("Books,10.50\nFuel,2000.25", [10.5, 2000.25]),
 }
 
@@ -402,7 +430,11 @@ def test_a_school_in_the_title_of_each_page_becomes_a_column():
     ("text", "header", "cells"),
     [
         ("School,Item,Amount\nAlder,A b,1\n,C d,5\nBirch,E f,3", "School", "Alder|Alder|Birch"),
-        ("Item,School,Amount\nA b,Alder,1\nC d,,5\nE f,Birch,3", "School", "Alder|Alder|Birch"),
+        (
+            "Item,School,Amount\nA b,Alder,1\nC d,,5\nE f,Birch,3\nG h,,9",
+            "School",
+            "Alder|Alder|Birch|Birch",
+        ),
         ("Position,Item,Amount\nAide,Pay,1\n,Books,5\nClerk,Pay,3", "Position", "Aide||Clerk"),
         (
             "Item,Program,Amount\nPay,Title I,1\nBooks,,5\nFuel,Gifted,3",

@@ -55,6 +55,7 @@ def test_a_first_row_is_never_taken_for_the_header(text, count):
     [
         ("Object_Descripton\nBooks", "the closest is 'Object_Description'"),
         ("Colour,Totl\nred,5", "'Colour' is not a field"),
+        ("text;Total\nBooks;1,234", "may be 1234 or 1.234; write it with two decimal places"),
         ("text,TEXT\na,b", "Two columns"),
         ("text,Total\nBooks,NaN", r"row 2, column 'Total' \(cell B2\)"),
         ("text\nTEACHER,MATH", "row 2 has more cells than the header"),

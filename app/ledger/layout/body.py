@@ -146,3 +146,15 @@ class Body:
         gaps: Mask = np.diff(self.stack.row_numbers, prepend=0) != 1
         gaps[1:] |= self.roles[:-1] == Role.BLANK
         return gaps
+
+    def breaks(self) -> Mask:
+        """The rows that a group of lines could start on."""
+        breaks: Mask = self.after_gaps() | ~self.priced
+        indents = self.stack.indents
+        parents = [row - 1 for row in indents if row and indents[row] > indents.get(row - 1, 0)]
+        breaks[parents] = True
+        return breaks
+
+    def shape(self, row: int) -> tuple[bool, ...]:
+        """Which columns of wording a row fills."""
+        return tuple(bool(self.stack.columns[name][row]) for name in self.wording)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from itertools import compress, groupby
+from itertools import compress, groupby, pairwise
 
 import numpy as np
 
@@ -64,18 +64,19 @@ def _fill_down(body: Body, headings: Mask, outline: list[str]) -> None:
     totals = rows_of(body.roles == Role.TOTAL)
     totalled = {group_name(cell) for row in totals for cell in body.stack.filled_cells(row)}
     restarts = np.zeros_like(lines)
-    leading, nested = True, False
+    leading = True
     for name in body.wording:
         cells, filled = body.stack.columns[name], body.filled[name]
         if name in outline:
             starts = filled & headings
-        elif (nested and (filled == restarts)[lines].all()) or _is_group(
-            body, name, totalled, leading=leading, nested=nested
+        elif (restarts.any() and (filled == restarts)[lines].all()) or _is_group(
+            body, name, totalled, restarts, leading=leading
         ):
             starts = filled & lines
         else:
             describes = body.kinds[name] is Kind.TEXT and len(set(cells[:2000])) > 3
             leading &= not describes or bool(terms.GROUPS.intersection(header_words(name)))
+            leading &= not filled[lines].any() or filled[lines].mean() > 0.9
             continue
         changes = dict.fromkeys(rows_of(restarts), "") | {r: cells[r] for r in rows_of(starts)}
         carried = _carried(changes, len(cells))
@@ -83,10 +84,9 @@ def _fill_down(body: Body, headings: Mask, outline: list[str]) -> None:
             cells[row] = carried[row]
         # The same value, printed again on a new page, opens no new group.
         restarts[[row for row in rows_of(starts) if carried[row] != carried[row - 1]]] = True
-        nested = True
 
 
-def _is_group(body: Body, name: str, totalled: set[str], *, leading: bool, nested: bool) -> bool:
+def _is_group(body: Body, name: str, totalled: set[str], restarts: Mask, *, leading: bool) -> bool:
     """Whether a column's blanks mean "as above", and not "does not apply"."""
     lines = body.priced if body.priced.any() else body.lines
     filled = body.filled[name][lines]
@@ -95,8 +95,12 @@ def _is_group(body: Body, name: str, totalled: set[str], *, leading: bool, neste
         return False
     cells = body.stack.columns[name]
     rows = rows_of(body.filled[name] & lines)
-    if sum(cells[row] == cells[row - 1] for row in rows) > 0.02 * len(rows):
+    # A report prints a group's name again only on a new page, or inside a new outer group.
+    breaks = np.cumsum(body.after_gaps() | ~body.lines | restarts)
+    repeats = sum(cells[a] == cells[b] and breaks[a] == breaks[b] for a, b in pairwise(rows))
+    if repeats > 0.02 * len(rows):
         return False
+    nested = restarts.any()
     values = [cells[row] for row in rows]
     named = set(header_words(name))
     if body.kinds[name] is Kind.TEXT and 2 * sum(group_name(v) in totalled for v in values) > len(
@@ -105,13 +109,17 @@ def _is_group(body: Body, name: str, totalled: set[str], *, leading: bool, neste
         return True
     if named & terms.OPTIONAL and not named & terms.GROUPS:
         return False
+    # Where blanks are scattered over the table, they seldom mean that.
+    patterns = (body.filled[other][lines] for other in body.wording)
+    if not named & terms.PLACES and sum(p.any() and not p[0] for p in patterns) > 2:
+        return False
     # The lines must still be told apart by some other column.
     others = [other for other in body.usual(lines, 0.9) if other != name]
     if not others or (filled.mean() > 0.75 and not (nested and named & terms.GROUPS)):
         return False
     if leading and body.wording.index(name) < body.wording.index(others[-1]):
         return True
-    return bool(named & terms.PLACES) and len(set(values)) == len(values) > 1
+    return bool(named & terms.PLACES) and 1 < len(set(values)) == len(values) <= len(filled) / 2
 
 
 def _sections(body: Body, headings: Mask) -> tuple[dict[str | int, Changes], set[str | int]]:

@@ -23,7 +23,7 @@ PAGE_FURNITURE = re.compile(
     r"|^\(?continued\b|^(?:source|notes?|user|report date)\s*:",
     re.IGNORECASE,
 )
-RULE = re.compile(r"[-=_*~ ]{3,}")
+RULE = re.compile(r"[-=_*~` ]{3,}")
 UNIT = re.compile(r"[(\[].{1,20}[)\]]|[$€£%]|USD|EUR")
 
 Cells = Sequence[str]

@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 from app.ledger.layout.body import Mask, rows_of
 
 Money = NDArray[np.float64]
-# How many lines each row that is a sum adds up.
+# How many lines each row that is a sum adds up, not counting lines of zeros.
 Sums = dict[int, int]
 Search = Callable[[Money, Mask, Mask, Mask], Sums]
 
 # A report that rounds each line has totals that are a little off. Those are looked for only from
 # the top and from the latest breaks.
 NEAR_BREAKS = 4
+# The share of the rows of one look that must add up for that to be the look of a total.
+MOST = 0.75
 
 
 class _Starts:
@@ -49,7 +51,7 @@ def sums_above(money: Money, lines: Mask, tried: Mask, breaks: Mask) -> Sums:
     `money` has shape (columns, rows). A break comes before each row of `breaks`, and after each
     sum. A tried row that is no sum counts as a line.
     """
-    plain = lines & ~tried
+    plain = lines & ~tried & money.any(axis=0)
     events = rows_of(tried | breaks)
     cents = np.rint(money * 100)
     # What the plain lines add between one event and the next.
@@ -76,7 +78,7 @@ def sums_above(money: Money, lines: Mask, tried: Mask, breaks: Mask) -> Sums:
             found[row] = max(spans)
             start_here()
         else:
-            reached, count = _plus(reached, own), count + 1
+            reached, count = _plus(reached, own), count + any(own)
     return found
 
 

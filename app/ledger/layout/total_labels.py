@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from app.budget.words import words
 from app.ledger import terms
-from app.ledger.layout.body import Body, among, rows_of
+from app.ledger.layout.body import Body, Mask, among, rows_of
 
 Labels = NDArray[np.uint8]
 
@@ -39,7 +39,8 @@ class Label(IntEnum):
     LOOSE = 1  # Total Quality Training, All Schools
     GENERAL = 2  # Total Expenditures
     NAMED = 3  # Alder High Total, where Alder High is a group
-    BARE = 4  # Grand Total
+    BARE = 4  # Total, which may also be a vendor
+    PLAIN = 5  # Grand Total, Subtotal
 
 
 def group_name(cell: str) -> str:
@@ -63,18 +64,32 @@ def total_labels(body: Body) -> Labels:
         if not rows.any() or rows.sum() > 0.9 * (body.lines & body.has_figures).sum():
             continue
         searched += 1
-        groups = _groups(body, name) - found.keys() if searched <= LABELLED_COLUMNS else set()
+        groups = _groups(body, name, rows) - found.keys() if searched <= LABELLED_COLUMNS else set()
         names = set(map(group_name, groups)) if len(groups) < MOST_GROUPS else set()
         for cell, label in found.items():
             if label < Label.NAMED and "total" in cell.lower() and group_name(cell) in names:
                 found[cell] = Label.NAMED
         labels[rows] = np.maximum(labels[rows], [found[cells[row]] for row in rows_of(rows)])
+    labels[_repeats_heading(body) & (labels == Label.NONE)] = Label.GENERAL
     return labels
+
+
+def _repeats_heading(body: Body) -> Mask:
+    """The rows with figures that say just what the latest row of a single cell said."""
+    found = np.zeros(len(body.stack), bool)
+    lone = body.lines & ~body.has_figures & (body.count(body.stack.columns) == 1)
+    if lone.any():
+        latest = np.maximum.accumulate(np.where(lone, np.arange(len(lone)), 0))
+        for name in body.wording:
+            cells = np.array(body.stack.columns[name], object)
+            found |= body.filled[name] & lone[latest] & (cells == cells[latest])
+    # A line straight under its heading has nothing to sum.
+    return found & body.priced & ~np.roll(lone, 1) & (body.count(body.wording) == 1)
 
 
 def _may_be_label(cell: str) -> bool:
     cell = cell.lower()
-    return "total" in cell or cell.startswith(OTHER_STARTS)
+    return "total" in cell or cell.startswith(OTHER_STARTS) or cell.endswith(" forward")
 
 
 def _label(cell: str) -> Label:
@@ -83,22 +98,24 @@ def _label(cell: str) -> Label:
     said = words(cell)
     if DERIVED.fullmatch(cell):
         return Label.BARE
+    if said[-2:] in (["carried", "forward"], ["brought", "forward"]):
+        return Label.GENERAL
     if terms.TOTALS.isdisjoint(said):
         return Label.LOOSE if said[:1] in (["all"], ["overall"]) else Label.NONE
     if BARE.issuperset(said):
-        return Label.BARE
+        return Label.BARE if cell.lower() in ("total", "sum") else Label.PLAIN
     if SET_OFF.search(cell):
         return Label.NAMED
-    if all(word in terms.TOTALLED or word.isdigit() for word in said):
+    if said[-1] == "total" or all(word in terms.TOTALLED or word.isdigit() for word in said):
         return Label.GENERAL
     return Label.LOOSE
 
 
-def _groups(body: Body, labelled: str) -> set[str]:
+def _groups(body: Body, labelled: str, rows: Mask) -> set[str]:
     """The cells that could name a group whose total is labelled in the given column."""
     groups = {part.sheet or "" for part in body.stack.parts}
     # In the column that describes each line, only a heading names a group.
-    is_detail = body.usual(body.lines, 0.6)[-1:] == [labelled]
+    is_detail = body.usual(body.priced & ~rows, 0.6)[-1:] == [labelled]
     for name in body.wording:
         cells = body.stack.columns[name]
         only_headings = is_detail and name == labelled
