@@ -79,7 +79,7 @@ def compare(
     subject = question.subject and one_of(
         question.subject, classes, f"a class of {label}", "--class"
     )
-    pair = Pair(spending, groups.names, counts) if count == 2 and any(lines) else None
+    pair = Pair(spending, groups.names, counts) if count == 2 and spending.amounts.any() else None
     return Comparison(
         model,
         label,

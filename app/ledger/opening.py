@@ -86,10 +86,13 @@ def open_ledgers(
         limits.check("max_ledger_lines", sum(map(len, tables)), "lines in these files together")
     amounts = headers_in_each(tables, reading.amount, "--amount")
     texts = headers_in_each(tables, reading.text, "--text")
-    return [
-        ledger_of(table, choose_columns(table, amount=a, text=t, decimal=reading.decimal), schema)
-        for table, a, t in zip(tables, amounts, texts, strict=True)
-    ]
+    ledgers = []
+    for table, amount, text in zip(tables, amounts, texts, strict=True):
+        columns = choose_columns(
+            table, amount=amount, text=text, decimal=reading.decimal, labels=schema.classes
+        )
+        ledgers.append(ledger_of(table, columns, schema))
+    return ledgers
 
 
 def open_earlier(source: Source, current: Columns, schema: Schema, limits: Limits) -> Ledger:
@@ -101,6 +104,7 @@ def open_earlier(source: Source, current: Columns, schema: Schema, limits: Limit
         text=current.text if all(map(table.find, current.text)) else (),
         decimal=current.decimal,
         need_amount=False,
+        labels=schema.classes,
     )
     ledger = ledger_of(table, columns, schema)
     if not ledger.answers:
