@@ -53,7 +53,7 @@ class CompareOptions(QuestionOptions):
 
 
 class LinesOptions(QuestionOptions):
-    subject: str | None = Field(None, alias="class", description="The class whose lines to list.")
+    subject: str | None = Field(None, alias="class", description="By default the largest class.")
     offset: Annotated[int, Field(ge=0)] = 0
     limit: Annotated[int, Field(ge=1, le=MOST_LINES_DESCRIBED)] = 50
 

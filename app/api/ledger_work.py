@@ -24,7 +24,7 @@ from app.ledger.lines import lines_of_class, lines_to_review
 from app.ledger.opening import Reading, Source
 from app.ledger.overview import summarise
 from app.ledger.review import review_order
-from app.ledger.shapes import LinePage, Overview
+from app.ledger.shapes import Overview
 from app.ledger.spending import totals
 from app.ledger.writing import check_output
 from app.limits import Limits
@@ -55,12 +55,10 @@ def classify(model: Model, order: Order[ClassifyOptions], form: str, limits: Lim
 
 def lines(model: Model, order: Order[LinesOptions], form: str, limits: Limits) -> Reply:
     job, options = job_of(order, limits), order.options
-    if not options.subject:
-        raise InputError("Name the class whose lines to list.", field="class")
     (ledger,) = job.open(model.predictor)
     page = slice(options.offset, options.offset + options.limit)
-    count, found = lines_of_class(job.label(ledger, model.predictor), question_of(options), page)
-    return encode(LinePage(named(model), list(ledger.columns.text), count, found)), {}
+    labelled = job.label(ledger, model.predictor)
+    return encode(lines_of_class(labelled, question_of(options), page, named(model))), {}
 
 
 def compare(model: Model, order: Order[CompareOptions], form: str, limits: Limits) -> Reply:

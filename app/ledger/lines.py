@@ -9,10 +9,11 @@ from app.ledger.classify import Labelled
 from app.ledger.compare import Question, lines_in_question
 from app.ledger.grouping import find_groups
 from app.ledger.opening import one_of
-from app.ledger.shapes import Label, Line
+from app.ledger.shapes import Label, Line, LinePage
 from app.ledger.spending import spending_classes
 from app.ledger.wordings import Chances, Floats, Indices, largest_in_each
 from app.ledger.writing import DOUBTFUL
+from app.trained import ModelName
 
 ALTERNATIVES = 3
 LEAST_PROBABILITY = 0.02  # Below this, a line is not listed under a class.
@@ -26,15 +27,18 @@ def lines_to_review(labelled: Labelled, order: Sequence[int]) -> list[Line]:
     )
 
 
-def lines_of_class(labelled: Labelled, question: Question, page: slice) -> tuple[int, list[Line]]:
-    """How many wordings add to a class, and a page of them, most expected dollars first."""
+def lines_of_class(
+    labelled: Labelled, question: Question, page: slice, model: ModelName
+) -> LinePage:
+    """A page of the wordings that add to a class, most expected dollars first."""
     ledger = labelled.ledger
     label = one_of(question.label, labelled.schema.classes, "a label", "--label")
     classes, probabilities = spending_classes(labelled, label)
-    name = one_of(question.subject or "", classes, f"a class of {label}", "--class")
-    chance = probabilities[:, classes.index(name)]
     (group_of_line,) = find_groups([ledger], question.by, question.groups).of_line
     lines = lines_in_question(ledger, group_of_line, question.matching)
+    name = question.subject or classes[(ledger.amounts[lines] @ probabilities[lines]).argmax()]
+    name = one_of(name, classes, f"a class of {label}", "--class")
+    chance = probabilities[:, classes.index(name)]
     lines = lines[chance[lines] >= min(LEAST_PROBABILITY, chance[lines].max(initial=1e-9) / 2)]
 
     likeliest: Indices = probabilities[lines].argmax(axis=1)
@@ -53,7 +57,7 @@ def lines_of_class(labelled: Labelled, question: Question, page: slice) -> tuple
     )
     for entry, dollars in zip(found, expected[shown].tolist(), strict=True):
         entry.expected = round(dollars, 2)
-    return len(expected), found
+    return LinePage(model, name, list(ledger.columns.text), len(expected), found)
 
 
 def described(

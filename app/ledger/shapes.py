@@ -91,6 +91,7 @@ class LinePage(msgspec.Struct):
     """Some of the `count` wordings that add to a class."""
 
     model: ModelName
+    name: str = msgspec.field(name="class")
     text_columns: list[str]
     count: int
     lines: list[Line]

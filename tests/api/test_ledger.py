@@ -65,6 +65,8 @@ def test_a_classs_lines_come_in_pages_with_their_reasons(http):
     assert first["expected"] == pytest.approx(first["amount"], rel=0.4)
     later = post(http, "lines", **{"class": "Utilities"}, limit=1, offset=2).json()
     assert (later["count"], later["lines"]) == (page["count"], page["lines"][2:])
+    assert post(http, "lines").json()["class"] == "Teacher Compensation"
+    assert post(http, "lines", matching="zeppelin").json()["lines"] == []
     narrowed = {"class": BOOKS, "by": "School", "group": "Cedar Middle", "matching": "textbook"}
     assert [line["amount"] for line in post(http, "lines", **narrowed).json()["lines"]] == [23150]
 
@@ -119,7 +121,7 @@ def test_an_ambiguous_amount_lists_the_choices(http):
         ("classify", {"files": FILES, "data": {"format": "pdf"}}, "format"),
         ("classify", {"files": FILES, "data": {"answers": "[{"}}, "answers cannot be read"),
         ("classify", {"files": FILES, "data": answers(1, Use="Instrution")}, "'Instruction'"),
-        ("lines", {"files": FILES}, "Name the class"),
+        ("lines?class=Utility", {"files": FILES}, "closest is 'Utilities'"),
     ],
 )
 def test_a_faulty_request_is_refused_with_its_cause(http, route, request_, message):
