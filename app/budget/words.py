@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 # Both count as white space to `str.split`.
 CELL_BREAK = "\x1f"
@@ -31,6 +31,8 @@ class _Spacing(dict[int, str]):
 
 
 _SPACING = _Spacing({ord(CELL_BREAK): CELL_BREAK, ord("|"): PHRASE_BREAK})
+# The same table for bytes, which translate several times faster.
+_ASCII_SPACING = bytes(range(128)).decode().lower().translate(_SPACING).encode().ljust(256)
 
 
 def words(text: str) -> list[str]:
@@ -38,13 +40,18 @@ def words(text: str) -> list[str]:
     return _spaced(text).split()
 
 
-def spaced_cells(cells: Iterable[str]) -> str:
+def spaced_cells(cells: Sequence[str]) -> str:
     """The words of several cells, with spaces between words and `CELL_BREAK` after each cell.
 
     A `|`, which joins the columns of a ledger in one cell, becomes `PHRASE_BREAK`.
     """
-    return _spaced(CELL_BREAK.join([cell.replace(CELL_BREAK, " ") for cell in cells]) + CELL_BREAK)
+    text = CELL_BREAK.join(cells)
+    if text.count(CELL_BREAK) >= len(cells):
+        text = CELL_BREAK.join([cell.replace(CELL_BREAK, " ") for cell in cells])
+    return _spaced(text + CELL_BREAK)
 
 
 def _spaced(text: str) -> str:
+    if text.isascii():
+        return text.encode().translate(_ASCII_SPACING).decode()
     return unicodedata.normalize("NFKC", text).casefold().translate(_SPACING)
