@@ -14,6 +14,7 @@ from app.budget.index import Index
 from app.budget.network import (
     Floats,
     Network,
+    add_lines,
     add_logits,
     add_scaled,
     normalise,
@@ -135,9 +136,9 @@ def _descend(
         positions = examples.positions[examples.starts[row] : examples.starts[row + 1]]
         kept = _thin(positions, stands_alone, rates, dice)
         scale = np.float32(examples.scales[row] / kept_share)
-        sums = bias.copy()
-        for position in kept:
-            add_scaled(sums, table[position], scale * values[position])
+        sums = bias / scale
+        add_lines(sums, table, kept, values)
+        sums *= scale
         for unit in range(len(output)):
             sums[unit] *= _survives(dice, rates.hidden_dropout) / (1 - rates.hidden_dropout)
 

@@ -95,10 +95,33 @@ def add_scaled(total: Floats, line: Floats | NDArray[np.int8], factor: np.float3
 
 
 @njit(cache=True, nogil=True, fastmath=True)
+def add_lines(
+    total: Floats, table: Floats | NDArray[np.int8], lines: NDArray[np.int32], factors: Floats
+) -> None:
+    """Add `factors[line] * table[line]` for each of the lines: four at a time is twice as fast."""
+    in_fours = len(lines) - len(lines) % 4
+    for at in range(0, in_fours, 4):
+        a, b, c, d = lines[at], lines[at + 1], lines[at + 2], lines[at + 3]
+        of_a, of_b, of_c, of_d = factors[a], factors[b], factors[c], factors[d]
+        for column in range(len(total)):
+            total[column] += (
+                of_a * np.float32(table[a, column])
+                + of_b * np.float32(table[b, column])
+                + of_c * np.float32(table[c, column])
+                + of_d * np.float32(table[d, column])
+            )
+    for line in lines[in_fours:]:
+        add_scaled(total, table[line], factors[line])
+
+
+@njit(cache=True, nogil=True, fastmath=True)
 def add_logits(logits: Floats, sums: Floats, output: Floats) -> None:
+    active = np.empty(len(output), np.int32)
+    count = 0
     for unit in range(len(output)):
-        if sums[unit] > 0:
-            add_scaled(logits, output[unit], sums[unit])
+        active[count] = unit
+        count += sums[unit] > 0
+    add_lines(logits, output, active[:count], sums)
     if len(sums) > len(output):
         add_scaled(logits, sums[len(output) :], np.float32(1))
 
@@ -115,11 +138,15 @@ def _forward(
 ) -> Floats:
     # One row at a time, so that its answer is the same in any batch.
     logits = np.zeros((len(scales), output.shape[1]), np.float32)
+    known = np.empty_like(positions)
     for row in range(len(scales)):
-        sums = bias.copy()
-        for position in positions[starts[row] : starts[row + 1]]:
-            if position >= 0:
-                add_scaled(sums, table[position], steps[position] * scales[row])
+        count = 0
+        for at in range(starts[row], starts[row + 1]):
+            known[count] = positions[at]
+            count += positions[at] >= 0
+        sums = bias / scales[row]
+        add_lines(sums, table, known[:count], steps)
+        sums *= scales[row]
         add_logits(logits[row], sums, output)
     return logits
 
