@@ -51,6 +51,10 @@ def give_key(page, key):
     page.keyboard.press("Enter")
 
 
+def operation_at(page, path):
+    return page.locator(f'.opblock:has([data-path="{path}"])')
+
+
 def test_the_page_asks_for_the_key_once_and_works_under_a_prefix(visit, guarded):
     page = visit(guarded, expects=[401])
     give_key(page, "wrong")
@@ -80,34 +84,25 @@ def test_a_dismissed_prompt_comes_back_when_it_is_needed(visit, guarded):
 
 def test_every_example_in_the_reference_runs(visit, server, http):
     paths = http.get("/openapi.json").json()["paths"]
-    own = {"version": http.get("/models").json()["budget"]["version"], "class": "Utilities"}
-    page = visit(server.url, "docs", reduced_motion="reduce")
-    operations = page.locator(".opblock")
-    expect(operations).to_have_count(sum(map(len, paths.values())))
+    page = visit(server.url, "docs")
+    expect(page.locator(".opblock")).to_have_count(sum(map(len, paths.values())))
 
-    statuses = {}
-    for operation in operations.all():
-        summary = operation.locator(".opblock-summary-control")
-        summary.click()
-        expect(button(operation, "Execute")).to_be_visible()
-        # A form needs a file of the reader's own, so the example is under another type.
-        types = operation.get_by_label("Request content type")
-        if types.count() and types.input_value() == "multipart/form-data":
-            types.select_option("text/csv")
-        for name, value in own.items():
-            for field in operation.get_by_placeholder(name, exact=True).all():
-                field.fill(value)
-                field.blur()  # Swagger UI takes a field's value when it is left.
-        button(operation, "Execute").click()
+    # Routes for one version of a model have no example, since the version is the reader's own.
+    for path in (path for path in paths if "{version}" not in path):
+        operation = operation_at(page, path)
+        operation.locator(".opblock-summary-control").click()
+        bodies = paths[path].get("post", {}).get("requestBody", {}).get("content", {})
+        if with_example := [kind for kind, body in bodies.items() if "example" in body]:
+            operation.locator(".body-param-content-type select").select_option(with_example[0])
+        operation.locator(".execute").click()
         status = operation.locator(".live-responses-table tbody .response-col_status")
-        statuses[summary.inner_text()] = status.inner_text()
-        summary.click()
-    assert statuses == dict.fromkeys(statuses, "200")
+        assert status.inner_text() == "200", path
+        operation.locator(".opblock-summary-control").click()
 
 
 def test_the_reference_takes_a_file(visit, server):
     page = visit(server.url, "docs")
-    operation = page.locator(".opblock").filter(has=page.locator('[data-path="/budget/classify"]'))
+    operation = operation_at(page, "/budget/classify")
     operation.locator(".opblock-summary-control").click()
     operation.get_by_label("Request content type").select_option("multipart/form-data")
     files = operation.locator('[data-property-name="files"]')
