@@ -16,6 +16,7 @@ Explanation = dict[str, list[tuple[str, float]]]
 WORDS_SHOWN = 3
 WORDS_TRIED = 48
 LEAST_WEIGHT = 0.01
+CHARACTERS_AT_ONCE = 100_000
 
 
 def explain(predictor: Predictor, rows: Rows, probabilities: Floats) -> list[Explanation]:
@@ -51,7 +52,11 @@ def _explain_row(
             changed[field] = "|".join(kept)
         return changed
 
-    thinned = predictor.predict_proba([without(word) for word in tried])
+    thinned = np.empty((len(tried), len(probabilities)), np.float32)
+    at_once = 1 + CHARACTERS_AT_ONCE // (1 + sum(len(row[field]) for field in cells))
+    for start in range(0, len(tried), at_once):
+        part = slice(start, start + at_once)
+        thinned[part] = predictor.predict_proba([without(word) for word in tried[part]])
     falls = (_log_odds(probabilities[chosen]) - _log_odds(thinned[:, chosen])).T
     strongest = np.argsort(-falls, axis=1, kind="stable")[:, :WORDS_SHOWN]
     return {

@@ -33,6 +33,8 @@ class Kind(IntEnum):
 
 KIND_MASK = 15
 PAIRED_PHRASES = 12
+# Of one row. Normalising can make text ten times longer, and each byte costs a hundred more.
+BYTES_READ = 1_000_000
 _VOWELS = tuple(b"aeiou")
 _CELL_BREAK, _PHRASE_BREAK, _SPACE = map(ord, (CELL_BREAK, PHRASE_BREAK, " "))
 
@@ -66,7 +68,8 @@ class Lines:
     @cached_property
     def features(self) -> Features:
         fields = self.schema.text
-        texts = [spaced_cells([row.get(f) or "" for f in fields]).encode() for row in self.rows]
+        spaced = (spaced_cells([row.get(field) or "" for field in fields]) for row in self.rows)
+        texts = [text.encode()[:BYTES_READ] for text in spaced]
         ends = np.array(list(map(len, texts)), np.int64).cumsum()
         text = np.frombuffer(b"".join(texts), np.uint8)
         # Numbers go by their field's name, so the starter finds `Total` in any schema.
