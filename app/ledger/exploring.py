@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from app.budget.comparison import Summary
 from app.budget.words import words
+from app.errors import InputError
 from app.ledger.amounts import read_numbers
 from app.ledger.answers import label_headers
 from app.ledger.columns import Columns, choose_columns
 from app.ledger.kinds import FIGURES, Kind, kind_of
-from app.ledger.table import Table
+from app.ledger.table import Table, folded
 
 COMMONEST_WORDS = 20
 MOST_BINS = 12
@@ -55,17 +56,24 @@ def explore(
     for header, cells in table.columns.items():
         kind = _kind(table, header, chosen, is_label=header in headers.values())
         if kind == "number":
-            numbers = read_numbers(table, header, decimal, usual="." if chosen.standard else None)
-            numbers = numbers[~np.isnan(numbers)]
-            filled, summary = len(numbers), _describe_numbers(numbers)
-            if header in drawn and filled:
-                histograms[header] = _histogram(numbers, is_fte=header == chosen.fte)
+            try:
+                numbers = read_numbers(
+                    table, header, decimal, usual="." if chosen.standard else None
+                )
+            except InputError as error:
+                # Finding such cells is one reason to explore a file.
+                filled, summary = sum(map(bool, cells)), str(error)
+            else:
+                numbers = numbers[~np.isnan(numbers)]
+                filled, summary = len(numbers), _describe_numbers(numbers)
+                if header in drawn and filled:
+                    histograms[header] = _histogram(numbers, is_fte=header == chosen.fte)
         else:
-            counts = Counter(filter(None, cells))
+            counts = _classes(cells) if kind == "label" else Counter(filter(None, cells))
             filled, summary = counts.total(), _describe_text(counts, kind)
         rows.append([header or "(unnamed)", kind, f"{1 - filled / len(table):.1%}", summary])
     classes = {
-        label: dict(Counter(filter(None, table.columns[header])).most_common())
+        label: dict(_classes(table.columns[header]).most_common())
         for label, header in headers.items()
         if any(table.columns[header])
     }
@@ -83,6 +91,15 @@ def _kind(table: Table, header: str, chosen: Columns, *, is_label: bool) -> str:
     return {Kind.TEXT: "text", Kind.DATE: "date", Kind.PERSON: "name", Kind.EMPTY: "empty"}.get(
         kind, "code"
     )
+
+
+def _classes(cells: Sequence[str]) -> Counter[str]:
+    """As in training, `Books` and `books` are one class."""
+    spellings: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(filter(None, cells)).items():
+        counts[spellings.setdefault(folded(cell) or cell, cell)] += count
+    return counts
 
 
 def _describe_numbers(numbers: NDArray[np.float64]) -> str:

@@ -84,14 +84,16 @@ def test_evaluate_cross_validates_own_labels(cli, shop):
 def test_explore(cli, tmp_path):
     path, report = tmp_path / "few.csv", tmp_path / "few.html"
     path.write_text(
-        "Description,Kind,FTE,Total\nBus fuel,Goods,,$50.00\nBus driver,Pay,1,(20.00)\n"
-        'Bus aide,Pay,0.5,"$3,000.00"\n教师,Pay,,$70.00\n',
+        "Description,Kind,FTE,Total,Budget\nBus fuel,Goods,,$50.00,9.50\n"
+        "Bus driver,Pay,1,(20.00),#REF!\n"
+        'Bus aide,PAY,0.5,"$3,000.00",7.25\n教师,Pay,,$70.00,8.00\n',
         encoding="utf-8",
     )
     printed = cli("explore", path, "--labels", "Kind", "--report", report)
     for line in (
         r"FTE +number +50.0% +0.50 to 1.00",
         r"Total +number +0.0% +-20.00 to 3,000.00; median 60.00; mean 775.00",
+        r"Budget +number .*cell E3.*not a number",
         r"negative +1 ",
         r"10 to under 100 +2 ",
         r"Kind +2 +Pay +75% +Goods",
