@@ -40,11 +40,12 @@ def test_any_delimiter_and_encoding(delimiter, encoding):
         as_csv(ROWS).replace(b"007", b'="007"'),
         as_csv(ROWS).replace(b',"', b', "'),
         as_csv([[], *(["", *row] for row in ROWS)]),
+        b"Budget\n" + as_csv(ROWS, ";"),
         as_xlsx(ROWS),
         as_xlsx([[], [], *(["", "", *row] for row in ROWS)]),
         as_ods(ROWS),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_other_ways_to_save_the_same_table(content):
     assert read_table(content).columns == COLUMNS
@@ -204,6 +205,11 @@ def test_a_workbook_that_unpacks_out_of_all_proportion_is_refused():
         archive.writestr("xl/sharedStrings.xml", bytes(100_000_000))
     with pytest.raises(LimitError, match="times its size"):
         read_table(file.getvalue())
+
+
+def test_a_workbook_with_too_many_cells_is_refused():
+    with pytest.raises(LimitError, match="bytes in the cells"):
+        read_table(as_xlsx([[1] * 100] * 100), limits=Limits(max_unpacked_bytes=450_000))
 
 
 def test_cells_in_opposite_corners_of_a_sheet_are_refused():

@@ -40,6 +40,7 @@ def test_every_row_gets_a_prediction():
         ("Object_Description,Text_1\nTotal,Amount\nSalary,Budget", 2),
         ("Text_1,Total\nSalaries,\nBudget,\nBooks,5", 3),
         ("Text_1,FTE,Total\nSalaries,,2024\nBooks,1,5", 2),
+        ("Object_Description\na|b|c\nd|e|f", 2),
         ("Total\n5\n6", 2),
         ("id\n5\n6", 2),
         ("A title,\n\nid,text\n1,Books", 1),

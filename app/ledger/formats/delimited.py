@@ -10,6 +10,7 @@ from itertools import chain, compress, islice, zip_longest
 from charset_normalizer import from_bytes
 
 from app.errors import InputError, LimitError
+from app.ledger import terms
 from app.ledger.formats.grid import CHUNK_ROWS, INDENTED_ROWS, REMEMBERED_CELLS, Grid
 from app.limits import MEGABYTE, Limits
 from app.progress import Progress
@@ -18,6 +19,8 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = "\t;,|"
 SAMPLE_LINES = 60
 DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+# Under the header of a single column, other marks are part of the text.
+LONE_HEADER = re.compile(r"(?:text(?:_\d)?|\w*description|position_extra)\s*", re.IGNORECASE)
 # How exports stop Excel from dropping the zeros of a code.
 QUOTED_FORMULA = re.compile(r'="([^"]*)"')
 # Titles and totals are not lines, so the limit on lines is checked loosely until they are known.
@@ -104,6 +107,8 @@ def _chunks(
             grid.row_numbers.extend(compress(range(done + 1, done + len(rows) + 1), rows))
             done += len(rows)
             yield list(filter(None, rows)), stream.tell()
+    except UnicodeError as error:
+        raise _not_a_table(name) from error
     except (csv.Error, ValueError) as error:
         place = f"{name}, row {done + len(rows) + 1}"
         if "field limit" in str(error):
@@ -117,26 +122,26 @@ def _chunks(
 
 
 def _delimiter(lines: list[str]) -> str:
-    """The delimiter that splits the most lines into the same number of cells."""
+    """The delimiter that gives a header, or else splits the most lines into as many cells."""
     sample = "".join(lines)
     present = [delimiter for delimiter in DELIMITERS if delimiter in sample]
-    if present in ([], [","]):
+    if present in ([], [","]) or LONE_HEADER.fullmatch(lines[0]):
         return ","
 
-    def regularity(delimiter: str) -> tuple[int, int]:
+    def fit(delimiter: str) -> tuple[bool, int, bool]:
         try:
-            widths = [len(row) for row in csv.reader(lines, delimiter=delimiter) if row]
+            rows = [row for row in csv.reader(lines, delimiter=delimiter) if len(row) > 1]
         except csv.Error:
-            return 0, 0
-        counts = Counter(width for width in widths if width > 1)
-        width, rows = max(counts.items(), key=lambda item: item[::-1], default=(0, 0))
-        # A mark that is absent from a bare first word is part of the text of a single column.
-        if delimiter != "," and widths[0] == 1 and lines[0].strip().isidentifier() and width < 3:
-            return 0, 0
-        return rows, width if delimiter == "|" else MOST_COLUMNS
+            rows = []
+        has_header = any(sum(map(_is_header_word, row[:50])) > 1 for row in rows)
+        return has_header, max(Counter(map(len, rows)).values(), default=0), delimiter != "|"
 
-    best = max(present, key=regularity)
-    return best if regularity(best)[0] else ","
+    best = max(present, key=fit)
+    return best if fit(best)[1] else ","
+
+
+def _is_header_word(cell: str) -> bool:
+    return cell.strip().lower() in terms.HEADERS
 
 
 def _refuse_too_many_rows(

@@ -1,6 +1,6 @@
 """The program that `workbook` runs: a workbook on stdin, its grids pickled on stdout.
 
-In place of grids it gives the count of too many rows, "password", "memory" or "damaged".
+In place of grids it gives the counts of too many rows or cells, "password", "memory" or "damaged".
 """
 
 import contextlib
@@ -17,7 +17,7 @@ from typing import cast
 import python_calamine as calamine
 
 from app.ledger.formats.grid import CHUNK_ROWS, INDENTED_ROWS, REMEMBERED_CELLS, Grid
-from app.ledger.formats.xlsx_details import SheetDetails, TooManyRowsError, read_details
+from app.ledger.formats.xlsx_details import SheetDetails, TooLargeError, read_details
 from app.ledger.table import StoredNumber
 
 INDENTED_COLUMNS = 6
@@ -59,8 +59,8 @@ def _as_text(value: object) -> str:
     return str(value)
 
 
-def read_grids(data: bytes, most_rows: int) -> list[Grid]:
-    details = read_details(data, most_rows)
+def read_grids(data: bytes, most_rows: int, most_cells: int) -> list[Grid]:
+    details = read_details(data, most_rows, most_cells)
     workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     grids: list[Grid] = []
     texts = _Texts()
@@ -75,7 +75,7 @@ def read_grids(data: bytes, most_rows: int) -> list[Grid]:
         grid = Grid(about.name, hidden=about.visible != calamine.SheetVisibleEnum.Visible)
         _fill(grid, sheet, texts)
         if (rows := len(grid) + sum(map(len, grids))) > most_rows:
-            raise TooManyRowsError(rows)
+            raise TooLargeError(rows, 0)
         _apply_details(grid, details.get(about.name, SheetDetails()))
         _apply_merges(grid, merged)
         grids.append(grid)
@@ -157,11 +157,11 @@ def _apply_merges(grid: Grid, merged: list[tuple[tuple[int, int], tuple[int, int
             column[index:stop] = [column[index]] * len(column[index:stop])
 
 
-def _outcome(most_rows: int) -> list[Grid] | int | str:
+def _outcome(most_rows: int, most_cells: int) -> list[Grid] | tuple[int, ...] | str:
     try:
-        return read_grids(sys.stdin.buffer.read(), most_rows)
-    except TooManyRowsError as error:
-        return int(error.args[0])
+        return read_grids(sys.stdin.buffer.read(), most_rows, most_cells)
+    except TooLargeError as error:
+        return error.args
     except calamine.PasswordError:
         return "password"
     except MemoryError:
@@ -171,7 +171,7 @@ def _outcome(most_rows: int) -> list[Grid] | int | str:
 
 
 def main() -> None:
-    memory, most_rows = map(int, sys.argv[1:])
+    memory, most_rows, most_cells = map(int, sys.argv[1:])
     if sys.platform != "win32":
         import resource
 
@@ -180,7 +180,7 @@ def main() -> None:
         with contextlib.suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     gc.disable()
-    pickle.dump(_outcome(most_rows), sys.stdout.buffer)
+    pickle.dump(_outcome(most_rows, most_cells), sys.stdout.buffer)
 
 
 if __name__ == "__main__":

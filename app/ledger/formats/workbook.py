@@ -23,6 +23,8 @@ SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 BASE_MEMORY = 384 * MEGABYTE
 MEMORY_PER_BYTE = 50
 MEMORY_PER_UNPACKED_BYTE = 8
+# The least memory that the library takes for a cell.
+CELL_BYTES = 48
 # Ordinary sheets shrink to a tenth, and an ODS file's to a hundredth.
 HIGHEST_COMPRESSION = 250
 
@@ -32,8 +34,9 @@ def read_workbook(data: bytes, name: str, limits: Limits, line_limit: str) -> li
     in_proportion = max(MEMORY_PER_BYTE * len(data), MEMORY_PER_UNPACKED_BYTE * unpacked)
     memory = BASE_MEMORY + min(in_proportion, 3 * limits.max_unpacked_bytes)
     most_rows = getattr(limits, line_limit) + SPARE_ROWS
+    caps = map(str, (memory, most_rows, limits.max_unpacked_bytes // CELL_BYTES))
     done = subprocess.run(
-        [sys.executable, "-P", "-m", "app.ledger.formats.unpacking", str(memory), str(most_rows)],
+        [sys.executable, "-P", "-m", "app.ledger.formats.unpacking", *caps],
         input=data,
         capture_output=True,
         env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])},
@@ -49,8 +52,10 @@ def read_workbook(data: bytes, name: str, limits: Limits, line_limit: str) -> li
         )
     if outcome == "password":
         raise InputError(f"{name} is protected by a password: save a copy without one.")
-    if isinstance(outcome, int):
-        limits.check(line_limit, outcome, f"lines in {name}")
+    if isinstance(outcome, tuple):
+        rows, cells = outcome
+        limits.check("max_unpacked_bytes", cells * CELL_BYTES, f"bytes in the cells of {name}")
+        limits.check(line_limit, rows, f"lines in {name}")
     if not isinstance(outcome, list):
         raise _damaged(name)
     return outcome

@@ -1,7 +1,7 @@
 """What an XLSX file shows its owner, and the library that reads its values leaves out.
 
 That is the zeros that a format puts before a code, indents, and formulas that were never
-calculated. The same pass counts rows, so that too many are refused before they are loaded.
+calculated. The same pass counts rows and cells, so that too many are refused before loading.
 """
 
 import html
@@ -21,8 +21,8 @@ FORMULA = re.compile(
 )
 
 
-class TooManyRowsError(Exception):
-    pass
+class TooLargeError(Exception):
+    """Its arguments are the rows and the cells counted so far."""
 
 
 @dataclass
@@ -34,7 +34,7 @@ class SheetDetails:
     uncalculated: list[tuple[int, int, str]] = field(default_factory=list)
 
 
-def read_details(data: bytes, most_rows: int) -> dict[str, SheetDetails]:
+def read_details(data: bytes, most_rows: int, most_cells: int) -> dict[str, SheetDetails]:
     """The details of each sheet, by its name. Other kinds of workbook have none."""
     if not data.startswith(b"PK"):
         return {}
@@ -46,15 +46,15 @@ def read_details(data: bytes, most_rows: int) -> dict[str, SheetDetails]:
         stale = workbook.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
         patterns, indents = _styles(archive)
         details: dict[str, SheetDetails] = {}
-        rows = 0
+        rows = cells = 0
         for sheet, member in _members(archive, workbook):
             found = details[sheet] = SheetDetails()
             zeros: list[tuple[int, int, str]] = []
             calculated = not stale
             for xml in _whole_rows(archive, member):
-                rows += xml.count(b"</row>")
-                if rows > most_rows:
-                    raise TooManyRowsError(rows)
+                rows, cells = rows + xml.count(b"</row>"), cells + xml.count(b"</c>")
+                if rows > most_rows or cells > most_cells:
+                    raise TooLargeError(rows, cells)
                 found.padded += _styled(xml, patterns)
                 found.indented += _styled(xml, indents)
                 for cell, formula, value in FORMULA.findall(xml) if b"<f" in xml else ():
