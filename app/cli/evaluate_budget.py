@@ -56,11 +56,11 @@ def evaluate_budget(
         protect_inputs(report, [file])
     settings = settings_for(models)
     names = list(dict.fromkeys(map(str, recipe))) if recipe else ["current", "default"]
-    if labels and not recipe:
+    if (labels or numeric) and not recipe:
         names.remove("current")
     current = load_current("budget", settings) if "current" in names else None
-    if current and labels:
-        raise InputError("The current model has its own labels. Leave out --labels to score it.")
+    if current and (labels or numeric):
+        raise InputError("The current model has its own --labels and --numeric. Leave them out.")
     choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
 
     with progress_display() as progress:
