@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.deploy.serving import ROOT, started
-from tests.servers import free_port, running_server
+from tests.servers import free_port
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 STARTS_A_SERVER = re.compile(r"scripts/serve\b|inkledger serve\b|uvicorn app\.main")
@@ -50,7 +50,6 @@ def checkout(tmp_path, monkeypatch):
 def check_server_starts(line, folder):
     port = free_port()
     line = re.sub(r"--port \d+", f"--port {port}", line.removesuffix("&"))
-    line = line.replace("0.0.0.0", "127.0.0.1")
     ports = dict.fromkeys(("INKLEDGER_PORT", "UVICORN_PORT"), str(port))
     with started(["bash", "-c", line], port, folder, env=os.environ | ports):
         pass
@@ -74,14 +73,13 @@ def run(command, block):
 
 
 @pytest.mark.parametrize("page", list(filter(blocks_of, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run(page, checkout, tmp_path, request):
+def test_the_examples_run(page, private_network, checkout, tmp_path, request):
     blocks = blocks_of(page)
     if any("INKLEDGER_DATA" in block for _, block in blocks):
         request.getfixturevalue("data")
-    with running_server(tmp_path) as server:
+    with started(["inkledger", "serve"], 8000, tmp_path):
         program = ""
-        for language, written in blocks:
-            block = re.sub(r"(127\.0\.0\.1|localhost):8000", f"127.0.0.1:{server.port}", written)
+        for language, block in blocks:
             if language == "bash":
                 run_shell(block, tmp_path)
             else:

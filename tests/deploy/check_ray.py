@@ -28,12 +28,8 @@ CLIENTS = 8
 
 
 @pytest.fixture
-def private_ray(tmp_path):
+def private_ray(private_network, tmp_path):
     """Variables under which Ray listens on loopback and contacts nothing outside."""
-    addresses = [
-        each.address for card in psutil.net_if_addrs().values() for each in card if each.netmask
-    ]
-    assert set(addresses) <= {"127.0.0.1", "::1"}, "Run this through scripts/test-deploy."
     # Without this file Ray asks the clouds' metadata services where it is, whatever the settings.
     (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
     # Ray's sockets need a short path, and it reports even that reports are off.
