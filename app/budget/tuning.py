@@ -34,7 +34,7 @@ STIFFNESS = 10.0  # The penalty for leaving `USUAL`, which matters only with few
 # another. Below the edge trust is therefore fixed, at these shares of the edge's familiarity.
 BELOW_THE_EDGE = np.array([0.15, 0.4, 0.7])
 STRANGE = Weights(prior=1.0, habit=0.03, particular=0.12, doubt=0.2)
-FOREIGN = Weights(prior=1.05, habit=0.07, particular=0.35, doubt=0.25)
+FOREIGN = Weights(prior=1.15, habit=0.05, particular=0.45, doubt=0.3)
 WITHOUT_STARTER = Weights(prior=1.0, habit=0.7, particular=0.7, doubt=0.15)
 
 Split = tuple[Lesson, Lesson]
