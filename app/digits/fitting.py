@@ -1,5 +1,6 @@
 """Fit the default recipe: make variants, learn the distance, calibrate, and store the digits."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -35,9 +36,10 @@ RATE = 0.5
 HELD_OUT = 0.1
 # However few a user's digits are, they make up at least this share of the variants.
 OWN_SHARE = 0.1
-# The least is what cross-validation gives. Held-out digits with no mistake among them would go
-# lower, and teach the model never to doubt.
-TEMPERATURES = (0.22, 0.6)
+# From cross-validation. A few hundred held-out digits hold too few mistakes to set it by
+# themselves, so they move it only as far as their evidence carries.
+USUAL_TEMPERATURE = 0.19
+LEEWAY = 0.06
 SAMPLE = 15_000
 CHUNK = 250
 
@@ -162,13 +164,15 @@ def _log_loss(probabilities: Doubles, labels: Integers) -> float:
 
 
 def _calibrate(distances: Doubles, labels: Integers) -> float:
+    """The likeliest temperature, given the held-out digits and what it usually is."""
     if len(labels) == 0:
-        return sum(TEMPERATURES) / 2
-    best = minimize_scalar(
-        lambda temperature: _log_loss(as_probabilities(distances, temperature), labels),
-        bounds=TEMPERATURES,
-    )
-    return float(best.x)
+        return 2 * USUAL_TEMPERATURE
+
+    def surprise(change: float) -> float:
+        probabilities = as_probabilities(distances, USUAL_TEMPERATURE * math.exp(change))
+        return len(labels) * _log_loss(probabilities, labels) + (change / LEEWAY) ** 2 / 2
+
+    return USUAL_TEMPERATURE * math.exp(minimize_scalar(surprise, bounds=(-1, 2)).x)
 
 
 def _score(probabilities: Doubles, examples: Examples, held: Flags) -> dict[str, float]:

@@ -22,6 +22,8 @@ class Writing:
     # Within those rows and columns: 0 for paper and 1 for full ink.
     ink: Floats
     darkness: float
+    # The rows and columns of the likeliest mark alone.
+    core: tuple[slice, slice]
 
     def edges_reached(self, shape: tuple[int, ...]) -> int:
         gaps = (self.rows.start, shape[0] - self.rows.stop)
@@ -50,7 +52,10 @@ class Marks:
         """Large, dark, near the middle, and clear of the picture's edge."""
         places = (self.boxes[:, :2] + self.boxes[:, 2:]) / self.numbers.shape - 1
         central = np.exp(-0.8 * (places**2).sum(axis=1))
-        return int(np.argmax(self.sizes * self.darkness * central / (1 + 2.5 * self.edges)))
+        heights, widths = (self.boxes[:, 2:] - self.boxes[:, :2]).T
+        # No digit is much wider than it is high, but what is left of a ruled line is.
+        sizes = np.maximum(heights, np.minimum(widths, 1.5 * heights))
+        return int(np.argmax(sizes * self.darkness**1.5 * central / (1 + 2.5 * self.edges)))
 
 
 def find_writing(dark: Floats, grain: float) -> Writing | None:
@@ -73,7 +78,8 @@ def find_writing(dark: Floats, grain: float) -> Writing | None:
     share = max(ink.shape) / max(dark.shape)
     if (share < 0.04 and _is_dot(ink)) or (share < 0.15 and darkness < 2 * FAINTEST_INK):
         return None
-    return Writing(*box, ink, darkness)
+    top, left, bottom, right = marks.boxes[marks.likeliest()]
+    return Writing(*box, ink, darkness, (slice(top, bottom), slice(left, right)))
 
 
 def _is_dot(ink: Floats) -> bool:
@@ -104,6 +110,8 @@ def _gather(marks: Marks) -> Flags:
     same_pen = marks.darkness > 0.45 * marks.darkness[main]
     # A mark cut off by the picture's edge is a neighbour's, unless the digit reaches the edge too.
     whole = (marks.edges == 0) | (marks.edges[main] > 0)
+    heights, widths = (marks.boxes[:, 2:] - marks.boxes[:, :2]).T
+    flat = widths > 3 * heights
     for _ in range(10):
         low, high = marks.boxes[chosen, :2].min(axis=0), marks.boxes[chosen, 2:].max(axis=0)
         size = (high - low).max()
@@ -111,8 +119,8 @@ def _gather(marks: Marks) -> Flags:
         sizes, weights = marks.sizes / size, marks.mass / marks.mass[chosen].sum()
         piece = (gaps < 0.08) & (sizes > 0.12) & (weights > 0.02) & (whole | (sizes < 2))
         stroke = (gaps < 0.25) & (sizes > 0.25) & (weights > 0.08) & whole
-        other_digit = (gaps < 1.2) & (sizes > 0.6) & (weights > 0.25) & whole
-        joining = same_pen & (piece | stroke | other_digit) & ~chosen
+        other_digit = (gaps < 1.2) & (sizes > 0.6) & (weights > 0.25) & whole & ~flat
+        joining = same_pen & ~(flat & (sizes > 1.3)) & (piece | stroke | other_digit) & ~chosen
         if not joining.any():
             break
         chosen |= joining

@@ -15,7 +15,7 @@ from app.digits.tiles import as_tile
 SMALLEST_SIDE = 100
 WORKING_SIDE = 560
 # A digit that comes out smaller is looked at again in the full picture.
-SMALLEST_DIGIT = 28
+SMALLEST_DIGIT = 36
 # Finer strokes are thickened to this share of the digit's size, or they would fade in a tile.
 FINEST_STROKE = 0.06
 
@@ -29,23 +29,21 @@ def lift_digit(picture: Image.Image) -> Floats:
     factor = ceil(max(picture.size) / WORKING_SIDE)
     if factor > 1 and picture.mode == "L" and picture.getextrema()[1] < 32:  # type: ignore[operator]
         picture = picture.convert("F")  # Reducing would round a mask of 0 and 1 away.
-    writing, ruled = _search(np.asarray(picture.reduce(factor), np.float32))
+    writing = _search(np.asarray(picture.reduce(factor), np.float32))
     if writing is None:
         return np.zeros((SIDE, SIDE), np.float32)
-    # Not on ruled paper: a close-up would show too little of the lines to tell them from strokes.
     rows, columns, margin = writing.rows, writing.columns, 2 * SMALLEST_DIGIT
     size = max(rows.stop - rows.start, columns.stop - columns.start)
-    if factor > 1 and size < SMALLEST_DIGIT and not ruled:
+    if factor > 1 and size < SMALLEST_DIGIT:
         box = np.array([columns.start, rows.start, columns.stop, rows.stop])
         box = np.clip((box + np.repeat([-margin, margin], 2)) * factor, 0, picture.size * 2)
         return lift_digit(picture.crop(tuple(box.tolist())))
     return as_tile(_thickened(writing.ink))
 
 
-def _search(tones: Floats) -> tuple[Writing | None, bool]:
-    """The writing, and whether the paper is ruled."""
+def _search(tones: Floats) -> Writing | None:
     if min(tones.shape) < 2 or tones.min() == tones.max():
-        return None, False
+        return None
     tones = dark_on_light(tones / np.abs(tones).max())
     # A drawing or a clean scan shows no table, so whatever is dark along its edge is ink.
     clean = np.mean(tones > 0.98 * tones.max()) > 0.3
@@ -58,7 +56,7 @@ def _search(tones: Floats) -> tuple[Writing | None, bool]:
     if writing and not clean and unruled is None and writing.edges_reached(dark.shape) >= 2:
         dark, grain = darkness(tones, cropped_tight=True)
         writing = find_writing(dark, grain)
-    return writing and unframed(writing, dark, grain), unruled is not None
+    return writing and unframed(writing, dark, grain)
 
 
 def _thickened(ink: Floats) -> Floats:

@@ -34,14 +34,23 @@ def without_ruling(dark: Floats, grain: float) -> Floats | None:
 
 def unframed(writing: Writing, dark: Floats, grain: float) -> Writing | None:
     """The writing without its box, or the short lines that it was written on."""
-    inside = dark[writing.rows, writing.columns].copy()
+    # A box may have a printed caption beside it, so it is first looked for by itself.
+    whole = writing.rows, writing.columns
+    for region in [whole] if writing.core == whole else [writing.core, whole]:
+        if (rest := _inside_frame(writing, dark[region].copy(), grain)) is not writing:
+            return rest
+    return writing
+
+
+def _inside_frame(writing: Writing, inside: Floats, grain: float) -> Writing | None:
+    """`writing` itself comes back if this region of it is no frame."""
     height, width = inside.shape
     level = _long_lines(inside, grain)
     upright = _outer(_long_lines(inside.T, grain), width) if len(level) >= 2 else []
-    if is_box := len(_outer(level, height)) >= 2 and len(upright) >= 2:
+    if is_box := bool(upright and _outer(level, height)):
         level = _outer(level, height)
     is_wide = width > 1.5 * height
-    if not (is_box or (level and is_wide) or len(level) >= 3):
+    if not (is_box or (level and is_wide) or (len(level) >= 3 and width > 0.9 * height)):
         return writing
 
     erase_rules(inside, level)
@@ -49,8 +58,8 @@ def unframed(writing: Writing, dark: Floats, grain: float) -> Writing | None:
     # The margin keeps a digit that touches the box from counting as cut off.
     rest = find_writing(np.pad(inside, 3), grain)
     if rest is None or len(rest.ink) < 0.2 * height or _is_crumbs(rest, level, inside):
-        # With nothing inside, a tall box is a squared-off 0 or 8.
-        return writing if width < 0.7 * height else None
+        # With nothing inside, a tall box is a squared-off 0 or 8, and a lone line is a stroke.
+        return None if is_box and width > 0.7 * height else writing
     if is_box or (rest.ink.shape[1] < 0.55 * width and (is_wide or len(rest.ink) < 0.9 * height)):
         return replace(rest, rows=writing.rows, columns=writing.columns)
     return writing
@@ -86,12 +95,16 @@ def _erase_cell_walls(dark: Floats, level: list[Rule], grain: float) -> None:
 
 
 def _long_lines(dark: Floats, grain: float) -> list[Rule]:
-    boldest = max(5, 0.06 * dark.shape[1])
-    return [rule for rule in find_rules(dark, grain) if rule.cover > 0.75 and rule.reach <= boldest]
+    boldest = max(6, 0.07 * dark.shape[1])
+    return [rule for rule in find_rules(dark, grain) if rule.cover > 0.7 and rule.reach <= boldest]
 
 
 def _outer(rules: list[Rule], height: int) -> list[Rule]:
-    return [rule for rule in rules if not 0.25 < rule.path.mean() / height < 0.75]
+    """The top and bottom lines of a box, or none. Any between them are the digit's."""
+    if len(rules) < 2:
+        return []
+    top, *_, bottom = sorted(rules, key=lambda rule: rule.path.mean())
+    return [top, bottom] if np.mean(bottom.path - top.path) > 0.65 * height else []
 
 
 def _is_crumbs(rest: Writing, rules: list[Rule], dark: Floats) -> bool:

@@ -45,6 +45,11 @@ def find_rules(dark: Floats, grain: float) -> list[Rule]:
     faintest = max(FAINTEST, grain)
     around = np.pad(thin, ((1, 1), (0, 0)))
     ridges = (thin > faintest) & (thin >= around[:-2]) & (thin > around[2:])
+    if ridges.sum() < STRIPS / 3:
+        return []
+    # Where there are printed lines, the streaks of the paper itself would only mislead.
+    strongest = np.where(ridges, thin, 0).max(axis=0)
+    ridges &= thin > 0.3 * np.percentile(strongest, 25)
 
     columns = (np.arange(STRIPS) + 0.5) * width / STRIPS - width / 2
     slack = max(1.5, width / 200)
@@ -86,8 +91,6 @@ def erase_rules(dark: Floats, rules: list[Rule]) -> None:
 def _straight_runs(ridges: Flags, columns: Doubles, slack: float) -> list[Doubles]:
     """A Hough transform: the rows of each straight line that meets many ridges, best first."""
     rows, strips = np.nonzero(ridges)
-    if len(rows) < STRIPS / 3:
-        return []
     steps = int(STEEPEST * columns[-1] / slack)
     slopes = np.arange(-steps, steps + 1) * slack / columns[-1]
     margin = STEEPEST * columns[-1]

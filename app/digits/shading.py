@@ -76,12 +76,12 @@ def _window(tones: Floats, framed: bool) -> int:
     )
     sharpest = _sharpest_edge(widest - small)
     for share, paper in zip(WINDOWS, narrower, strict=False):
-        left = (widest - paper) / max(widest.max(), 1e-6)
+        depth = (widest - paper).max() / max(widest.max(), 1e-6)
         rim = np.concatenate([paper[0], paper[-1], paper[:, 0], paper[:, -1]])
-        # A shadow is softer than ink, or else it is lighter and reaches in from outside.
+        # What is left in the paper is a shadow if it shows two of these three signs.
         soft = _sharpest_edge(widest - paper) < 0.4 * sharpest
-        from_outside = not framed and rim.min() < (1 - 0.6 * left.max()) * widest.max()
-        if soft or left.max() < 0.2 or (from_outside and left.max() < DEEPEST_SHADOW):
+        from_outside = not framed and rim.min() < (1 - 0.6 * depth) * widest.max()
+        if depth < 0.2 or sum([soft, from_outside, depth < DEEPEST_SHADOW]) >= 2:
             return max(5, round(1.6 * share * max(tones.shape)))
     return int(WINDOWS[-1] * max(tones.shape))
 
@@ -109,7 +109,7 @@ def _is_surround(small: Floats) -> bool:
         return True
     sheet = -_closing(-heights, size) < 0.5
     breadth = 2 * ndimage.distance_transform_edt(np.pad(sheet, 1)).max()
-    return bool(breadth > 0.45 * min(small.shape) and breadth**2 > 0.5 * sheet.sum())
+    return bool(breadth > 0.55 * min(small.shape) and breadth**2 > 0.5 * sheet.sum())
 
 
 def _shrunk(tones: Floats, side: int) -> Floats:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy.stats import binomtest
 
 from app.digits.datasets import load_split
@@ -29,6 +30,14 @@ def test_doubt_on_mnist_is_rare_well_placed_and_calibrated(data, digits_model):
     assert result.readings.uncertain.mean() <= 0.03
     assert result.readings.uncertain[result.mistaken].mean() >= 2 / 3
     assert np.mean(result.readings.confidence) == pytest.approx(result.accuracy, abs=0.005)
+
+
+def test_bold_bitmaps_keep_their_labels_when_enlarged(data, read):
+    _, test = load_split(data / "digits" / "digits.zip", Limits())
+    inks = test.inks[::5]
+    large = [Image.fromarray(ink).resize((117, 117), Image.Resampling.BILINEAR) for ink in inks]
+    enlarged = read(*(np.pad(np.asarray(each), 29) for each in large))
+    assert np.sum(enlarged.labels != read(*inks).labels) <= 1
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,27 @@ def test_strokes_on_a_transparent_canvas(read, ink, hidden):
     assert read(encode(seven("RGBA", hidden, ink), "PNG")).labels.tolist() == [7]
 
 
+def test_a_box_and_its_caption_are_left_out_but_the_bar_of_a_seven_is_not(read):
+    form = Image.new("L", (600, 500), "white")
+    form.paste(seven(side=300, pen=4), (150, 130))
+    ImageDraw.Draw(form).rectangle((210, 160, 390, 400), outline="black", width=3)
+    ImageDraw.Draw(form).text((210, 120), "Number of pupils", "black", font_size=26)
+    assert read(encode(form, "PNG")).labels.tolist() == [7]
+
+
+@pytest.mark.parametrize(
+    ("digit", "corners"),
+    [
+        (0, [(0, 0), (1, 0), (1, 2), (0, 2), (0, 0)]),
+        (2, [(0, 0), (1, 0), (1, 1), (0, 1), (0, 2), (1, 2)]),
+    ],
+)
+def test_straight_strokes_are_not_taken_for_printed_lines(read, digit, corners):
+    canvas = Image.new("L", (280, 280), "white")
+    ImageDraw.Draw(canvas).line([(80 + 120 * x, 40 + 100 * y) for x, y in corners], "black", 3)
+    assert read(encode(canvas, "PNG")).labels.tolist() == [digit]
+
+
 def test_a_palette_with_a_transparent_colour(read):
     picture = seven("P", 0, 1)
     picture.putpalette([0] * 6)
