@@ -40,7 +40,8 @@ class NeighbourPredictor:
     def class_distances(self, features: Floats) -> Doubles:
         """The mean squared distance to the k nearest examples of each class, (n, CLASSES)."""
         distances = np.empty((len(features), CLASSES))
-        squared, best = np.empty_like(self._norms), np.empty(self.k, np.float32)
+        squared = np.empty_like(self._norms)
+        best = np.empty(min(self.k, len(squared)), np.float32)
         places = embed(features, self._metric)
         _search(places, self._points, self._norms, self._starts, squared, best, distances)
         return distances

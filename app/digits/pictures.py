@@ -13,10 +13,13 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from app.errors import InputError
 
 # Named, because some of Pillow's other readers start outside programs.
-FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "HEIF")
+FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF")
 # A JPEG is decoded at a half, a quarter or an eighth while its longer side keeps this many pixels.
 DRAFT_SIDE = 1000
 DEEP_MODES = ("I", "F", "I;16", "I;16B", "I;16L", "I;16N")
+
+# The max_picture_pixels setting takes the place of Pillow's fixed limit.
+Image.MAX_IMAGE_PIXELS = None
 
 
 def decode_data_url(url: str, name: str) -> bytes:
@@ -68,9 +71,9 @@ def _flatten(picture: Image.Image) -> Image.Image:
 
 @contextmanager
 def _opened(content: bytes, name: str) -> Iterator[Image.Image]:
-    _set_up_pillow()
+    formats = _formats_with_heic() if content[4:8] == b"ftyp" else FORMATS
     try:
-        with Image.open(BytesIO(content), formats=FORMATS) as picture:
+        with Image.open(BytesIO(content), formats=formats) as picture:
             yield picture
     except UnidentifiedImageError:
         raise InputError(
@@ -82,9 +85,9 @@ def _opened(content: bytes, name: str) -> Iterator[Image.Image]:
 
 
 @cache
-def _set_up_pillow() -> None:
-    from pi_heif import register_heif_opener
+def _formats_with_heic() -> tuple[str, ...]:
+    # Its codecs are large, so they load with the first such file.
+    from pillow_heif import register_heif_opener
 
-    register_heif_opener(thumbnails=False)
-    # The max_picture_pixels setting takes the place of Pillow's fixed limit.
-    Image.MAX_IMAGE_PIXELS = None
+    register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    return (*FORMATS, "HEIF")

@@ -101,7 +101,8 @@ def _mistakes(model: Predictor, evaluation: Evaluation) -> Section:
     for row, neighbours in zip(rows, evidence, strict=True):
         label, confidence = readings.labels[row], readings.confidence[row]
         answer = "blank" if label == BLANK else f"{label} ({confidence:.0%})"
-        caption = f"{digits.labels[row]} read as {answer} {PurePath(digits.names[row]).name}"
+        name = PurePath(digits.names[row]).name.removeprefix(f"{digits.source}[").rstrip("]")
+        caption = f"{digits.labels[row]} read as {answer}, {name}"
         asked = Picture(as_data_url(as_bytes(as_tile(digits.inks[row]))), caption)
         near = [
             Picture(each.picture, f"{each.label} at {each.distance:.2f}") for each in neighbours

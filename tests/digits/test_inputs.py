@@ -80,8 +80,11 @@ def test_sixteen_bits_are_not_clipped_to_eight(read, kind):
     assert read(encode(deep, kind)).labels.tolist() == [7]
 
 
-def test_heic(read, request):
-    assert read((request.path.parent / "seven.heic").read_bytes()).labels.tolist() == [7]
+def test_heic_stored_sideways_and_with_damaged_metadata(read, request):
+    content = (request.path.parent / "seven.heic").read_bytes()
+    assert read(content).labels.tolist() == [7]
+    with pytest.raises(InputError, match="picture"):
+        read(content.replace(b"Exif", b"\xffxif", 1)[:-100])
 
 
 @pytest.mark.parametrize("ink", ["black", "white", "red", (0, 0, 0, 90)])
