@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from app.errors import ModelError
 from app.progress import Progress, silent
 from app.settings import Settings
-from app.store.manifest import FORMAT, Manifest
+from app.store.manifest import FORMAT, REMEDY, Manifest
 from app.store.shelf import BUILT_IN, Shelf
 from app.store.version import MODEL_FILE, read_version, write_version
 from app.trained import Kind
@@ -28,7 +29,7 @@ class Model:
     def name(self) -> str:
         return self.manifest.recipe
 
-    @property
+    @cached_property
     def version(self) -> str:
         return self.folder.name
 
@@ -75,7 +76,10 @@ def open_model(kind: Kind, folder: Path) -> Model:
     manifest, state = read_version(folder)
     if manifest.kind != kind:
         raise ModelError(f"{folder} holds a {manifest.kind} model. Move it beside the others.")
-    predictor = import_module(f"app.{kind}.recipes").restore(manifest.recipe, state)
+    try:
+        predictor = import_module(f"app.{kind}.recipes").restore(manifest.recipe, state)
+    except (LookupError, TypeError, ValueError) as error:
+        raise ModelError(f"{folder / MODEL_FILE} is not what its recipe saves. {REMEDY}") from error
     return Model(predictor, manifest, folder)
 
 

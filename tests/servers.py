@@ -40,7 +40,7 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_until(condition, seconds=PATIENCE_SECONDS):
+def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "The condition never held."
@@ -64,7 +64,7 @@ def running_server(folder, **settings):
         )
     server = Server(process, port, log)
     try:
-        wait_until(server.is_ready)
+        wait_until(server.is_ready, PATIENCE_SECONDS)
         yield server
     finally:
         process.terminate()

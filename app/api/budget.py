@@ -1,43 +1,36 @@
 """`POST /budget/predict_proba`."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
 import msgspec
 from fastapi import APIRouter, Request, Response
-from starlette.exceptions import HTTPException
 
 from app.api.bodies import media_type, read_body
-from app.api.budget_json import encode_predictions
-from app.api.budget_rows import Row, RowChecker
+from app.api.budget_json import label_members, whole_answer, with_explanation
+from app.api.budget_rows import Row, parse_csv, parse_rows
 from app.api.errors import REFUSALS
+from app.api.jobs import Job
 from app.api.parsing import parse_query, require_json
-from app.api.predicting import label_rows
 from app.api.schemas import (
     JSON,
     DirectRoute,
-    json_response,
     model_headers,
     query_parameters_of,
     schema_of,
 )
-from app.api.service import Service, note_model, service_of
+from app.api.service import note_model, service_of
 from app.budget.explain import explain
 from app.budget.export import probabilities_csv
-from app.budget.taxonomy import STANDARD, Schema
-from app.catalog import Model
+from app.budget.taxonomy import STANDARD
 from app.errors import InputError
-from app.ledger.reading import read_table
-from app.ledger.rows import prediction_rows
-from app.limits import Limits
 from app.trained import ModelName
 
 router = APIRouter(route_class=DirectRoute, tags=["budget"])
 
 CSV = "text/csv"
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-Batch = tuple[Sequence[object], list[Row]]
 
 
 class Options(msgspec.Struct):
@@ -56,7 +49,7 @@ class Word(msgspec.Struct):
 
 ROW = {
     "type": "object",
-    "description": "These are the fields of the built-in model. `GET /models` has the served one's.",
+    "description": "The built-in model's fields. `GET /models` has the served one's.",
     "properties": {"id": schema_of(str | int | None)}
     | dict.fromkeys(STANDARD.text, schema_of(str | None))
     | dict.fromkeys(STANDARD.numeric, schema_of(float | None)),
@@ -117,12 +110,10 @@ async def predict_budget(request: Request) -> Response:
 
     body = await read_body(request)
     parse = parse_csv if kind == CSV else parse_rows
-    return await service.answer(
-        len(body),
-        partial(parse, body, model.predictor.schema, service.settings),
-        lambda batch: (len(batch[1]), not options.explain),
-        partial(as_table, service, model) if as_csv else partial(as_json, service, model, options),
-    )
+    shared = model, service.settings, service.metrics
+    job = LabelAsCsv(*shared) if as_csv else LabelAsJson(*shared, options.top, options.explain)
+    schema = model.predictor.schema
+    return await service.answer(job, len(body), partial(parse, body, schema, service.settings))
 
 
 def prefers_csv(accept: str) -> bool:
@@ -136,38 +127,41 @@ def prefers_csv(accept: str) -> bool:
     return weights.get(CSV, "") > weights.get(JSON, "")
 
 
-def parse_rows(body: bytes, schema: Schema, limits: Limits) -> Batch:
-    rows = RowChecker(schema, limits).parse(body)
-    return [row.get("id") for row in rows], rows
+@dataclass
+class LabelAsJson(Job):
+    top: int
+    explained: bool
 
+    @property
+    def key(self) -> Hashable:
+        return LabelAsJson, self.model, self.top
 
-def parse_csv(body: bytes, schema: Schema, limits: Limits) -> Batch:
-    if body.startswith(WORKBOOK_SIGNATURES):
-        raise HTTPException(415, "This is a workbook, not CSV. Send it to /budget/classify.")
-    table = read_table(
-        body, name="the request", limits=limits, every_row=True, line_limit="max_batch"
-    )
-    ids, rows = prediction_rows(table, schema, limits)
-    return ids or [None] * len(rows), rows
+    def is_quick(self, items: list[Row]) -> bool:
+        return not self.explained
 
-
-def as_json(service: Service, model: Model, options: Options, batch: Batch) -> Response:
-    ids, rows = batch
-    probabilities = label_rows(service, model, rows)
-    explanations: list[Any] | None = None
-    if options.explain:
-        explanations = [
+    def predict(self, items: list[Row]) -> list[bytes]:
+        predictor, probabilities = self.model.predictor, self.label_rows(items)
+        members = label_members(predictor.schema, probabilities, self.top)
+        if not self.explained:
+            return members
+        explanations = (
             {label: [Word(*pair) for pair in words] for label, words in reasons.items()}
-            for reasons in explain(model.predictor, rows, probabilities)
-        ]
-    schema = model.predictor.schema
-    predictions = encode_predictions(schema, probabilities, ids, options.top, explanations)
-    name = ModelName(model.name, model.version)
-    return json_response({"model": name, "predictions": predictions})
+            for reasons in explain(predictor, items, probabilities)
+        )
+        return list(map(with_explanation, members, explanations))
+
+    def respond(self, items: list[Row], results: list[bytes]) -> Response:
+        name = ModelName(self.model.name, self.model.version)
+        ids = [row.get("id") for row in items]
+        return Response(whole_answer(name, ids, results), media_type=JSON)
 
 
-def as_table(service: Service, model: Model, batch: Batch) -> Response:
-    ids, rows = batch
-    named = ids if any(name is not None for name in ids) else None
-    content = probabilities_csv(model.predictor.schema, named, label_rows(service, model, rows))
-    return Response(content, media_type=CSV, headers=model_headers(model))
+class LabelAsCsv(Job):
+    def predict(self, items: list[Row]) -> Any:
+        return self.label_rows(items)
+
+    def respond(self, items: list[Row], results: Any) -> Response:
+        ids = [row.get("id") for row in items]
+        named = ids if any(name is not None for name in ids) else None
+        content = probabilities_csv(self.model.predictor.schema, named, results)
+        return Response(content, media_type=CSV, headers=model_headers(self.model))

@@ -1,72 +1,41 @@
-"""Writes a budget model's probabilities as JSON."""
+"""Writes a budget model's predictions as JSON."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Sequence
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from app.budget.export import rounded
+from app.budget.export import json_form, rounded
 from app.budget.taxonomy import Schema
+from app.trained import ModelName
 
-# Encoding holds the GIL, so a large batch goes in pieces.
-PIECE_ROWS = 256
-
-
-def encode_predictions(
-    schema: Schema,
-    probabilities: NDArray[np.floating],
-    ids: Sequence[object],
-    top: int,
-    explanations: Sequence[object] | None,
-) -> msgspec.Raw:
-    """The JSON list of predictions. An id of None is left out, and a `top` of 0 keeps all."""
-    prediction, labels = _structs(schema)
-    pieces = []
-    for start in range(0, len(probabilities), PIECE_ROWS):
-        rows = slice(start, start + PIECE_ROWS)
-        piece = rounded(probabilities[rows])
-        columns: list[Iterable[object]]
-        if top:
-            columns = [
-                _likeliest(piece[:, span], schema.classes[label], top)
-                for label, span in schema.slices.items()
-            ]
-        else:
-            by_class = piece.T.tolist()
-            columns = [map(struct, *by_class[span]) for struct, span in labels]
-        columns.append(ids[rows])
-        if explanations is not None:
-            columns.append(explanations[rows])
-        pieces.append(memoryview(msgspec.json.encode(list(map(prediction, *columns))))[1:-1])
-    return msgspec.Raw(b"[%b]" % b",".join(pieces))
+encode = msgspec.json.encode
 
 
-def _likeliest(
-    probabilities: NDArray[np.floating], classes: Sequence[str], top: int
-) -> Iterator[dict[str, float]]:
-    order = np.argsort(-probabilities, axis=1, kind="stable")[:, :top]
-    values = probabilities[np.arange(len(order))[:, None], order].tolist()
-    return map(dict, map(zip, np.array(classes, object)[order].tolist(), values))
+def label_members(schema: Schema, probabilities: NDArray[np.floating], top: int) -> list[bytes]:
+    """For each row, what stands between its prediction's braces. A `top` of 0 keeps every class."""
+    if not top:
+        return json_form(schema).fill(probabilities)
+    values = rounded(probabilities)
+    by_label = []
+    for label, span in schema.slices.items():
+        order = np.argsort(-values[:, span], axis=1, kind="stable")[:, :top]
+        names = np.array(schema.classes[label], object)[order].tolist()
+        likeliest = values[np.arange(len(order))[:, None], order + span.start].tolist()
+        by_label.append(map(dict, map(zip, names, likeliest)))
+    rows = zip(*by_label, strict=True)
+    return [encode(dict(zip(schema.classes, row, strict=True)))[1:-1] for row in rows]
 
 
-@lru_cache(maxsize=4)
-def _structs(schema: Schema) -> tuple[Any, list[tuple[Any, slice]]]:
-    """Structs are several times as quick as dictionaries to build and to write."""
-    labels = [(_struct(schema.classes[label]), span) for label, span in schema.slices.items()]
-    return _struct(list(schema.classes), optional=("id", "explanation")), labels
+def with_explanation(members: bytes, explanation: object) -> bytes:
+    return b'%b,"explanation":%b' % (members, encode(explanation))
 
 
-def _struct(keys: Sequence[str], optional: Sequence[str] = ()) -> Any:
-    names = {f"key{index}": key for index, key in enumerate(keys)}
-    fields: list[Any] = [*names, *((key, Any, None) for key in optional)]
-    try:
-        return msgspec.defstruct("Keys", fields, rename=names, omit_defaults=True, gc=False)
-    except ValueError:  # A struct's keys cannot hold quotes or backslashes, as users' classes may.
-        return lambda *values: {
-            key: value
-            for key, value in zip([*keys, *optional], values, strict=False)
-            if value is not None
-        }
+def whole_answer(model: ModelName, ids: Sequence[object], members: Sequence[bytes]) -> bytes:
+    """An id of None is left out."""
+    parts = [b'{"model":%b,"predictions":[' % encode(model)]
+    for name, labels in zip(ids, members, strict=True):
+        parts += (b"{" if name is None else b'{"id":%b,' % encode(name), labels, b"},")
+    parts[-1] = parts[-1].removesuffix(b",") + b"]}"
+    return b"".join(parts)

@@ -1,37 +1,56 @@
-"""Checks the rows of a budget request against the fields of the model."""
+"""Reads the rows of a budget request, and checks them against the fields of the model."""
 
 import sys
 from typing import Any
 
 import msgspec
+from starlette.exceptions import HTTPException
 
 from app.api.parsing import Item, json_type, parse_items
 from app.budget.taxonomy import Schema
 from app.errors import InputError, LimitError, closest, excerpt
+from app.ledger.reading import read_table
+from app.ledger.rows import prediction_rows
 from app.limits import Limits
 
 Row = dict[str, Any]
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class RowList(msgspec.Struct, forbid_unknown_fields=True):
     rows: list[Item]
 
 
+def parse_rows(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
+    # With the hook, 1e999 becomes infinity, and so an error that can name its field.
+    return parse_items(body, RowList, RowChecker(schema, limits).check, limits, float_hook=float)
+
+
+def parse_csv(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
+    if body.startswith(WORKBOOK_SIGNATURES):
+        raise HTTPException(415, "This is a workbook, not CSV. Send it to /budget/classify.")
+    table = read_table(
+        body, name="the request", limits=limits, every_row=True, line_limit="max_batch"
+    )
+    ids, rows = prediction_rows(table, schema, limits)
+    for row, name in zip(rows, ids or (), strict=False):
+        row.setdefault("id", name)
+    return rows
+
+
 class RowChecker:
     def __init__(self, schema: Schema, limits: Limits) -> None:
         self.schema = schema
         self.limits = limits
-
-    def parse(self, body: bytes) -> list[Row]:
-        # With the hook, 1e999 becomes infinity, and so an error that can name its field.
-        return parse_items(body, RowList, self.check, self.limits, float_hook=float)
+        self.text = frozenset(schema.text)
+        self.longest = limits.max_field_characters
 
     def check(self, row: Any, position: int) -> Row:
         if type(row) is not dict:
             raise InputError(f"rows[{position}] is {json_type(row)}, not an object.", row=position)
-        text, longest = self.schema.text, self.limits.max_field_characters
+        text, longest = self.text, self.longest
         for field, value in row.items():
-            if not (type(value) is str and len(value) <= longest and field in text):
+            if not (type(value) is str and field in text and len(value) <= longest):
                 self._check_cell(field, value, position)
         return row
 

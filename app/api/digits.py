@@ -1,18 +1,17 @@
 """`POST /digits/predict`."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
 
 import msgspec
-import numpy as np
 from fastapi import APIRouter, Request, Response
 
 from app.api.arrays import as_array
 from app.api.bodies import MULTIPART, media_type, read_body, read_upload
 from app.api.errors import REFUSALS
+from app.api.jobs import Job, is_picture
 from app.api.parsing import Item, json_type, parse_items, parse_query, require_json
-from app.api.predicting import read_images
 from app.api.schemas import (
     FILE,
     JSON,
@@ -22,8 +21,7 @@ from app.api.schemas import (
     query_parameters_of,
     schema_of,
 )
-from app.api.service import Service, note_model, service_of
-from app.catalog import Model
+from app.api.service import note_model, service_of
 from app.errors import InputError
 from app.trained import ModelName
 
@@ -99,24 +97,20 @@ async def predict_digits(request: Request) -> Response:
     service, kind = service_of(request), media_type(request)
     model, options = service.model("digits"), parse_query(request, Options)
     note_model(request, model)
-    respond = partial(describe, service, model, options.neighbors)
-
-    def weigh(images: list[Any]) -> tuple[int, bool]:
-        return len(images) * (1 + options.neighbors), not any(map(is_picture, images))
+    job = ReadDigits(model, service.settings, service.metrics, options.neighbors)
 
     if kind in (MULTIPART, "text/plain", "application/octet-stream") or kind.startswith("image/"):
         files = (await read_upload(request, "max_body_bytes")).files
         if not files:
             raise InputError("The request holds no image. Send one as the body, or as `files`.")
-        images, names = [file.content for file in files], [file.name for file in files]
-        items, predictable = weigh(images)
-        lane = service.lanes.choose(items, sum(map(len, images)), predictable=predictable)
-        return await lane.run(partial(respond, images, names))
+        job.names = tuple(file.name for file in files)
+        images = [file.content for file in files]
+        return await service.answer_parsed(job, sum(map(len, images)), images)
 
     require_json(kind, "a picture, a text bitmap or multipart files")
     body = await read_body(request)
     parse = partial(parse_items, body, Images, read_image, service.settings)
-    return await service.answer(len(body), parse, weigh, respond)
+    return await service.answer(job, len(body), parse)
 
 
 def read_image(value: object, position: int) -> Any:
@@ -131,32 +125,35 @@ def read_image(value: object, position: int) -> Any:
         raise InputError(message, row=position, field="images") from None
 
 
-def is_picture(image: Any) -> bool:
-    return not isinstance(image, np.ndarray) and image[:1] not in ("0", "1", b"0", b"1")
+@dataclass
+class ReadDigits(Job):
+    neighbors: int
+    names: tuple[str, ...] = ()
 
+    def is_quick(self, items: list[Any]) -> bool:
+        return not (self.neighbors or any(map(is_picture, items)))
 
-def describe(
-    service: Service,
-    model: Model,
-    neighbors: int,
-    images: list[Any],
-    names: Sequence[str] | None = None,
-) -> Response:
-    readings = read_images(service, model, images, names, neighbors)
-    digits = list(
-        map(
-            Digit,
-            [None if label < 0 else label for label in readings.labels.tolist()],
-            [round(confidence, DECIMALS) for confidence in readings.confidence.tolist()],
-            readings.uncertain.tolist(),
-            readings.probabilities.astype(np.float64).round(DECIMALS).tolist(),
+    def predict(self, items: list[Any]) -> list[Digit]:
+        # Pooled items outnumber the names, and their errors reach nobody.
+        names = self.names if len(self.names) == len(items) else None
+        readings = self.read_images(items, names, self.neighbors)
+        digits = list(
+            map(
+                Digit,
+                [None if label < 0 else label for label in readings.labels.tolist()],
+                readings.confidence.round(DECIMALS).tolist(),
+                readings.uncertain.tolist(),
+                readings.probabilities.round(DECIMALS).tolist(),
+            )
         )
-    )
-    if neighbors:
-        hide_own = not service.settings.show_own_digits
-        for digit, nearest in zip(digits, readings.neighbors, strict=True):
-            digit.neighbors = [
-                Neighbor(near.label, near.distance, None if near.own and hide_own else near.picture)
-                for near in nearest
-            ]
-    return json_response(Digits(ModelName(model.name, model.version), digits))
+        if self.neighbors:
+            private = not self.settings.show_own_digits
+            for digit, nearest in zip(digits, readings.neighbors, strict=True):
+                digit.neighbors = [
+                    Neighbor(label, distance, None if own and private else picture)
+                    for label, distance, picture, own in nearest
+                ]
+        return digits
+
+    def respond(self, items: list[Any], results: list[Digit]) -> Response:
+        return json_response(Digits(ModelName(self.model.name, self.model.version), results))

@@ -1,5 +1,6 @@
 """The Open Inference Protocol, version 2, over REST."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -9,10 +10,10 @@ from starlette.exceptions import HTTPException
 
 from app.api.bodies import read_body
 from app.api.errors import InferenceRefusal, refusals
-from app.api.inference_models import Arrays, TensorMetadata, infer_budget, infer_digits, signature
-from app.api.schemas import JSON, DirectRoute, json_response, json_response_of, schema_of
+from app.api.inference_models import InferBudget, InferDigits, Inference, TensorMetadata, signature
+from app.api.schemas import FILE, JSON, DirectRoute, json_response, json_response_of, schema_of
 from app.api.service import note_model, service_of
-from app.api.tensors import HEADER_LENGTH, InferenceRequest, Tensor, decode_request, encode_outputs
+from app.api.tensors import BINARY, HEADER_LENGTH, InferenceRequest, InferenceResponse
 from app.catalog import Model
 from app.errors import excerpt
 from app.trained import KINDS
@@ -22,6 +23,8 @@ router = APIRouter(route_class=DirectRoute, prefix="/v2", tags=["Open Inference 
 REFUSALS = refusals(InferenceRefusal, invalid=400) | {
     404: json_response_of(InferenceRefusal, "That model or version is not being served")
 }
+Endpoint = Callable[[Request], Awaitable[Response]]
+JOBS: dict[str, Callable[..., Inference]] = {"digits": InferDigits, "budget": InferBudget}
 EXAMPLE = {"inputs": [{"name": "text", "shape": [1], "datatype": "BYTES", "data": ["Bus driver"]}]}
 
 
@@ -39,26 +42,24 @@ class ModelMetadata(msgspec.Struct):
     outputs: list[TensorMetadata]
 
 
-class InferenceResponse(msgspec.Struct, omit_defaults=True):
-    model_name: str
-    model_version: str
-    outputs: list[Tensor]
-    id: str | None = None
-
-
-def model_route(method: str, tail: str, answer: Any, **extra: Any) -> Any:
+def model_route(
+    method: str, tail: str, answer: Any, **extra: Any
+) -> Callable[[Endpoint], Endpoint]:
     """Register an endpoint for a model, with and without its version in the path."""
     name = {"name": "name", "schema": {"enum": list(KINDS)}, "example": "budget"}
     version = {"name": "version", "schema": {"type": "string"}}
+    success = json_response_of(answer)
+    if answer is InferenceResponse:
+        success["content"][BINARY] = {"schema": FILE}
 
-    def register(endpoint: Any) -> Any:
+    def register(endpoint: Endpoint) -> Endpoint:
         for path, parameters in ("", [name]), ("/versions/{version}", [name, version]):
             described = [{"in": "path", "required": True, **each} for each in parameters]
             router.add_api_route(
                 f"/models/{{name}}{path}{tail}",
                 endpoint,
                 methods=[method],
-                responses={200: json_response_of(answer), **REFUSALS},
+                responses={200: success, **REFUSALS},
                 openapi_extra={"parameters": described, **extra},
             )
         return endpoint
@@ -90,26 +91,10 @@ async def infer(request: Request) -> Response:
     `budget` takes one input a field and gives `probabilities`."""
     service, model = service_of(request), named_model(request)
     note_model(request, model)
-    kind = model.manifest.kind
     body = await read_body(request)
-
-    def weigh(batch: tuple[InferenceRequest, Arrays]) -> tuple[int, bool]:
-        arrays = batch[1].values()
-        pictures = kind == "digits" and any(array.dtype == object for array in arrays)
-        return max(map(len, arrays), default=0), not pictures
-
-    def respond(batch: tuple[InferenceRequest, Arrays]) -> Response:
-        asked, inputs = batch
-        arrays = (infer_digits if kind == "digits" else infer_budget)(service, model, inputs)
-        outputs, blocks = encode_outputs(asked, arrays)
-        header = msgspec.json.encode(InferenceResponse(kind, model.version, outputs, asked.id))
-        if not blocks:
-            return Response(header, media_type=JSON)
-        headers = {HEADER_LENGTH: str(len(header))}
-        return Response(b"".join([header, *blocks]), 200, headers, "application/octet-stream")
-
-    parse = partial(decode_request, body, request.headers.get(HEADER_LENGTH), service.settings)
-    return await service.answer(len(body), parse, weigh, respond)
+    job = JOBS[model.manifest.kind](model, service.settings, service.metrics)
+    parse = partial(job.parse, body, request.headers.get(HEADER_LENGTH))
+    return await service.answer(job, len(body), parse)
 
 
 @model_route("GET", "", ModelMetadata)

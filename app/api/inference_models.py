@@ -1,15 +1,26 @@
 """Each model as the Open Inference Protocol sees it: named tensors in, named tensors out."""
 
 import math
+from abc import abstractmethod
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 import numpy as np
+from fastapi import Response
 from numpy.typing import NDArray
 
 from app.api.budget_rows import RowChecker
-from app.api.predicting import label_rows, read_images
-from app.api.service import Service
+from app.api.jobs import Job, is_picture
+from app.api.schemas import JSON
+from app.api.tensors import (
+    BINARY,
+    HEADER_LENGTH,
+    InferenceRequest,
+    InferenceResponse,
+    decode_request,
+    encode_outputs,
+)
 from app.catalog import Model
 from app.errors import InputError, excerpt
 
@@ -35,35 +46,73 @@ def signature(model: Model) -> tuple[list[TensorMetadata], list[TensorMetadata]]
     return inputs, [TensorMetadata("probabilities", "FP32", [-1, len(schema.columns)])]
 
 
-def infer_digits(service: Service, model: Model, inputs: Arrays) -> Arrays:
-    if list(inputs) != ["images"]:
-        raise InputError("The model digits takes one input, named images.")
-    images: Any = inputs["images"]
-    if images.dtype == object:
-        images = [image or "" for image in images.ravel()]
-    else:
+@dataclass
+class Inference(Job):
+    asked: InferenceRequest | None = None
+
+    def parse(self, body: bytes, header_length: str | None) -> list[Any]:
+        self.asked, inputs = decode_request(body, header_length, self.settings)
+        return self.items_of(inputs)
+
+    def respond(self, items: list[Any], results: Any) -> Response:
+        assert self.asked is not None
+        outputs, blocks = encode_outputs(self.asked, self.outputs_of(results))
+        kind, version = self.model.manifest.kind, self.model.version
+        header = msgspec.json.encode(InferenceResponse(kind, version, outputs, self.asked.id))
+        if not blocks:
+            return Response(header, media_type=JSON)
+        lengths = {HEADER_LENGTH: str(len(header))}
+        return Response(b"".join([header, *blocks]), 200, lengths, BINARY)
+
+    @abstractmethod
+    def items_of(self, inputs: Arrays) -> list[Any]: ...
+
+    @abstractmethod
+    def outputs_of(self, results: Any) -> Arrays: ...
+
+
+class InferDigits(Inference):
+    def items_of(self, inputs: Arrays) -> list[Any]:
+        if list(inputs) != ["images"]:
+            raise InputError("The model digits takes one input, named images.")
+        images = inputs["images"]
+        if images.dtype == object:
+            return [image or "" for image in images.ravel()]
         if images.ndim == 4 and 1 in (images.shape[1], images.shape[3]):
             images = images.squeeze(3 if images.shape[3] == 1 else 1)
         images = np.atleast_2d(images)
-        service.settings.check("max_batch", len(images), "images in the request")
-        if images.ndim != 3:
-            images = list(images)
-    readings = read_images(service, model, images)
-    return {"label": readings.labels, "probabilities": readings.probabilities}
+        self.settings.check("max_batch", len(images), "images in the request")
+        return list(images)
+
+    def is_quick(self, items: list[Any]) -> bool:
+        return not any(map(is_picture, items))
+
+    def predict(self, items: list[Any]) -> NDArray[Any]:
+        readings = self.read_images(items)
+        return np.column_stack([readings.labels, readings.probabilities])
+
+    def outputs_of(self, results: NDArray[Any]) -> Arrays:
+        return {"label": results[:, 0].astype(int), "probabilities": results[:, 1:]}
 
 
-def infer_budget(service: Service, model: Model, inputs: Arrays) -> Arrays:
-    sizes = {size for array in inputs.values() for size in (len(array), array.size)}
-    if len(sizes) != 1:
-        raise InputError("Send one input a field, each of shape [rows] with the same rows.")
-    service.settings.check("max_batch", sizes.pop(), "rows in the request")
-    checker = RowChecker(model.predictor.schema, service.settings)
-    columns = [cells(name, array) for name, array in inputs.items()]
-    rows = [
-        checker.check(dict(zip(inputs, values, strict=True)), position)
-        for position, values in enumerate(zip(*columns, strict=True))
-    ]
-    return {"probabilities": label_rows(service, model, rows)}
+class InferBudget(Inference):
+    def items_of(self, inputs: Arrays) -> list[Any]:
+        sizes = {size for array in inputs.values() for size in (len(array), array.size)}
+        if len(sizes) != 1:
+            raise InputError("Send one input a field, each of shape [rows] with the same rows.")
+        self.settings.check("max_batch", sizes.pop(), "rows in the request")
+        checker = RowChecker(self.model.predictor.schema, self.settings)
+        columns = [cells(name, array) for name, array in inputs.items()]
+        return [
+            checker.check(dict(zip(inputs, values, strict=True)), position)
+            for position, values in enumerate(zip(*columns, strict=True))
+        ]
+
+    def predict(self, items: list[Any]) -> NDArray[Any]:
+        return self.label_rows(items)
+
+    def outputs_of(self, results: NDArray[Any]) -> Arrays:
+        return {"probabilities": results}
 
 
 def cells(name: str, array: NDArray[Any]) -> list[Any]:

@@ -75,7 +75,7 @@ def parse_items(
         items.append(read(value, len(items)))
         return placeholder
 
-    decoder = msgspec.json.Decoder(shape, dec_hook=take, float_hook=float_hook)
+    decoder: Any = msgspec.json.Decoder(shape, dec_hook=take, float_hook=float_hook)
     if len(getattr(_decode(body, decoder, lambda: len(items), name), name)) != len(items):
         raise InputError(f'The body has "{name}" twice.', field=name)
     return items

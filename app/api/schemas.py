@@ -1,12 +1,13 @@
 """Joins msgspec, which parses and writes JSON here for speed, to FastAPI's OpenAPI document."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import msgspec
 from fastapi import FastAPI, Request, Response
 from fastapi.routing import APIRoute
+from starlette.types import Receive, Scope, Send
 
 from app.catalog import Model
 
@@ -17,11 +18,15 @@ FILE = {"type": "string", "format": "binary"}
 class DirectRoute(APIRoute):
     """Hands the request straight to an endpoint that parses it itself.
 
-    Solving even an empty list of dependencies costs a large part of a small prediction.
+    FastAPI's dependency machinery, even with nothing to solve, costs as much as a prediction.
     """
 
-    def get_route_handler(self) -> Callable[[Request], Any]:
-        return self.endpoint
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] not in (self.methods or ()):
+            return await super().handle(scope, receive, send)
+        response = await self.endpoint(Request(scope, receive))
+        await response(scope, receive, send)
+        return None
 
 
 def json_response(
@@ -46,6 +51,8 @@ def schema_of(shape: Any) -> dict[str, Any]:
             return node
         if "$ref" in node:
             return expand(named[node["$ref"]])
+        if "prefixItems" in node:  # Few client generators read tuples.
+            return {"type": "array", "items": {"anyOf": expand(node["prefixItems"])}}
         return {key: expand(value) for key, value in node.items()}
 
     return dict(expand(schema))
@@ -71,7 +78,7 @@ def complete_document(app: FastAPI, *, needs_key: bool) -> None:
     @cache
     def document() -> dict[str, Any]:
         # A relative address holds behind any proxy, under any prefix.
-        whole = describe_routes() | {"servers": [{"url": "."}]}
+        whole: dict[str, Any] = describe_routes() | {"servers": [{"url": "."}]}
         if needs_key:
             scheme = {"key": {"type": "http", "scheme": "bearer"}}
             whole.setdefault("components", {})["securitySchemes"] = scheme

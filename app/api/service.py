@@ -8,11 +8,14 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, TypeVar
 
-from fastapi import Request
+import anyio.to_process
+from fastapi import Request, Response
 
 from app.api.apart import run_with_model
-from app.api.lanes import Lanes
+from app.api.jobs import Job
+from app.api.lanes import INSTANT_BYTES, INSTANT_ITEMS, SHORT_ITEMS, Lanes
 from app.api.metrics import Metrics
+from app.api.pooling import Pool
 from app.api.served import Served
 from app.api.traffic import SMALL_BODY, Traffic
 from app.catalog import Model
@@ -20,7 +23,6 @@ from app.settings import Settings
 from app.trained import KINDS, Kind
 
 T = TypeVar("T")
-Batch = TypeVar("Batch")
 
 # How long a thread at long work may keep the event loop waiting. Python's default is 5 ms.
 SWITCH_SECONDS = 0.0005
@@ -32,6 +34,7 @@ class Service:
         self.metrics = Metrics()
         self.lanes = Lanes(settings)
         self.traffic = Traffic(settings)
+        self._pool = Pool()
         self._served = {kind: Served(kind, settings, self.metrics) for kind in KINDS}
 
     @asynccontextmanager
@@ -51,29 +54,31 @@ class Service:
         """Ask once a request, so that a response comes wholly from the version that it names."""
         return self._served[kind].model
 
-    async def answer(
-        self,
-        size: int,
-        parse: Callable[[], Batch],
-        weigh: Callable[[Batch], tuple[int, bool]],
-        respond: Callable[[Batch], T],
-    ) -> T:
-        """Parse a body of `size` bytes and respond to it, in the lane that suits its work.
-
-        `weigh` gives the number of items, and whether their cost is predictable.
-        """
+    async def answer(self, job: Job, size: int, parse: Callable[[], list[Any]]) -> Response:
+        """Parse a body of `size` bytes and do the job, in the lane that suits its work."""
         if size > SMALL_BODY:
-            return await self.lanes.long.run(lambda: respond(parse()))
-        batch = parse()
-        items, predictable = weigh(batch)
-        lane = self.lanes.choose(items, size, predictable=predictable)
-        return await lane.run(partial(respond, batch))
+            return await self.lanes.long.run(lambda: self._complete(job, parse()))
+        return await self.answer_parsed(job, size, parse())
+
+    async def answer_parsed(self, job: Job, size: int, items: list[Any]) -> Response:
+        if len(items) <= INSTANT_ITEMS and size <= INSTANT_BYTES and job.is_quick(items):
+            results = await self.lanes.instant.run(self._pool.run, job.key, job.predict, items)
+            return self._respond(job, items, results)
+        lane = self.lanes.short if len(items) <= SHORT_ITEMS else self.lanes.long
+        return await lane.run(partial(self._complete, job, items))
+
+    def _complete(self, job: Job, items: list[Any]) -> Response:
+        return self._respond(job, items, job.predict(items))
+
+    def _respond(self, job: Job, items: list[Any], results: Any) -> Response:
+        self.metrics.batch_size(job.model.manifest.kind).observe(len(items))
+        return job.respond(items, results)
 
     async def apart(self, request: Request, model: Model, job: Callable[..., T], *args: Any) -> T:
         """Run `job(model, *args)` in the helper process. All but the model must pickle."""
         note_model(request, model)
-        kind = model.manifest.kind
-        return await self.lanes.apart.run(partial(run_with_model, kind, model.folder, job, *args))
+        work = partial(run_with_model, model.manifest.kind, model.folder, job, *args)
+        return await self.lanes.apart.run(lambda: anyio.to_process.run_sync(work, cancellable=True))
 
 
 def service_of(request: Request) -> Service:

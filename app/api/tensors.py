@@ -13,6 +13,7 @@ from app.errors import InputError, excerpt
 from app.limits import Limits
 
 HEADER_LENGTH = "Inference-Header-Content-Length"
+BINARY = "application/octet-stream"
 NUMBER_TYPES = {
     "BOOL": "u1",
     **{f"UINT{8 * size}": f"<u{size}" for size in (1, 2, 4, 8)},
@@ -48,6 +49,13 @@ class InferenceRequest(msgspec.Struct):
     parameters: Parameters | None = None
 
 
+class InferenceResponse(msgspec.Struct, omit_defaults=True):
+    model_name: str
+    model_version: str
+    outputs: list[Tensor]
+    id: str | None = None
+
+
 def decode_request(
     body: bytes, header_length: str | None, limits: Limits
 ) -> tuple[InferenceRequest, dict[str, NDArray[Any]]]:
@@ -61,7 +69,7 @@ def decode_request(
     binary = memoryview(body)[split:]
     arrays = {}
     for tensor in request.inputs:
-        size = tensor.parameters and tensor.parameters.binary_data_size
+        size = tensor.parameters.binary_data_size if tensor.parameters else None
         try:
             if tensor.name in arrays:
                 raise ValueError("it is given twice")

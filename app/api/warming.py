@@ -6,6 +6,8 @@ import numpy as np
 from PIL import Image
 from threadpoolctl import threadpool_limits
 
+from app.budget.drift import predict_with_unknown_share
+from app.budget.export import json_form
 from app.catalog import Model
 from app.digits.reading import read_digits
 from app.limits import Limits
@@ -14,7 +16,8 @@ from app.limits import Limits
 def warm(model: Model) -> None:
     if model.manifest.kind == "budget":
         schema = model.predictor.schema
-        model.predictor.predict_proba([dict.fromkeys(schema.text, "textbooks")])
+        rows = [dict.fromkeys(schema.text, "textbooks")]
+        json_form(schema).fill(predict_with_unknown_share(model.predictor, rows)[0])
     else:
         stroke = np.eye(32, dtype=np.uint8)
         picture = io.BytesIO()

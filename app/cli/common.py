@@ -51,26 +51,19 @@ def print_table(
     headers: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None
 ) -> None:
     """Print to stdout, with columns of figures aligned on the right."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    from rich.cells import cell_len
 
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for index, header in enumerate(headers):
-        figures = all(FIGURE.fullmatch(row[index]) for row in cells)
-        table.add_column(
-            Text(printable(header)), justify="right" if figures else "left", overflow="fold"
-        )
-    for row in cells:
-        table.add_row(*map(Text, row))
-    # A pipe has no width to wrap at.
-    console = Console(width=None if sys.stdout.isatty() else 1000)
+    lines = [[printable(str(cell)).replace("\n", " ") for cell in row] for row in [headers, *rows]]
+    columns = []
+    # Rich's own tables take a millisecond a row, and fold long figures to fit the terminal.
+    for header, *cells in zip(*lines, strict=True):
+        width = max(map(cell_len, [header, *cells]))
+        justify = str.rjust if all(map(FIGURE.fullmatch, cells)) else str.ljust
+        column = [header, "─" * width, *cells]
+        columns.append([justify(cell, width + len(cell) - cell_len(cell)) for cell in column])
     if title:
-        console.print(Text(printable(title), style="bold"))
-    console.print(table)
-    console.print()
+        print(printable(title))
+    print("\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True)), end="\n\n")
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The tree of commands, and how a failure reaches the user."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -19,7 +20,8 @@ from app.cli.train_budget import train_budget
 from app.cli.train_digits import train_digits
 from app.errors import InkledgerError
 
-GROUPS = {
+Command = Callable[..., None]
+GROUPS: dict[str, tuple[str, dict[str, Command]]] = {
     "train": ("Fit a model and save it.", {"digits": train_digits, "budget": train_budget}),
     "predict": (
         "Predict from files, as CSV.",
@@ -44,10 +46,10 @@ def command_line() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for command in (serve, classify, compare, explore, prepare):
-        root.command()(command)  # type: ignore[type-var]
+        root.command()(command)
     for name, (summary, commands) in GROUPS.items():
         group = typer.Typer(help=summary, no_args_is_help=True)
-        for subcommand, function in commands.items():  # type: ignore[attr-defined]
+        for subcommand, function in commands.items():
             group.command(subcommand)(function)
         root.add_typer(group, name=name)
     return root

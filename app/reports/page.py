@@ -2,6 +2,7 @@
 
 import base64
 import io
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,7 +54,9 @@ class Section:
 
 def chart(figure: Figure, description: str) -> Chart:
     drawing = io.BytesIO()
-    figure.savefig(drawing, format="svg", bbox_inches="tight", metadata={"Date": None})
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # The browser draws the text.
+        figure.savefig(drawing, format="svg", bbox_inches="tight", metadata={"Date": None})
     encoded = base64.b64encode(drawing.getvalue()).decode()
     return Chart(f"data:image/svg+xml;base64,{encoded}", description)
 

@@ -88,8 +88,11 @@ def test_neighbors_come_nearest_first(http):
 
 @pytest.mark.parametrize(
     "image",
-    [5, None, {}, "", "012", [], [[]], [0, 1, 0], [[0, 1], [0]], [[0, 1], 0], ["0", "1", "0", "1"]]
-    + [[0, None, 0, 1], [[[[[[0]]]]]], [10**400] * 4, "data:image/png;base64,@@"],
+    [
+        *(5, None, {}, "", "012", "data:image/png;base64,@@"),
+        *([], [[]], [0, 1, 0], [[0, 1], [0]], [[0, 1], 0], [[[[[[0]]]]]]),
+        *(["0", "1", "0", "1"], [0, None, 0, 1], [10**400] * 4),
+    ],
     ids=lambda image: repr(image)[:30],
 )
 def test_bad_image_is_named_by_position(http, image):

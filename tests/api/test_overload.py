@@ -1,6 +1,7 @@
 """Too much work, and clients that stall."""
 
 import json
+import select
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -30,6 +31,11 @@ def begin_upload(server, size):
     connection.putheader("Content-Length", size)
     connection.endheaders()
     return connection
+
+
+def is_refused_unsent(server, size):
+    with closing(begin_upload(server, size)) as connection:
+        return bool(select.select([connection.sock], [], [], 0.2)[0])
 
 
 def test_past_capacity_batches_are_refused_and_small_requests_are_not(cramped):
@@ -82,7 +88,7 @@ def test_bytes_in_flight_are_bounded_and_the_client_waits_its_turn(tmp_path):
     ):
         with closing(begin_upload(server, 340_000)) as hog:
             hog.send(b" " * 330_000)
-            wait_until(lambda: http.post(ROUTE, json={"rows": rows}).status_code == 503)
+            wait_until(lambda: is_refused_unsent(server, 100_000), seconds=60)
             assert http.post(ROUTE, json=ROW).status_code == 200
             with pytest.raises(ServiceError, match="busy"):
                 impatient.predict_budget(rows)
