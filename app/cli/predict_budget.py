@@ -7,12 +7,14 @@ from typing import Annotated
 import typer
 
 from app.cli.common import ModelsOption, load_current, settings_for
+from app.cli.ledger_options import SheetOption
 
 ROWS_A_WRITE = 10_000
 
 
 def predict_budget(
     file: Annotated[Path, typer.Argument(help="A table whose columns are the model's fields.")],
+    sheet: SheetOption = None,
     models: ModelsOption = None,
 ) -> None:
     """Print each row's id and its probability of every class."""
@@ -21,7 +23,7 @@ def predict_budget(
     from app.ledger.rows import prediction_rows
 
     settings = settings_for(models)
-    table = read_table(file, limits=settings, every_row=True)
+    table = read_table(file, limits=settings, every_row=True, sheets=sheet or ())
     model = load_current("budget", settings).predictor
     ids, rows = prediction_rows(table, model.schema, settings)
     names = range(len(rows)) if ids is None else ids
