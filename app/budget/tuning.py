@@ -49,9 +49,15 @@ def fit_default(prior: Predictor, lines: Lines, targets: Floats, progress: Progr
     return lesson.learn(rate, lesson.passes, trust, partial(progress, "Fitting the default recipe"))
 
 
+def _worded(lesson: Lesson) -> NDArray[np.intp]:
+    """The rows with words, if there are any. The others get the frequencies, whatever is tuned."""
+    has_words = lesson.features.has_words
+    return np.flatnonzero(has_words | ~has_words.any())
+
+
 def _splits(lesson: Lesson) -> list[Split]:
     """As many of the folds as it takes to hold out enough rows. A single row has none."""
-    sample = np.random.default_rng(0).permutation(len(lesson))[:SAMPLE_ROWS]
+    sample = np.random.default_rng(0).permutation(_worded(lesson))[:SAMPLE_ROWS]
     fold_of = stratified_folds(lesson.targets[sample], FOLDS)
     wanted = -(-ENOUGH_HELD_OUT * FOLDS // len(sample))
     return [
@@ -93,7 +99,7 @@ def _linear_loss(network: Network, held: Lesson) -> float:
 def _choose_trust(lesson: Lesson, splits: list[Split], rate: float, progress: Progress) -> Trust:
     with_starter = isinstance(lesson.prior, Starter)
     below = [STRANGE, FOREIGN, FOREIGN] if with_starter else [WITHOUT_STARTER] * 3
-    least = float(np.quantile(wording_of(lesson.features), EDGE_QUANTILE / 2))
+    least = float(np.quantile(wording_of(lesson.features)[_worded(lesson)], EDGE_QUANTILE / 2))
     usual = np.tile(USUAL, 2)
 
     def trust_of(edge: float, fitted: NDArray[np.float64]) -> Trust:

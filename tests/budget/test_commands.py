@@ -101,6 +101,7 @@ def test_explore(cli, tmp_path):
     ):
         assert re.search(line, printed.stdout), line
     assert report.read_text(encoding="utf-8").count("data:image/svg") == 4
+    assert "Warning" not in printed.stderr
 
 
 @pytest.mark.parametrize(

@@ -85,14 +85,16 @@ def test_some_standard_labels_on_other_columns_keep_the_starter(budget_model):
     assert likeliest(model, {"Account": "Bus driver"}, "Function") == "Student Transportation"
 
 
-def test_a_habit_is_trusted_at_home_and_not_abroad(budget_model):
+@pytest.mark.parametrize("blank_rows", [0, 20])
+def test_a_habit_is_trusted_at_home_and_not_abroad(budget_model, blank_rows):
     jobs = ["Teacher", "Custodian", "Secretary", "Nurse", "Bus driver"]
     rows = [
         {"Text_1": job, "Text_2": f"Kestrel site {site}", "Text_3": "Fund 41", "Text_4": "Payroll"}
         for job in jobs
         for site in range(12)
     ]
-    model = fitted("default", rows, [{"Student_Type": "Gifted"}] * 60, starter=budget_model)
+    rows += [{}] * blank_rows
+    model = fitted("default", rows, [{"Student_Type": "Gifted"}] * len(rows), starter=budget_model)
     abroad = {"Job_Title_Description": "Teacher", "Fund_Description": "General Fund"}
     assert chance(model, rows[0] | {"Text_1": "Librarian"}, "Student_Type__Gifted") > 0.5
     assert chance(model, rows[0], "Student_Type__Gifted") > 0.9
