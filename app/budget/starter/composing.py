@@ -13,7 +13,9 @@ NONE = -1
 # Any job, purchase or fund turns up in any activity now and then.
 OUT_OF_PLACE = {"job": 0.05, "purchase": 0.05, "program": 0.03, "fund": 0.02, "place": 0.02}
 # Each line raises its parts' chances of showing to one of these powers, from full to terse.
-TERSENESS = (0.3, 0.6, 1.0, 1.0, 1.5, 3.0)
+TERSENESS = (0.3, 0.6, 1.0, 1.0, 2.0, 4.0, 6.0)
+# The share of lines from ledgers of accounts, which have no column for the job.
+WITHOUT_JOB_COLUMN = 0.12
 
 
 def choose_parts(vocabulary: Vocabulary, count: int, random: np.random.Generator) -> Lines:
@@ -47,6 +49,8 @@ def choose_shown(vocabulary: Vocabulary, lines: Lines, random: np.random.Generat
     for part, which in lines.items():
         chance = values(vocabulary.parts[part], "shown", which) ** power
         shown[part] = np.where(random.random(len(which)) < chance, which, NONE)
+    accounts = random.random(len(power)) < WITHOUT_JOB_COLUMN
+    shown["job"][accounts] = shown["category"][accounts] = NONE
     wordless = np.all([shown[part] == NONE for part in ("job", "pay", "purchase")], axis=0)
     shown["activity"] = np.where(wordless, lines["activity"], shown["activity"])
     return shown

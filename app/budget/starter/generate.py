@@ -65,6 +65,7 @@ def _numbers(
         salary * fte * random.lognormal(0, 0.35, count),
         (pay + price) * random.lognormal(0, 2.2, count),
     )
+    totals = np.where(sometimes(0.01), random.random(count), totals)  # Left over from rounding.
     totals *= random.choice([1, -1, 0, np.nan], count, p=[0.82, 0.05, 0.05, 0.08])
     fte[~salaried | sometimes(0.05)] = 0
     fte[sometimes(np.where(salaried, 0.3, 0.8))] = np.nan

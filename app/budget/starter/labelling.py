@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from app.budget.starter.composing import NONE, Lines
+from app.budget.starter.composing import NONE, Lines, values
 from app.budget.starter.vocabulary import Shares, Vocabulary
 from app.budget.taxonomy import CLASSES
 
@@ -18,9 +18,15 @@ PRECEDENCE = ("place", "purchase", "pay", "job", "activity", "program", "fund")
 UNEXPLAINED = {"Function": 0.04, "Object_Type": 0.015, "Position_Type": 0.02, "Sharing": 0.02}
 # Some districts give no position to pay that names no job.
 UNNAMED_JOB_WITHOUT_POSITION = 0.25
-# Empty accounts and reversals are often left out of operating spending.
-SET_ASIDE_IF_ZERO = 0.15
+# Empty accounts and reversals are often left out of operating spending. An account that holds
+# only rounding, or the one dollar that keeps it open, is as good as empty.
+SET_ASIDE_IF_EMPTY = 0.15
 SET_ASIDE_IF_NEGATIVE = 0.12
+SET_ASIDE_OTHERWISE = 0.03
+TOKEN_DOLLARS = 1
+# A salary for a post is the best documented line of a ledger, so it keeps little of the doubt.
+SALARY_DOLLARS = 10_000
+DOUBT_OF_A_SALARY = 0.2
 
 STATUS = "Operating_Status"
 OPERATING = CLASSES[STATUS].index("PreK-12 Operating")
@@ -33,11 +39,16 @@ def chances_if_operating(
     chances = {label: _resolve(vocabulary, lines, label) for label in CLASSES if label != "Use"}
     unnamed = (lines["pay"] != NONE) & (shown["job"] == NONE)
     _move(chances, "Position_Type", "Non-Position", unnamed * UNNAMED_JOB_WITHOUT_POSITION)
-    set_aside = np.select([totals == 0, totals < 0], [SET_ASIDE_IF_ZERO, SET_ASIDE_IF_NEGATIVE])
+    doubt = np.where(_is_salary(vocabulary, lines, totals), DOUBT_OF_A_SALARY, 1).astype(np.float32)
+    set_aside = np.select(
+        [abs(totals) <= TOKEN_DOLLARS, totals < 0],
+        [SET_ASIDE_IF_EMPTY, SET_ASIDE_IF_NEGATIVE],
+        SET_ASIDE_OTHERWISE * doubt,
+    )
     _move(chances, STATUS, "Non-Operating", set_aside)
     for label, share in UNEXPLAINED.items():
         usual = chances[label].sum(axis=0) / max(len(unnamed), 1)
-        chances[label] += share * (usual - chances[label])
+        chances[label] += share * doubt[:, None] * (usual - chances[label])
     for label, habits in vocabulary.habits.items():
         changes = _table([habits.get(name, {}) for name in CLASSES[label]], label)[:-1]
         chances[label] = chances[label] @ (changes + np.diag(1 - changes.sum(axis=1)))
@@ -63,6 +74,13 @@ def draw_classes(
     for label in CLASSES.keys() - {STATUS}:
         drawn[label][drawn[STATUS] != OPERATING] = CLASSES[label].index("NO_LABEL")
     return {label: np.array(CLASSES[label], object)[drawn[label]] for label in CLASSES}
+
+
+def _is_salary(
+    vocabulary: Vocabulary, lines: Lines, totals: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    base_pay = values(vocabulary.parts["pay"], "dollars", lines["pay"]) == 0
+    return np.asarray((lines["pay"] != NONE) & base_pay & (totals >= SALARY_DOLLARS))
 
 
 def _draw(chances: NDArray[np.float32], random: np.random.Generator) -> NDArray[np.intp]:

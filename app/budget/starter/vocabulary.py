@@ -1,7 +1,6 @@
 """Loads the vocabulary's data files and checks them. README.md describes their format."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Mapping
 from configparser import ConfigParser
 from dataclasses import dataclass, field
@@ -62,13 +61,6 @@ class Vocabulary:
     use_of_function: dict[str, str]
     defaults: dict[str, dict[str, Shares]]
     habits: dict[str, dict[str, Shares]]
-
-
-def abbreviations() -> dict[str, str]:
-    """What each abbreviation stands for, in lower case. Those with two meanings are left out."""
-    pairs = [(short, full) for full, shorts in _short_forms(FOLDER).items() for short in shorts]
-    meanings = Counter(short for short, _ in pairs)
-    return {short: full for short, full in pairs if meanings[short] == 1}
 
 
 @cache

@@ -27,12 +27,13 @@ FIELDS = {
 # How often a field left empty holds words that say nothing about the labels.
 FILLER = {"text": 0.4, "Text_1": 0.3, "Text_3": 0.2}
 
-ABBREVIATED = 0.3
+ABBREVIATED = 0.35
 CUT_SHORT = 0.15
 COLUMN_WIDTHS = (15, 20, 24, 25, 28, 30, 30, 30, 35, 40, 50)
 # One character holds the place of borrowed wording, so that shortening cannot damage it. The job
 # comes first, because a job's title may borrow the activity in turn.
 _MARKS = {part: chr(index + 1) for index, part in enumerate(BORROWED)}
+_SEPARATORS = re.compile(r"[ ,/]+")
 _INNER_VOWELS = re.compile(r"(?<=\w)[aeiou]")
 
 
@@ -84,7 +85,7 @@ class _Writer:
         """Cells for a group. Every phrase has its turn, then the earlier ones come up most."""
         phrases = self._phrases[group]
         # Ledgers repeat their wording, so the cells are drawn from a smaller set.
-        distinct = min(count, 3 * len(phrases) + count // 8)
+        distinct = min(count, 3 * len(phrases) + count // 4)
         templates = [
             *phrases[:distinct],
             *(self._pick(group) for _ in range(len(phrases), distinct)),
@@ -103,7 +104,7 @@ class _Writer:
 
     def _shorten(self, phrase: str) -> str:
         if self._random.random() < ABBREVIATED:
-            phrase = self._abbreviate(phrase.split())
+            phrase = self._abbreviate(_SEPARATORS.split(phrase))
         if self._random.random() < CUT_SHORT:
             phrase = phrase[: self._random.choice(COLUMN_WIDTHS)].rstrip()
         return phrase
@@ -120,9 +121,9 @@ class _Writer:
         chance = self._random.random()
         if term in self._short_forms and chance < 0.7:
             return self._random.choice(self._short_forms[term])
-        if len(term) > 6 and term.isalpha():
-            if chance > 0.94:
+        if len(term) > 5 and term.isalpha():
+            if chance > 0.9:
                 return _INNER_VOWELS.sub("", term)
-            if chance > 0.82:
+            if chance > 0.78:
                 return term[: self._random.randint(4, 7)]
         return term
