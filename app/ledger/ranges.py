@@ -15,8 +15,9 @@ from app.ledger.wordings import Chances, Floats, Indices, Wordings, adder
 TAIL = 0.05
 # Set with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
 WORDING_SPREAD = 1.1
-PHRASE_ODDS = 4.0  # How many times too high or low the odds of a phrase's lines may be.
-LEDGER_ODDS = 2.0  # The same for a whole ledger. With no answers it counts twice over.
+PHRASE_ODDS = 3.0  # How many times too high or low the odds of a phrase's lines may be.
+LEDGER_ODDS = 5.0  # The same for a whole ledger with no answers,
+LEARNT_ODDS = 2.0  # and with very many.
 HALF_LEARNT = 10  # The answers that show half of a district's habits.
 FIGURES_AT_ONCE = 200_000  # Keeps the working arrays in the processor's cache.
 
@@ -42,7 +43,7 @@ def margins(
     )
     debits = adder(group_of_line, groups, np.maximum(amounts, 0))
     credits = adder(group_of_line, groups, np.maximum(-amounts, 0))
-    ledger_odds = LEDGER_ODDS ** (1 + HALF_LEARNT / (HALF_LEARNT + answers))
+    ledger_odds = LEARNT_ODDS + (LEDGER_ODDS - LEARNT_ODDS) / (1 + answers / HALF_LEARNT)
 
     def reach(chance: Chances) -> Floats:
         doubt = chance * (1 - chance)
