@@ -1,0 +1,93 @@
+"""Which model answers, through the commands that change it."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from sklearn.utils.validation import check_is_fitted
+
+import app
+from app.catalog import builtin_folder, current_model
+from app.settings import Settings
+from app.store.shelf import Shelf
+from tests.samples import bitmap, pixels
+from tests.servers import running_server
+
+ROOT = Path(app.__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """Two versions from the training script, on digits of a writer who swaps 1 and 7."""
+    folder = tmp_path_factory.mktemp("catalog")
+    (folder / "writer").mkdir()
+    for label, shape in (1, 7), (7, 1):
+        (folder / "writer" / f"{label}_0.txt").write_text(bitmap(shape))
+    script = [sys.executable, ROOT / "scripts/train_digits.py", folder / "writer"]
+    options = ["--recipe", "classic", "--k", "1", "--models", folder / "models"]
+    runs = [subprocess.run(script + options, check=True, capture_output=True) for _ in range(2)]
+    return folder / "models", [Path(run.stdout.split()[-1].decode()).name for run in runs]
+
+
+@pytest.fixture
+def folder(trained, tmp_path):
+    return shutil.copytree(trained[0], tmp_path / "models")
+
+
+def served(folder):
+    return current_model("digits", Settings(models=folder))
+
+
+def test_later_version_waits_for_use_and_built_in_comes_back(cli, folder, trained):
+    first, second = trained[1]
+    assert served(folder).version == first
+    cli("models", "use", "digits", second, "--models", folder)
+    listing = cli("models", "list", "--models", folder).stdout.splitlines()
+    assert [line.split()[1] for line in listing if " yes" in line] == [second, "built-in"]
+    cli("models", "use", "digits", "built-in", "--models", folder)
+    assert served(folder).built_in
+
+
+def test_use_refuses_a_version_that_will_not_load(cli, folder, trained):
+    first, second = trained[1]
+    (folder / "digits" / second / "model.joblib").unlink()
+    for version in (second, "nonesuch"):
+        assert (
+            version
+            in cli("models", "use", "digits", version, "--models", folder, fails=True).stderr
+        )
+    assert Shelf(folder, "digits").current() == first
+
+
+def test_load_model_gives_a_fitted_estimator(folder):
+    for path in (served(folder).folder, str(served(folder).folder / "model.joblib")):
+        estimator = app.load_model(path)
+        check_is_fitted(estimator)
+        assert estimator.predict([pixels(7).ravel()]).tolist() == [1]
+
+
+@pytest.mark.parametrize("shown", [False, True])
+def test_own_digits_stay_private_unless_a_setting_allows(folder, tmp_path, shown):
+    settings = {"show_own_digits": "true"} if shown else {}
+    with running_server(tmp_path, models=folder, **settings) as server, server.client() as http:
+        answer = http.post("/digits/predict?neighbors=1", json={"images": [bitmap(7)]}).json()
+    (neighbor,) = answer["predictions"][0]["neighbors"]
+    assert (neighbor["label"], neighbor["picture"] is not None) == (1, shown)
+
+
+def test_built_in_key_follows_the_vocabulary(tmp_path):
+    shutil.copytree(ROOT / "app", tmp_path / "app", ignore=shutil.ignore_patterns("__pycache__"))
+    ask = (
+        "from app.catalog import builtin_folder; from app.settings import Settings;"
+        "print(builtin_folder('budget', Settings()))"
+    )
+
+    def in_copy():
+        return subprocess.check_output([sys.executable, "-c", ask], cwd=tmp_path, text=True).strip()
+
+    assert in_copy() == str(builtin_folder("budget", Settings()))
+    with (tmp_path / "app/budget/starter/fund.ini").open("a") as vocabulary:
+        vocabulary.write("\n")
+    assert in_copy() != str(builtin_folder("budget", Settings()))
