@@ -13,6 +13,7 @@ from app.api.metrics import Metrics
 from app.budget.drift import predict_with_unknown_share
 from app.budget.taxonomy import Rows
 from app.catalog import Model
+from app.digits.ink import LARGEST_BITMAP
 from app.digits.reading import Readings, read_digits
 from app.settings import Settings
 
@@ -58,4 +59,7 @@ class Job(ABC):
 
 
 def is_picture(image: Any) -> bool:
-    return not isinstance(image, np.ndarray) and image[:1] not in ("0", "1", b"0", b"1")
+    """Whether it must be decoded, or searched for its digit, which takes milliseconds."""
+    if isinstance(image, np.ndarray):
+        return image.size > LARGEST_BITMAP**2
+    return len(image) > LARGEST_BITMAP**2 or image[:1] not in ("0", "1", b"0", b"1")
