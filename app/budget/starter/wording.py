@@ -1,4 +1,4 @@
-"""Writes each line's cells as ledgers do: in full, abbreviated, or cut at a column's width."""
+"""Writes each line's cells as ledgers do: in full, abbreviated, run together or cut short."""
 
 import re
 from random import Random
@@ -29,6 +29,7 @@ FILLER = {"text": 0.4, "Text_1": 0.3, "Text_3": 0.2}
 
 ABBREVIATED = 0.35
 CUT_SHORT = 0.15
+RUN_TOGETHER = 0.03
 COLUMN_WIDTHS = (15, 20, 24, 25, 28, 30, 30, 30, 35, 40, 50)
 # One character holds the place of borrowed wording, so that shortening cannot damage it. The job
 # comes first, because a job's title may borrow the activity in turn.
@@ -55,9 +56,9 @@ def write_cells(
     for part, mark in _MARKS.items():
         borrowed = writer.write_part(part, lines[part])
         for column in cells.values():
-            for at, cell in enumerate(column.tolist()):
+            for line, cell in enumerate(column.tolist()):
                 if cell and mark in cell:
-                    column[at] = cell.replace(mark, borrowed[at]).strip() or None
+                    column[line] = cell.replace(mark, borrowed[line]).strip() or None
     return cells
 
 
@@ -105,6 +106,8 @@ class _Writer:
     def _shorten(self, phrase: str) -> str:
         if self._random.random() < ABBREVIATED:
             phrase = self._abbreviate(_SEPARATORS.split(phrase))
+        if self._random.random() < RUN_TOGETHER:
+            phrase = phrase.replace(" ", "", 1)
         if self._random.random() < CUT_SHORT:
             phrase = phrase[: self._random.choice(COLUMN_WIDTHS)].rstrip()
         return phrase
