@@ -20,6 +20,7 @@ from app.budget.taxonomy import Schema
 Report = Callable[[int, int], None]
 
 TREES_A_LABEL = 50
+ROWS_A_TREE = 10_000  # A tree's size grows with its rows.
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,10 @@ class OneVsRest:
 
 @dataclass(frozen=True)
 class Forest:
-    """The nodes of every tree, end to end. A leaf has no children, and votes for columns."""
+    """The nodes of every tree, end to end. Each is followed by its left child. Leaves vote."""
 
     roots: NDArray[np.int64]
-    children: NDArray[np.int64]  # (nodes, 2)
+    right: NDArray[np.int64]  # Counted from the root, and -1 in a leaf.
     features: NDArray[np.int64]
     thresholds: NDArray[np.float64]
     vote_starts: NDArray[np.int32]
@@ -73,7 +74,8 @@ class Forest:
         columns = sparse.identity(targets.shape[1], format="csr")
         for done, part in enumerate(schema.slices.values(), 1):
             if (answered := targets[:, part].any(axis=1)).any():
-                forest = RandomForestClassifier(TREES_A_LABEL, max_leaf_nodes=5000, random_state=0)
+                drawn = min(answered.sum(), ROWS_A_TREE)
+                forest = RandomForestClassifier(TREES_A_LABEL, max_samples=drawn, random_state=0)
                 forest.fit(matrix[answered], targets[answered, part].argmax(axis=1))
                 for tree in (member.tree_ for member in forest.estimators_):
                     shares = tree.value[:, 0] * (tree.children_left < 0)[:, None]
@@ -83,7 +85,7 @@ class Forest:
         all_votes = sparse.vstack(votes, format="csr")
         return cls(
             np.cumsum([0] + [tree.node_count for tree in trees[:-1]]),
-            np.concatenate([np.c_[tree.children_left, tree.children_right] for tree in trees]),
+            np.concatenate([tree.children_right for tree in trees]),
             np.concatenate([tree.feature for tree in trees]),
             np.concatenate([tree.threshold for tree in trees]),
             all_votes.indptr,
@@ -97,7 +99,7 @@ class Forest:
         for row, tally in enumerate(votes):
             _vote(
                 matrix[row].toarray()[0].astype(np.float32),
-                (self.roots, self.children, self.features, self.thresholds),
+                (self.roots, self.right, self.features, self.thresholds),
                 (self.vote_starts, self.vote_columns, self.vote_shares),
                 tally,
             )
@@ -111,11 +113,11 @@ def _vote(
     votes: tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]],
     tally: NDArray[np.float64],
 ) -> None:
-    roots, children, features, thresholds = trees
+    roots, right, features, thresholds = trees
     starts, columns, shares = votes
     for root in roots:
         node = root
-        while children[node, 0] >= 0:
-            node = root + children[node, int(row[features[node]] > thresholds[node])]
+        while right[node] >= 0:
+            node = node + 1 if row[features[node]] <= thresholds[node] else root + right[node]
         for at in range(starts[node], starts[node + 1]):
             tally[columns[at]] += shares[at]

@@ -143,7 +143,7 @@ def test_a_trained_model_adapts_too(budget_model, recipe):
         ),
         (
             "forest",
-            [RandomForestClassifier(TREES_A_LABEL, max_leaf_nodes=5000, random_state=0)],
+            [RandomForestClassifier(TREES_A_LABEL, random_state=0)],
             0.02,
         ),
     ],
