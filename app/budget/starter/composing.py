@@ -16,6 +16,8 @@ OUT_OF_PLACE = {"job": 0.05, "purchase": 0.05, "program": 0.03, "fund": 0.02, "p
 TERSENESS = (0.3, 0.6, 1.0, 1.0, 2.0, 4.0, 6.0)
 # The share of lines from ledgers of accounts, which have no column for the job.
 WITHOUT_JOB_COLUMN = 0.12
+# The share of salaries from rosters of posts, which give a job, a place and little else.
+FROM_ROSTERS = 0.25
 
 
 def choose_parts(vocabulary: Vocabulary, count: int, random: np.random.Generator) -> Lines:
@@ -45,15 +47,25 @@ def choose_parts(vocabulary: Vocabulary, count: int, random: np.random.Generator
 def choose_shown(vocabulary: Vocabulary, lines: Lines, random: np.random.Generator) -> Lines:
     """The parts that a line's text shows. The hidden ones teach the model its doubt."""
     power = random.choice(TERSENESS, len(lines["activity"]))
+    rosters = is_base_pay(vocabulary, lines) & (random.random(len(power)) < FROM_ROSTERS)
+    power[rosters] = max(TERSENESS)
     shown = {}
     for part, which in lines.items():
         chance = values(vocabulary.parts[part], "shown", which) ** power
         shown[part] = np.where(random.random(len(which)) < chance, which, NONE)
     accounts = random.random(len(power)) < WITHOUT_JOB_COLUMN
     shown["job"][accounts] = shown["category"][accounts] = NONE
+    for part in ("job", "place"):
+        shown[part][rosters] = lines[part][rosters]
     wordless = np.all([shown[part] == NONE for part in ("job", "pay", "purchase")], axis=0)
     shown["activity"] = np.where(wordless, lines["activity"], shown["activity"])
     return shown
+
+
+def is_base_pay(vocabulary: Vocabulary, lines: Lines) -> NDArray[np.bool_]:
+    """Whether each line pays a share of its job's salary."""
+    dollars = values(vocabulary.parts["pay"], "dollars", lines["pay"])
+    return np.asarray((lines["pay"] != NONE) & (dollars == 0))
 
 
 def values(groups: list[Group], attribute: str, which: Indices) -> NDArray[np.float64]:

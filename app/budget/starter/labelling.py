@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from app.budget.starter.composing import NONE, Lines, values
+from app.budget.starter.composing import NONE, Lines, is_base_pay
 from app.budget.starter.vocabulary import Shares, Vocabulary
 from app.budget.taxonomy import CLASSES
 
@@ -39,7 +39,8 @@ def chances_if_operating(
     chances = {label: _resolve(vocabulary, lines, label) for label in CLASSES if label != "Use"}
     unnamed = (lines["pay"] != NONE) & (shown["job"] == NONE)
     _move(chances, "Position_Type", "Non-Position", unnamed * UNNAMED_JOB_WITHOUT_POSITION)
-    doubt = np.where(_is_salary(vocabulary, lines, totals), DOUBT_OF_A_SALARY, 1).astype(np.float32)
+    salary = is_base_pay(vocabulary, lines) & (totals >= SALARY_DOLLARS)
+    doubt = np.where(salary, DOUBT_OF_A_SALARY, 1).astype(np.float32)
     set_aside = np.select(
         [abs(totals) <= TOKEN_DOLLARS, totals < 0],
         [SET_ASIDE_IF_EMPTY, SET_ASIDE_IF_NEGATIVE],
@@ -74,13 +75,6 @@ def draw_classes(
     for label in CLASSES.keys() - {STATUS}:
         drawn[label][drawn[STATUS] != OPERATING] = CLASSES[label].index("NO_LABEL")
     return {label: np.array(CLASSES[label], object)[drawn[label]] for label in CLASSES}
-
-
-def _is_salary(
-    vocabulary: Vocabulary, lines: Lines, totals: NDArray[np.float64]
-) -> NDArray[np.bool_]:
-    base_pay = values(vocabulary.parts["pay"], "dollars", lines["pay"]) == 0
-    return np.asarray((lines["pay"] != NONE) & base_pay & (totals >= SALARY_DOLLARS))
 
 
 def _draw(chances: NDArray[np.float32], random: np.random.Generator) -> NDArray[np.intp]:
