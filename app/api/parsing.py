@@ -19,6 +19,7 @@ Options = TypeVar("Options", bound=msgspec.Struct)
 JSON_TYPES = ("application/json", "", "application/x-www-form-urlencoded", "text/plain")
 BYTE = re.compile(r"\(byte (\d+)\)")
 NOT_FINITE = re.compile(rb"NaN|-?Infinity")
+HALF_A_PAIR = re.compile(rb"\\u[dD][89abAB]\w\w(?!\\u)")
 LAST_KEY = re.compile(rb'"([^"]*)"\s*:\s*-?$')
 MESSAGE_LENGTH = 160
 
@@ -99,6 +100,8 @@ def _explain(cause: str, body: bytes, row: int | None, name: str) -> InputError:
     place = "The body" if row is None else f"{name}[{row}]"
     if "out of range" in cause:
         return InputError(f"{place} has a number that is too large.", row=row)
+    if "surrogate" in cause or ("truncated" in cause and HALF_A_PAIR.search(body)):
+        return InputError(f"{place} has half of a surrogate pair, which is not text.", row=row)
     if (byte := BYTE.search(cause)) and NOT_FINITE.match(body, at := int(byte[1])):
         key = LAST_KEY.search(body[max(at - 100, 0) : at])
         field = key[1].decode(errors="replace") if key else None

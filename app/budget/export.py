@@ -21,7 +21,7 @@ _THREE_DIGITS = np.array([list(b"%03d" % number) for number in range(1000)], np.
 
 def rounded(probabilities: NDArray[np.floating]) -> NDArray[np.float64]:
     """The numbers that a `Form` writes."""
-    return np.divide(_billionths(probabilities), 10**DECIMALS, dtype=np.float64)
+    return np.asarray(_billionths(probabilities) / 10**DECIMALS)
 
 
 class Form:

@@ -55,6 +55,13 @@ def test_malformed_json(http, route, body):
     assert problem(http.post(route, content=body, headers=JSON))["message"]
 
 
+@pytest.mark.parametrize("text", [r"\ud800", r"\ud800 and more", r"\udc00"])
+def test_lone_surrogate_is_named(http, text):
+    body = '{"rows": [{}, {"text": "' + text + '"}]}'
+    error = problem(http.post(BUDGET, content=body, headers=JSON))
+    assert (error["row"], "surrogate" in error["message"]) == (1, True)
+
+
 def test_list_given_twice(http):
     body = '{"rows": [{}], "rows": [{}]}'
     assert "twice" in problem(http.post(BUDGET, content=body, headers=JSON))["message"]
