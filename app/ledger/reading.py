@@ -19,6 +19,7 @@ from app.ledger.layout import furniture
 from app.ledger.layout.body import REASONS, Body, Role, rows_of
 from app.ledger.layout.groups import fill_groups
 from app.ledger.layout.headers import Expected
+from app.ledger.layout.revenue import mark_revenue
 from app.ledger.layout.sheets import Stack, stack_sheets
 from app.ledger.layout.totals import mark_totals
 from app.ledger.rows import ID_HEADERS
@@ -122,6 +123,8 @@ def _lines_only(stack: Stack, name: str) -> Table:
     if len(stack.parts) > 1 and not is_list:
         names = [str(part.sheet) for part in stack.parts for _ in range(part.start, part.stop)]
         _add_column(stack, SHEET, names)
+    if not is_list:
+        mark_revenue(body)
     for part in stack.parts[1:]:
         body.roles[part.header.start : part.header.stop] = Role.REPEATED_HEADER
     aside = rows_of(np.isin(body.roles, list(REASONS)))

@@ -205,7 +205,7 @@ REPORTS = {
 
         "Monday, May 13, 2024 10:22 AM GMT-7 - Accrual Basis",
         """,
-        [500000, 300123, 50000, 1000, 9000],
+        [300123, 50000, 1000, 9000],
     ),
     "subtotals that repeat their group's name": (
         """

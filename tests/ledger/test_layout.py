@@ -187,3 +187,28 @@ def test_dayton_gives_its_published_totals(data, name):
         if title == "TEXTBOOKS" and amount:
             books[centre] += amount
     assert books == pytest.approx({"125": 916.70, "571": 8490.59, "608": 12735.89})
+
+
+def test_a_page_number_in_a_column_of_money_is_no_amount():
+    table = read("""
+        Account,Description,Balance,Amount
+        100.1000,Salaries,10.50,611.40
+        100.2000,Page,11.50,52.17
+        Printed: 07/15/2024,Report: rptGLGenRpt,Page:,1
+        100.3000,Fuel,12.50,80.25
+        100.4000,Tires,13.50,19.75
+    """)
+    assert table.columns["Amount"] == ["611.40", "52.17", "80.25", "19.75"]
+
+
+def test_a_group_that_only_its_total_names_is_given_to_the_lines_above():
+    table = read("""
+        Account,Description,Amount
+        100.1000,Salaries,611.40
+        100.1001,Books,52.17
+        ,Function: Instruction,663.57
+        100.3000,Salaries,80.25
+        100.3001,Tires,19.71
+        ,Function: Transport,99.96
+    """)
+    assert table.columns["Function"] == ["Instruction"] * 2 + ["Transport"] * 2

@@ -28,6 +28,8 @@ class Role(IntEnum):
     HEADING = 5
     FOOTER = 6
     TOTAL = 7
+    REVENUE = 8
+    BALANCE = 9
 
 
 REASONS = {
@@ -36,6 +38,8 @@ REASONS = {
     Role.HEADING: "section heading",
     Role.FOOTER: "footer or note",
     Role.TOTAL: "total",
+    Role.REVENUE: "revenue",
+    Role.BALANCE: "fund balance",
 }
 
 

@@ -10,6 +10,7 @@ from app.ledger.layout.headers import CAPTION, PAGE_FURNITURE, RULE, captions_in
 from app.ledger.layout.total_labels import group_name
 
 LONGEST_HEADING = 120
+PAGE_LABELS = frozenset({"Page:", "PAGE:", "Page No:", "Page No.", "Page #"})
 
 
 def mark_repeated_headers(body: Body) -> None:
@@ -35,7 +36,9 @@ def mark_repeated_headers(body: Body) -> None:
 def mark_footers(body: Body) -> None:
     """Mark rules, captions, page numbers, dates of printing and titles that come again."""
     titles = {tuple(body.stack.filled_cells(row)) for row in rows_of(body.roles == Role.TITLE)}
-    for row in rows_of(_unlike_lines(body)):
+    numbered = _page_numbers(body)
+    body.roles[numbered] = Role.FOOTER
+    for row in rows_of(_unlike_lines(body) | numbered):
         cells = body.stack.filled_cells(row)
         if tuple(cells) in titles:
             body.roles[row] = Role.TITLE
@@ -104,11 +107,23 @@ def mark_headings(body: Body) -> None:
             body.roles[row] = Role.HEADING
 
 
+def _page_numbers(body: Body) -> Mask:
+    """Rows with a page's number in a cell of its own, where it could pass for an amount."""
+    found = np.zeros(len(body.stack), bool)
+    for name, cells in body.stack.columns.items():
+        # Among words, a bare "Page" may be somebody's name or job.
+        labels = PAGE_LABELS | {"Page", "PAGE"} if name in body.figures else PAGE_LABELS
+        found |= among(cells, labels.intersection(cells))
+    found &= body.lines
+    return found
+
+
 def _unlike_lines(body: Body) -> Mask:
     """Rows with no figures that lack a usual column, or have words where figures go."""
     counts = body.count(body.stack.columns)
     if not body.figures:
-        return body.lines & (counts == 1) & (len(body.usual(body.lines, 0.6)) > 1)
+        lone: Mask = body.lines & (counts == 1) & (len(body.usual(body.lines, 0.6)) > 1)
+        return lone
     usual = body.usual(body.lines & body.has_figures, 0.6)
     odd = (body.count(usual) < len(usual)) | (counts <= 2) | (body.count(body.figures) > 0)
     unlike: Mask = body.lines & ~body.has_figures & odd

@@ -31,6 +31,8 @@ def fill_groups(body: Body, summing_headings: list[int]) -> dict[str, list[str]]
     headings &= body.count(outline) == 0
     made = {}
     changes, headed = _sections(body, headings)
+    known = {folded(str(name)) for name in (*changes, *body.stack.columns)}
+    changes.update((k, v) for k, v in _closing_captions(body).items() if folded(k) not in known)
     for name in changes:
         cells = _carried(changes[name], len(body.stack))
         # A title that stands over every line tells none from another.
@@ -158,6 +160,19 @@ def _sections(body: Body, headings: Mask) -> tuple[dict[str | int, Changes], set
                 found[depth][row] = text
                 headed.update([depth] if headings[start] else [])
     return found, headed
+
+
+def _closing_captions(body: Body) -> dict[str, Changes]:
+    """The groups that only their totals name, as `Function: Transport` does under its lines."""
+    found: dict[str, Changes] = {}
+    for row in rows_of(body.roles == Role.TOTAL):
+        for key, value in _heading_at(body, row)[1].items():
+            is_group = terms.TOTALS.isdisjoint(header_words(key))
+            if is_group and (key in found or len(found) < MOST_CAPTIONS):
+                changes = found.setdefault(key, {0: ""})
+                changes[next(reversed(changes))] = value
+                changes[row] = ""
+    return found
 
 
 def _moved_on(

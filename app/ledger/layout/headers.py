@@ -176,6 +176,10 @@ def _continues(upper: Cells, lower: Cells, figures: list[int]) -> bool:
         return False
     if any(map(is_number, over_figures)) and terms.PAY.intersection(header_words(filled[0])):
         return False
+    # `Expenditures`, alone over a first column of codes, heads a section.
+    is_lone = len(filled) == 1 < len(figures) and lower[0] and upper[0]
+    if is_lone and terms.MONEY.intersection(header_words(filled[0])):
+        return False
     if all(map(is_header_like, filled)) or any(map(UNIT.fullmatch, over_figures)):
         return True
     gaps = any(lower[column] and not upper[column] for column in figures)

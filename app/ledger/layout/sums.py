@@ -56,7 +56,7 @@ def sums_above(money: Money, lines: Mask, tried: Mask, breaks: Mask) -> Sums:
     cents = np.rint(money * 100)
     # What the plain lines add between one event and the next.
     gains = np.diff((np.cumsum(cents * plain, axis=1) - cents * plain)[:, events], prepend=0)
-    passed = np.diff((np.cumsum(plain) - plain)[events], prepend=0).tolist()
+    passed: list[int] = np.diff((np.cumsum(plain) - plain)[events], prepend=0).tolist()
     starts = [_Starts() for _ in money]
     reached, count = [0.0] * len(money), 0
     found: Sums = {}

@@ -84,7 +84,8 @@ def _repeats_heading(body: Body) -> Mask:
             cells = np.array(body.stack.columns[name], object)
             found |= body.filled[name] & lone[latest] & (cells == cells[latest])
     # A line straight under its heading has nothing to sum.
-    return found & body.priced & ~np.roll(lone, 1) & (body.count(body.wording) == 1)
+    found &= body.priced & ~np.roll(lone, 1) & (body.count(body.wording) == 1)
+    return found
 
 
 def _may_be_label(cell: str) -> bool:

@@ -102,7 +102,7 @@ def _mark_sums(body: Body, tried: Mask, labels: Labels, last: Mask) -> list[int]
         matched = [row for row in rows if row in found]
         if labelled and known[body.shape(rows[0])] > 1:
             return True
-        with_money = list(compress(rows, body.money[:, rows].any(axis=0)))
+        with_money = np.flatnonzero(np.count_nonzero(body.money[:, rows], axis=0))
         if len(matched) < (0.5 if labelled else MOST) * len(with_money):
             return False
         sums = [row for row in matched if found[row] > 1]

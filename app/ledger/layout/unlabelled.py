@@ -16,7 +16,7 @@ UNMARKED_SURPRISE = 4.5
 def counted_in_totals(body: Body) -> Mask:
     """The lines that a known total adds up, and which therefore are no totals themselves."""
     totals = body.roles == Role.TOTAL
-    counted = np.zeros_like(totals)
+    counted = np.zeros(len(totals), bool)
     if totals.any():
         lines = np.flatnonzero(body.priced & body.money.any(axis=0))
         found = sums_above(body.money, body.priced | totals, totals, body.breaks() & ~totals)
@@ -100,7 +100,7 @@ def mark_unmarked(body: Body) -> list[int]:
 
 def _cover_all(body: Body, order: list[int], found: Sums) -> bool:
     """Whether every line with money is in one of the sums."""
-    has_money = body.money.any(axis=0)
+    has_money = np.count_nonzero(body.money, axis=0)
     owed = 0
     for row in reversed(order):
         if not has_money[row]:
