@@ -10,7 +10,7 @@ from typing import Any
 from app.errors import ModelError
 from app.progress import Progress, silent
 from app.settings import Settings
-from app.store.manifest import FORMAT, REMEDY, Manifest
+from app.store.manifest import FORMAT, MANIFEST_FILE, REMEDY, Manifest
 from app.store.shelf import BUILT_IN, Shelf
 from app.store.version import MODEL_FILE, read_version, write_version
 from app.trained import Kind
@@ -84,6 +84,9 @@ def open_model(kind: Kind, folder: Path) -> Model:
 
 
 def open_estimator(path: Path) -> Any:
-    manifest, state = read_version(path.parent if path.name == MODEL_FILE else path)
+    folder = path.parent if path.name == MODEL_FILE else path
+    if not (folder / MODEL_FILE).exists() and not (folder / MANIFEST_FILE).exists():
+        raise ModelError(f"{path} is not a saved version, such as models/digits/VERSION.")
+    manifest, state = read_version(folder)
     training = import_module(f"app.{manifest.kind}.training")
     return training.restore_estimator(manifest.recipe, manifest.parameters, state)

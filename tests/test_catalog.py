@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 import app
 from app.catalog import builtin_folder, current_model
+from app.errors import ModelError
 from app.settings import Settings
 from app.store.shelf import Shelf
 from tests.samples import bitmap, pixels
@@ -66,6 +67,8 @@ def test_load_model_gives_a_fitted_estimator(folder):
         estimator = app.load_model(path)
         check_is_fitted(estimator)
         assert estimator.predict([pixels(7).ravel()]).tolist() == [1]
+    with pytest.raises(ModelError, match="not a saved version"):
+        app.load_model(folder / "digits")
 
 
 @pytest.mark.parametrize("shown", [False, True])

@@ -64,7 +64,9 @@ def evaluate_budget(
     choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
 
     with progress_display() as progress:
-        table = read_table(file, limits=settings, progress=progress, sheets=sheet or ())
+        table = read_table(
+            file, limits=settings, progress=progress, sheets=sheet or (), with_revenue=bool(labels)
+        )
         values = group_values(table, group) if group else None
         training = gather([table], choice, current.predictor.schema if current else None)
         trial = trial_of([table], training, settings, progress)

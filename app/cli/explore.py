@@ -26,7 +26,13 @@ def explore(
     if report:
         protect_inputs(report, [file])
     with progress_display() as progress:
-        table = read_table(file, limits=settings_for(None), progress=progress, sheets=sheet or ())
+        table = read_table(
+            file,
+            limits=settings_for(None),
+            progress=progress,
+            sheets=sheet or (),
+            with_revenue=True,
+        )
     exploration = exploring.explore(table, labels or (), text or (), decimal)
     for summary in exploration.tables():
         print_table(*summary)

@@ -1,5 +1,6 @@
 """The tree of commands, and how a failure reaches the user."""
 
+import signal
 import sys
 from collections.abc import Callable
 
@@ -56,11 +57,13 @@ def command_line() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Unwinding, where the default would just stop, lets half-written files be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         command_line()(arguments, prog_name="inkledger")
     except InkledgerError as error:
         note(str(error))
         sys.exit(1)
     except OSError as error:
-        note(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        note(f"{error.filename or 'Cannot go on'}: {error.strerror or error}.")
         sys.exit(1)

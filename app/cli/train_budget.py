@@ -51,7 +51,13 @@ def train_budget(
     with progress_display() as progress:
         if files:
             tables = [
-                read_table(file, limits=settings, progress=progress, sheets=sheet or ())
+                read_table(
+                    file,
+                    limits=settings,
+                    progress=progress,
+                    sheets=sheet or (),
+                    with_revenue=bool(labels),
+                )
                 for file in files
             ]
             choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)

@@ -38,13 +38,14 @@ def read_table(
     progress: Progress = silent,
     every_row: bool = False,
     header_optional: bool = False,
+    with_revenue: bool = False,
     sheets: Sequence[str] = (),
     line_limit: str = "max_ledger_lines",
 ) -> Table:
     """Read CSV, TSV, XLSX, XLS or ODS, whatever the file is called.
 
     With `every_row`, each row under the header is a line just as it stands. `line_limit` names
-    the limit that counts lines.
+    the limit that counts lines. `with_revenue` is for work that is not about spending.
     """
     name = name or (source.name if isinstance(source, Path) else "the file")
     data = _content(source, name, limits)
@@ -54,7 +55,7 @@ def read_table(
         grids = [read_delimited(data, name, limits, line_limit, progress)]
     expected = Expected.PERHAPS if header_optional else Expected.ANYWHERE
     stack = stack_sheets(grids, name, sheets, Expected.FIRST if every_row else expected)
-    table = _every_row(stack, name) if every_row else _lines_only(stack, name)
+    table = _every_row(stack, name) if every_row else _lines_only(stack, name, with_revenue)
     table.delimiter = grids[0].delimiter
     limits.check(line_limit, len(table), f"lines in {name}")
     if stack.unnamed:
@@ -102,7 +103,7 @@ def _has_ids(stack: Stack) -> bool:
     return first in stack.unnamed or any(folded(name) in ID_HEADERS for name in stack.columns)
 
 
-def _lines_only(stack: Stack, name: str) -> Table:
+def _lines_only(stack: Stack, name: str, with_revenue: bool) -> Table:
     body = Body(stack)
     furniture.mark_repeated_headers(body)
     added = added_headers(stack.columns)
@@ -123,7 +124,7 @@ def _lines_only(stack: Stack, name: str) -> Table:
     if len(stack.parts) > 1 and not is_list:
         names = [str(part.sheet) for part in stack.parts for _ in range(part.start, part.stop)]
         _add_column(stack, SHEET, names)
-    if not is_list:
+    if not (is_list or with_revenue):
         mark_revenue(body)
     for part in stack.parts[1:]:
         body.roles[part.header.start : part.header.stop] = Role.REPEATED_HEADER
