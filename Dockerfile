@@ -21,8 +21,7 @@ RUN /opt/inkledger/venv/bin/pip install --quiet --no-deps . \
 
 FROM ${BASE}
 LABEL org.opencontainers.image.title="Inkledger" \
-      org.opencontainers.image.description="Reads handwritten digits and labels school budget lines." \
-      org.opencontainers.image.licenses="MIT"
+      org.opencontainers.image.description="Reads handwritten digits and labels school budget lines."
 COPY --from=build /opt/inkledger /opt/inkledger
 COPY deploy/image/ /usr/local/bin/
 RUN chmod 755 /usr/local/bin/inkledger /usr/local/bin/inkledger-health \
