@@ -47,7 +47,7 @@ class Shelf:
 
     def save(self, trained: Trained) -> Manifest:
         """Add a version. Only the first one becomes current by itself."""
-        version = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+        version = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
         # Pinned before as well as after, since two saves in one second sort at random.
         self._pin_first()
         manifest = write_version(self.folder / version, self.kind, trained)
