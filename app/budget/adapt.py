@@ -47,6 +47,8 @@ MOST_STEPS = 1_600_000
 # For answers about the very file that will be predicted, where every line is of the same district.
 REVIEW_RATE = 1.8
 REVIEW_TRUST = Trust(np.zeros(1), np.array([Weights(1, 1, 1, 0.01)]))
+# The answers speak for a class once the prior gave one of their lines this much of it.
+COVERING_BELIEF = np.float32(0.25)
 
 Report = Callable[[int, int], None]
 
@@ -94,6 +96,35 @@ class Adapted(Predictor):
             "habit": self.habit,
             "shares": self.shares,
         }
+
+
+class Reviewed(Adapted):
+    """Adapted to answers that need not be a fair sample of their file.
+
+    If only custodians were answered, all that they share with other lines, such as a school's name,
+    points to their class. So the correction counts, label by label, as far as the prior saw
+    something like this line among the answered ones, or as far as the wording is theirs.
+    """
+
+    def __init__(self, model: Adapted, lesson: "Lesson") -> None:
+        super().__init__(
+            model.prior, model.gate, model.network, model.trust, model.habit, model.shares
+        )
+        implied = self.gate.targets_if_operating(lesson.targets, self.schema)
+        answered = self._by_label(lesson.targets + implied) > 0
+        self._covered = np.minimum((lesson.beliefs * answered).max(axis=0) / COVERING_BELIEF, 1)
+
+    def evidence(self, features: Features, beliefs: Floats) -> Evidence:
+        evidence = super().evidence(features, beliefs)
+        # Squared, so that only a firm belief holds out against the answers.
+        uncovered = self._by_label(beliefs**2 * (1 - self._covered))
+        reach = 1 - uncovered * (1 - evidence.familiarity[:, None] ** 2)
+        return evidence._replace(correction=evidence.correction * reach)
+
+    def _by_label(self, values: Floats) -> Floats:
+        """Under each class, the sum over its label."""
+        sums = np.add.reduceat(values, self.edges[:-1], axis=1)
+        return np.repeat(sums, np.diff(self.edges), axis=1)
 
 
 @dataclass(frozen=True)
@@ -173,4 +204,4 @@ def adapt(predictor: Predictor, rows: Rows, answers: Answers) -> Predictor:
     if not targets.any():
         return predictor
     lesson = lesson_of(predictor, Lines(predictor.schema, rows), targets)
-    return lesson.learn(REVIEW_RATE, lesson.passes, REVIEW_TRUST, unreported)
+    return Reviewed(lesson.learn(REVIEW_RATE, lesson.passes, REVIEW_TRUST, unreported), lesson)

@@ -109,6 +109,16 @@ def test_adapting_learns_and_leaves_the_predictor_alone(budget_model):
     assert adapt(budget_model, [QUIRK], [{}]) is budget_model
 
 
+def test_answers_about_one_job_do_not_spread_through_the_school_name(budget_model):
+    def line(job, school):
+        return {"text": job, "Location_Description": f"{school} Elementary", "Total": 45_000.0}
+
+    rows = [line("Custodian", school) for school in ("Lincoln", "Adams", "Grant")] * 5
+    adapted = adapt(budget_model, rows, [{"Function": "Security & Safety"}] * len(rows))
+    assert likeliest(adapted, line("Custodian", "Monroe"), "Function") == "Security & Safety"
+    assert chance(adapted, line("Teacher Gr 3", "Lincoln"), "Function__Security & Safety") < 0.05
+
+
 def test_an_answer_to_one_label_moves_those_that_depend_on_it(budget_model):
     adapted = adapt(budget_model, [QUIRK] * 3, [{"Function": "Legal"}] * 3)
     use = "Use__Business Services"
