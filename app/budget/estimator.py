@@ -1,7 +1,7 @@
 """The recipes as scikit-learn estimators."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any, Self, cast
 
@@ -21,7 +21,12 @@ from app.budget.recipes import DEFAULT, STARTER, fit, restore
 from app.budget.targets import targets_of
 from app.budget.taxonomy import STANDARD, Rows, Schema
 from app.budget.training import train_builtin
-from app.errors import InputError, excerpt
+from app.errors import InputError, closest, excerpt
+
+# Names for the column of ids, as a CSV file and pandas have them.
+IGNORED = {"id", "", "Unnamed: 0", *STANDARD.classes}
+# A table with all of these is read by its fields alone, whatever else it holds.
+COMPETITION_FIELDS = set(STANDARD.text) - {"text"}
 
 
 def budget_pipeline(
@@ -54,9 +59,11 @@ class RowReader(TransformerMixin, BaseEstimator):
         readers = dict.fromkeys(self.schema.text, _text) | dict.fromkeys(self.schema.numeric, float)
         rows = []
         for at, record in enumerate(_records(X, self.schema.text[-1:])):
+            if not COMPETITION_FIELDS.issubset(record):
+                self._check_names(record, readers, at)
             row = {}
             for field, value in record.items():
-                if field in readers:
+                if field in readers and value is not None:
                     try:
                         row[field] = readers[field](value)
                     except (TypeError, ValueError, OverflowError):
@@ -64,6 +71,17 @@ class RowReader(TransformerMixin, BaseEstimator):
                         raise InputError(message, row=at, field=field) from None
             rows.append(row)
         return rows
+
+    def _check_names(self, record: Mapping[str, Any], fields: Collection[str], at: int) -> None:
+        """As in a request, ids and labels are ignored, and any other unknown name is a mistake."""
+        for name in record:
+            if name not in fields and name not in self.schema.classes and name not in IGNORED:
+                raise InputError(
+                    f"Row {at} has {excerpt(name)}, which is not a field. "
+                    f"The closest is {closest(str(name), fields)!r}.",
+                    row=at,
+                    field=str(name),
+                )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -123,11 +141,13 @@ class BudgetClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _records(table: Any, fields: tuple[str, ...]) -> list[dict[str, Any]]:
-    """Each row's filled cells by name. Cells that come without names take those of `fields`."""
+    """Each row's cells by name, None if blank. Unnamed cells take the names in `fields`."""
+    if isinstance(table, str | bytes | Mapping):
+        raise InputError("Give a list of rows, even for one row.")
     records = []
     for row in table.to_dict("records") if hasattr(table, "columns") else table:
         cells = row.items() if isinstance(row, Mapping) else zip(fields, np.ravel(row), strict=True)
-        records.append({name: cell for name, cell in cells if not _is_missing(cell)})
+        records.append({name: None if _is_missing(cell) else cell for name, cell in cells})
     return records
 
 

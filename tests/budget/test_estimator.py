@@ -43,3 +43,22 @@ def test_mistakes_are_named():
         model.fit(rows, answers[:3])
     with pytest.raises(InputError, match="Row 0 has 'cheap' under Price"):
         model.fit([{"Price": "cheap"}], answers[:1])
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (
+            pd.DataFrame({"Titel": ["violin"]}),
+            "'Titel', which is not a field. The closest is 'Title'",
+        ),
+        ([{"Title": "violin"}, {"Title": "kit", "Prize": 3}], "Row 1 has 'Prize'"),
+        ("violin", "a list of rows"),
+        ({"Title": "violin"}, "a list of rows"),
+    ],
+)
+def test_wrong_input_is_refused_and_not_guessed_at(rows, message):
+    model = budget_pipeline(schema=SHOP).fit(*shop_lines())
+    assert model.predict([{"id": 7, "Title": "violin", "Subject": "Sport"}])[0, 0] == "Music"
+    with pytest.raises(InputError, match=message):
+        model.predict(rows)
