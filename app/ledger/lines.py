@@ -36,8 +36,8 @@ def lines_of_class(
     classes, probabilities = spending_classes(labelled, label)
     (group_of_line,) = find_groups([ledger], question.by, question.groups).of_line
     lines = lines_in_question(ledger, group_of_line, question.matching)
-    name = question.subject or classes[(ledger.amounts[lines] @ probabilities[lines]).argmax()]
-    name = one_of(name, classes, f"a class of {label}", "--class")
+    largest = classes[int((ledger.amounts[lines] @ probabilities[lines]).argmax())]
+    name = one_of(question.subject or largest, classes, f"a class of {label}", "--class")
     chance = probabilities[:, classes.index(name)]
     lines = lines[chance[lines] >= min(LEAST_PROBABILITY, chance[lines].max(initial=1e-9) / 2)]
 

@@ -42,8 +42,13 @@ class Spending:
         """Each group's classes, largest first."""
         expected, (below, above) = self.expected(), self.margins()
         amounts = to_the_cent(expected)
-        lows = np.minimum(amounts, (amounts - below).round(2))
-        highs = np.maximum(amounts, (amounts + above).round(2))
+        # Rounding must not carry a range past all of its group's credits, or all of its debits.
+        credits, debits = (
+            np.bincount(self.group_of_line, side(self.amounts, 0), self.groups)[:, None]
+            for side in (np.minimum, np.maximum)
+        )
+        lows = np.minimum(amounts, np.maximum(amounts - below, credits).round(2))
+        highs = np.maximum(amounts, np.minimum(amounts + above, debits).round(2))
         figures = (np.stack([amounts, lows, highs], axis=2) + 0.0).tolist()
         return [
             self._listed(*group) for group in zip(figures, operating.tolist(), pupils, strict=True)

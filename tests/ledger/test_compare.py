@@ -58,7 +58,10 @@ def test_classes_add_up_to_the_cent_and_lie_in_their_ranges(budget_model, lines,
     written = rows_in(comparison_csv(comparison, per_pupil=False))
     for school in "ABC":
         total = sum(Decimal(row["amount"]) for row in written if row["group"] == school)
-        assert total * 100 == sum(cents for name, _, cents in lines if name == school)
+        own = [cents for name, _, cents in lines if name == school]
+        assert total * 100 == sum(own)
+        lows = [Decimal(row["low"]) * 100 for row in written if row["group"] == school]
+        assert min(lows, default=0) >= sum(min(cents, 0) for cents in own)
     assert all(float(row["low"]) <= float(row["amount"]) <= float(row["high"]) for row in written)
 
 
