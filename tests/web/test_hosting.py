@@ -1,9 +1,11 @@
 """The page and the API reference, as they are deployed: with a key, and under a path prefix."""
 
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from tests.servers import running_server
@@ -82,6 +84,16 @@ def test_a_dismissed_prompt_comes_back_when_it_is_needed(visit, guarded):
     expect(page.get_by_role("note")).to_contain_text("of its labels were right")
 
 
+def execute(operation):
+    """Swagger UI drops a click that comes before it has copied the examples into its state."""
+    status = operation.locator(".live-responses-table tbody .response-col_status")
+    for _ in range(20):
+        operation.locator(".execute").click()
+        with suppress(PlaywrightTimeoutError):
+            return status.inner_text(timeout=3000)
+    return None
+
+
 def test_every_example_in_the_reference_runs(visit, server, http):
     paths = http.get("/openapi.json").json()["paths"]
     page = visit(server.url, "docs")
@@ -94,9 +106,7 @@ def test_every_example_in_the_reference_runs(visit, server, http):
         bodies = paths[path].get("post", {}).get("requestBody", {}).get("content", {})
         if with_example := [kind for kind, body in bodies.items() if "example" in body]:
             operation.locator(".body-param-content-type select").select_option(with_example[0])
-        operation.locator(".execute").click()
-        status = operation.locator(".live-responses-table tbody .response-col_status")
-        assert status.inner_text() == "200", path
+        assert execute(operation) == "200", path
         operation.locator(".opblock-summary-control").click()
 
 
