@@ -1,11 +1,9 @@
 """The page and the API reference, as they are deployed: with a key, and under a path prefix."""
 
 import threading
-from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from playwright.sync_api import expect
 
 from tests.servers import running_server
@@ -53,8 +51,12 @@ def give_key(page, key):
     page.keyboard.press("Enter")
 
 
-def operation_at(page, path):
-    return page.locator(f'.opblock:has([data-path="{path}"])')
+def opened(page, path):
+    operation = page.locator(f'.opblock:has([data-path="{path}"])')
+    operation.locator(".opblock-summary-control").click()
+    # Swagger UI shows Execute a moment before it has loaded the operation behind it.
+    operation.locator('.responses-table [data-code="200"]').wait_for()
+    return operation
 
 
 def test_the_page_asks_for_the_key_once_and_works_under_a_prefix(visit, guarded):
@@ -84,16 +86,6 @@ def test_a_dismissed_prompt_comes_back_when_it_is_needed(visit, guarded):
     expect(page.get_by_role("note")).to_contain_text("of its labels were right")
 
 
-def execute(operation):
-    """Swagger UI drops a click that comes before it has copied the examples into its state."""
-    status = operation.locator(".live-responses-table tbody .response-col_status")
-    for _ in range(20):
-        operation.locator(".execute").click()
-        with suppress(PlaywrightTimeoutError):
-            return status.inner_text(timeout=3000)
-    return None
-
-
 def test_every_example_in_the_reference_runs(visit, server, http):
     paths = http.get("/openapi.json").json()["paths"]
     page = visit(server.url, "docs")
@@ -101,19 +93,19 @@ def test_every_example_in_the_reference_runs(visit, server, http):
 
     # Routes for one version of a model have no example, since the version is the reader's own.
     for path in (path for path in paths if "{version}" not in path):
-        operation = operation_at(page, path)
-        operation.locator(".opblock-summary-control").click()
+        operation = opened(page, path)
         bodies = paths[path].get("post", {}).get("requestBody", {}).get("content", {})
         if with_example := [kind for kind, body in bodies.items() if "example" in body]:
             operation.locator(".body-param-content-type select").select_option(with_example[0])
-        assert execute(operation) == "200", path
+        operation.locator(".execute").click()
+        status = operation.locator(".live-responses-table tbody .response-col_status")
+        assert status.inner_text() == "200", path
         operation.locator(".opblock-summary-control").click()
 
 
 def test_the_reference_takes_a_file(visit, server):
     page = visit(server.url, "docs")
-    operation = operation_at(page, "/budget/classify")
-    operation.locator(".opblock-summary-control").click()
+    operation = opened(page, "/budget/classify")
     operation.get_by_label("Request content type").select_option("multipart/form-data")
     files = operation.locator('[data-property-name="files"]')
     if not files.locator("input").count():
