@@ -32,9 +32,10 @@ def classify(
 ) -> None:
     """Label every line of a ledger, and learn from any answers in it."""
     from app.ledger.deliverable import write_labelled
-    from app.ledger.job import Job, protect_inputs
+    from app.ledger.job import Job
     from app.ledger.opening import Reading, sources_at
     from app.ledger.overview import summarise
+    from app.ledger.overwriting import protect_answers, protect_inputs
     from app.ledger.writing import check_output
     from app.trained import ModelName
 
@@ -48,6 +49,7 @@ def classify(
         (ledger,) = job.open(model.predictor)
         check_output(output, ledger.table, file)
         labelled = job.label(ledger, model.predictor)
+        protect_answers(output, labelled, settings)
         name = ModelName(model.name, model.version)
         written = write_labelled(output, labelled, name, review, progress)
     note("\n  ".join(summarise(labelled).sentences()))

@@ -65,8 +65,9 @@ def compare(
 ) -> None:
     """Compare what schools, departments or files spend, with 90% ranges."""
     from app.ledger.compare import Question
-    from app.ledger.job import Job, protect_inputs
+    from app.ledger.job import Job
     from app.ledger.opening import Reading, Source, sources_at
+    from app.ledger.overwriting import protect_inputs
     from app.trained import ModelName
 
     if report:

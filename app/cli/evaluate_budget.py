@@ -48,7 +48,7 @@ def evaluate_budget(
     from app.budget.comparison import Comparison
     from app.budget.evaluation import Folds
     from app.budget.training import fingerprint
-    from app.ledger.job import protect_inputs
+    from app.ledger.overwriting import protect_inputs
     from app.ledger.reading import read_table
     from app.ledger.training_files import Choice, gather, group_values
 

@@ -20,7 +20,7 @@ def explore(
 ) -> None:
     """Summarise a file's columns, amounts, classes and commonest words."""
     from app.ledger import exploring
-    from app.ledger.job import protect_inputs
+    from app.ledger.overwriting import protect_inputs
     from app.ledger.reading import read_table
 
     if report:

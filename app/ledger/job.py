@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from app.budget.predictor import Predictor
 from app.errors import InputError
@@ -61,9 +60,3 @@ class Job:
             counts = pupils_of(groups, read_pupils(pupils, self.limits), self.reading.decimal)
         files = [self.label(ledger, predictor) for ledger in ledgers]
         return compare(files, groups, counts, question, model)
-
-
-def protect_inputs(output: Path, inputs: Sequence[Path]) -> None:
-    for path in inputs:
-        if output.exists() and output.samefile(path):
-            raise InputError(f"{output} is an input, and is never overwritten. Name another file.")

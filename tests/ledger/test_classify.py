@@ -78,6 +78,17 @@ def test_no_input_is_overwritten(cli, tmp_path):
     assert copy.read_bytes() == LEDGER.read_bytes()
 
 
+@pytest.mark.parametrize("answer", ["Legal", "Legl"])
+def test_running_again_does_not_erase_a_review(cli, first_pass, tmp_path, answer):
+    output = tmp_path / "out.csv"
+    output.write_text(first_pass[1])
+    cli("classify", LEDGER, "-o", output)
+    first, *others = rows_in(first_pass[1])
+    output.write_text(as_csv([first | {"Function (answer)": answer}, *others]))
+    assert "would erase" in cli("classify", LEDGER, "-o", output, fails=True).stderr
+    assert rows_in(output.read_text())[0]["Function (answer)"] == answer
+
+
 def test_labels_are_those_of_the_prediction_route(budget_model):
     row = {"Job_Title_Description": "Bus driver", "FTE": 1.0, "Total": 31000.0}
     assert labelled(budget_model, [row]).probabilities == pytest.approx(
