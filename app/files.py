@@ -1,12 +1,12 @@
-"""Writing a file so that it is either whole or absent."""
+"""Writing a file so that it is either whole or absent, and never over an input."""
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from app.errors import InkledgerError
+from app.errors import InkledgerError, InputError
 
 
 def partial_path(path: Path) -> Path:
@@ -17,6 +17,12 @@ def partial_path(path: Path) -> Path:
 def flush_to_disk(path: Path) -> None:
     with path.open("rb+") as file:
         os.fsync(file.fileno())
+
+
+def protect_inputs(output: Path, inputs: Sequence[Path]) -> None:
+    for path in inputs:
+        if output.exists() and output.samefile(path):
+            raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
 
 
 @contextmanager

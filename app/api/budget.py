@@ -151,9 +151,8 @@ class LabelAsJson(Job):
         return list(map(with_explanation, members, explanations))
 
     def respond(self, items: list[Row], results: list[bytes]) -> Response:
-        name = ModelName(self.model.name, self.model.version)
         ids = [row.get("id") for row in items]
-        return Response(whole_answer(name, ids, results), media_type=JSON)
+        return Response(whole_answer(self.model.named, ids, results), media_type=JSON)
 
 
 class LabelAsCsv(Job):

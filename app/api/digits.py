@@ -156,4 +156,4 @@ class ReadDigits(Job):
         return digits
 
     def respond(self, items: list[Any], results: list[Digit]) -> Response:
-        return json_response(Digits(ModelName(self.model.name, self.model.version), results))
+        return json_response(Digits(self.model.named, results))

@@ -28,7 +28,6 @@ from app.ledger.shapes import Overview
 from app.ledger.spending import totals
 from app.ledger.writing import check_output
 from app.limits import Limits
-from app.trained import ModelName
 
 Reply = tuple[bytes, dict[str, str]]
 
@@ -42,11 +41,11 @@ def classify(model: Model, order: Order[ClassifyOptions], form: str, limits: Lim
         labelled = job.label(ledger, model.predictor)
         to_review = lines_to_review(labelled, review_order(labelled, review))
         classes = dict(labelled.schema.classes)
-        overview = Overview(named(model), summarise(labelled), classes, totals(labelled), to_review)
+        overview = Overview(model.named, summarise(labelled), classes, totals(labelled), to_review)
         return encode(overview), {}
     with scratch_file(form) as path:
         check_output(path, ledger.table)
-        write_labelled(path, job.label(ledger, model.predictor), named(model), review)
+        write_labelled(path, job.label(ledger, model.predictor), model.named, review)
         return path.read_bytes(), {
             "X-Lines-Read": str(len(ledger.table)),
             "X-Rows-Set-Aside": str(sum(ledger.table.set_aside_counts().values())),
@@ -58,13 +57,13 @@ def lines(model: Model, order: Order[LinesOptions], form: str, limits: Limits) -
     (ledger,) = job.open(model.predictor)
     page = slice(options.offset, options.offset + options.limit)
     labelled = job.label(ledger, model.predictor)
-    return encode(lines_of_class(labelled, question_of(options), page, named(model))), {}
+    return encode(lines_of_class(labelled, question_of(options), page, model.named)), {}
 
 
 def compare(model: Model, order: Order[CompareOptions], form: str, limits: Limits) -> Reply:
     pupils = next(iter(sources(order, "pupils")), None)
     question = question_of(order.options)
-    comparison = job_of(order, limits).compare(model.predictor, named(model), question, pupils)
+    comparison = job_of(order, limits).compare(model.predictor, model.named, question, pupils)
     if form == "json":
         return encode(comparison), {}
     if form == "csv":
@@ -90,10 +89,6 @@ def sources(order: Order[Any], field: str) -> list[Source]:
 
 def question_of(options: CompareOptions | LinesOptions) -> Question:
     return Question(options.label, options.by, options.group, options.matching, options.subject)
-
-
-def named(model: Model) -> ModelName:
-    return ModelName(model.name, model.version)
 
 
 @contextmanager

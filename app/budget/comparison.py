@@ -2,22 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from app.budget.evaluation import Folds
 from app.budget.metrics import Scores, shown
 from app.budget.taxonomy import Rows
+from app.listing import Listing
 
 LISTED = 15
 LONGEST_WORDING = 160
-
-
-class Summary(NamedTuple):
-    headers: list[str]
-    rows: list[list[str]]
-    title: str
 
 
 @dataclass(frozen=True)
@@ -25,11 +19,11 @@ class Comparison:
     scores: dict[str, Scores]
     folds: Folds
 
-    def tables(self) -> list[Summary]:
+    def tables(self) -> list[Listing]:
         by_group = [self._by_group()] if self.folds.groups else []
         return [self._overall(), *by_group, *map(self._by_label, self.scores)]
 
-    def confusions(self, name: str) -> Summary:
+    def confusions(self, name: str) -> Listing:
         scores = self.scores[name]
         decisions = scores.pooled
         wrong = decisions.truth != decisions.chosen
@@ -40,9 +34,9 @@ class Comparison:
             for (truth, chosen), count in pairs.most_common(LISTED)
         ]
         headers = ["Label", "Answer", "Predicted", "Lines", "Share of the class"]
-        return Summary(headers, rows, f"Most confused classes: {name}")
+        return Listing(headers, rows, f"Most confused classes: {name}")
 
-    def costliest(self, name: str, lines: Rows) -> Summary:
+    def costliest(self, name: str, lines: Rows) -> Listing:
         """The mistakes that add most to the log loss, one for each wording."""
         scores = self.scores[name]
         decisions = scores.pooled
@@ -58,9 +52,9 @@ class Comparison:
             if len(rows) == LISTED:
                 break
         headers = ["Line", "Label", "Answer", "Predicted", "Confidence", "Loss"]
-        return Summary(headers, list(rows.values()), f"Costliest mistakes: {name}")
+        return Listing(headers, list(rows.values()), f"Costliest mistakes: {name}")
 
-    def _overall(self) -> Summary:
+    def _overall(self) -> Listing:
         summaries = [scores.summary() for scores in self.scores.values()]
         rows = [
             [shown(key, 0)[0], *(shown(key, each[key])[1] for each in summaries)]
@@ -69,9 +63,9 @@ class Comparison:
         split = f"{self.folds.of_rows.max() + 1} random folds"
         if self.folds.groups:
             split = "each group left out in turn"
-        return Summary(["Score", *self.scores], rows, f"{len(self.folds.of_rows):,} lines, {split}")
+        return Listing(["Score", *self.scores], rows, f"{len(self.folds.of_rows):,} lines, {split}")
 
-    def _by_group(self) -> Summary:
+    def _by_group(self) -> Listing:
         losses = np.array(
             [
                 [each.summary()["log_loss"] for each in self.folds.by_group(scores).values()]
@@ -83,14 +77,14 @@ class Comparison:
             [*self.folds.groups, "Mean"], [*sizes, ""], [*losses, losses.mean(0)], strict=True
         )
         rows = [[name, size, *(f"{loss:.4f}" for loss in line)] for name, size, line in lines]
-        return Summary(["Group", "Lines", *self.scores], rows, "Log loss by group")
+        return Listing(["Group", "Lines", *self.scores], rows, "Log loss by group")
 
-    def _by_label(self, name: str) -> Summary:
+    def _by_label(self, name: str) -> Listing:
         rows = [
             [label, f"{each.log_loss:.4f}", f"{each.accuracy:.2%}", f"{each.calibration_error:.4f}"]
             for label, each in self.scores[name].labels.items()
         ]
-        return Summary(
+        return Listing(
             ["Label", "Log loss", "Accuracy", "Calibration error"], rows, f"By label: {name}"
         )
 

@@ -1,7 +1,6 @@
 """Probabilities as text: JSON members, and CSV in the competition's submission format."""
 
 import json
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -11,11 +10,10 @@ from numba import njit
 from numpy.typing import NDArray
 
 from app.budget.taxonomy import Schema
-from app.cells import as_text
+from app.cells import as_csv_cell
 
 DECIMALS = 9
 BLANK = b"0." + b"0" * DECIMALS
-NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _THREE_DIGITS = np.array([list(b"%03d" % number) for number in range(1000)], np.uint8)
 
 
@@ -71,8 +69,9 @@ def _csv_form(schema: Schema) -> tuple[bytes, Form]:
 
 
 def _cell(value: object) -> bytes:
-    text = as_text(value) if isinstance(value, str) else "" if value is None else str(value)
-    return ('"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text).encode()
+    if isinstance(value, str):
+        return as_csv_cell(value).encode()
+    return b"" if value is None else str(value).encode()
 
 
 @njit(cache=True, nogil=True)

@@ -13,6 +13,7 @@ from app.cli.ledger_options import (
     SheetOption,
     TextOption,
 )
+from app.files import protect_inputs
 
 
 def classify(
@@ -35,9 +36,8 @@ def classify(
     from app.ledger.job import Job
     from app.ledger.opening import Reading, sources_at
     from app.ledger.overview import summarise
-    from app.ledger.overwriting import protect_answers, protect_inputs
+    from app.ledger.overwriting import protect_answers
     from app.ledger.writing import check_output
-    from app.trained import ModelName
 
     protect_inputs(output, [file, *(answers_from or ())])
     settings = settings_for(models)
@@ -50,8 +50,7 @@ def classify(
         check_output(output, ledger.table, file)
         labelled = job.label(ledger, model.predictor)
         protect_answers(output, labelled, settings)
-        name = ModelName(model.name, model.version)
-        written = write_labelled(output, labelled, name, review, progress)
+        written = write_labelled(output, labelled, model.named, review, progress)
     note("\n  ".join(summarise(labelled).sentences()))
     note(f"Model: {model.name} ({model.version}).")
     for path in written:

@@ -25,6 +25,7 @@ from app.cli.ledger_options import (
     SheetOption,
     TextOption,
 )
+from app.files import protect_inputs
 
 if TYPE_CHECKING:
     from app.ledger.shapes import Comparison
@@ -67,8 +68,6 @@ def compare(
     from app.ledger.compare import Question
     from app.ledger.job import Job
     from app.ledger.opening import Reading, Source, sources_at
-    from app.ledger.overwriting import protect_inputs
-    from app.trained import ModelName
 
     if report:
         protect_inputs(report, [*files, *(answers_from or ()), *([pupils] if pupils else ())])
@@ -79,7 +78,7 @@ def compare(
         earlier = sources_at(answers_from or ())
         comparison = Job(sources_at(files), reading, settings, earlier, progress=progress).compare(
             model.predictor,
-            ModelName(model.name, model.version),
+            model.named,
             Question(label, by or (), group or (), matching, subject),
             Source(pupils.name, pupils) if pupils else None,
         )

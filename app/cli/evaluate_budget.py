@@ -18,6 +18,7 @@ from app.cli.common import (
 )
 from app.cli.ledger_options import AmountOption, DecimalOption, SheetOption, TextOption
 from app.errors import InputError
+from app.files import protect_inputs
 
 Contender = StrEnum("Contender", "current starter default numeric classic forest interactions")
 
@@ -48,7 +49,6 @@ def evaluate_budget(
     from app.budget.comparison import Comparison
     from app.budget.evaluation import Folds
     from app.budget.training import fingerprint
-    from app.ledger.overwriting import protect_inputs
     from app.ledger.reading import read_table
     from app.ledger.training_files import Choice, gather, group_values
 

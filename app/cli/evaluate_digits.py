@@ -14,6 +14,7 @@ from app.cli.common import (
     progress_display,
     settings_for,
 )
+from app.files import protect_inputs
 
 
 def evaluate_digits(
@@ -25,6 +26,8 @@ def evaluate_digits(
     from app.digits.datasets import load_split
     from app.digits.evaluation import DIGIT_HEADERS, evaluate
 
+    if report:
+        protect_inputs(report, [path])
     settings = settings_for(models)
     with progress_display() as progress:
         digits, test = load_split(path, settings, progress)

@@ -8,6 +8,7 @@ import typer
 from app.cli.budget_options import LabelsOption
 from app.cli.common import ReportOption, note, print_table, progress_display, settings_for
 from app.cli.ledger_options import DecimalOption, SheetOption, TextOption
+from app.files import protect_inputs
 
 
 def explore(
@@ -20,7 +21,6 @@ def explore(
 ) -> None:
     """Summarise a file's columns, amounts, classes and commonest words."""
     from app.ledger import exploring
-    from app.ledger.overwriting import protect_inputs
     from app.ledger.reading import read_table
 
     if report:

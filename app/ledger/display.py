@@ -1,19 +1,13 @@
 """A comparison as tables of text, for the terminal and the report."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from app.ledger.shapes import Comparison, Group
+from app.listing import Listing
 
 # A class is folded into "Other classes" when it stays under this part of every group's total.
 SMALL = 0.005
 WORDINGS_SHOWN = 40
-
-
-class Listing(NamedTuple):
-    headers: list[str]
-    rows: list[list[str]]
-    title: str
 
 
 def title_of(comparison: Comparison) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from app.budget.comparison import Summary
 from app.budget.words import words
 from app.errors import InputError
 from app.ledger.amounts import read_numbers
@@ -15,6 +14,7 @@ from app.ledger.answers import label_headers
 from app.ledger.columns import Columns, choose_columns
 from app.ledger.kinds import FIGURES, Kind, kind_of
 from app.ledger.table import Table, folded
+from app.listing import Listing
 
 COMMONEST_WORDS = 20
 MOST_BINS = 12
@@ -25,24 +25,24 @@ FTE_EDGES = (0.25, 0.5, 0.75, 1.0, 1.25, 2.0, 5.0)
 
 @dataclass(frozen=True)
 class Exploration:
-    columns: Summary
+    columns: Listing
     # Lines by bin for each column of amounts or FTE, and by class for each label.
     histograms: dict[str, dict[str, int]]
     classes: dict[str, dict[str, int]]
     words: dict[str, int]
 
-    def tables(self) -> list[Summary]:
+    def tables(self) -> list[Listing]:
         tables = [self.columns]
         tables += [_bars(name, "Value", counts) for name, counts in self.histograms.items()]
         tables += [self.labels()] if self.classes else []
         return tables + ([_bars("Commonest words", "Word", self.words)] if self.words else [])
 
-    def labels(self) -> Summary:
+    def labels(self) -> Listing:
         rows = [
             [label, f"{len(counts):,}", *_commonest(Counter(counts)), list(counts)[-1]]
             for label, counts in self.classes.items()
         ]
-        return Summary(["Label", "Classes", "Commonest", "Share", "Rarest"], rows, "Labels")
+        return Listing(["Label", "Classes", "Commonest", "Share", "Rarest"], rows, "Labels")
 
 
 def explore(
@@ -78,7 +78,7 @@ def explore(
         if any(table.columns[header])
     }
     title = f"{table.name}: {len(table):,} lines"
-    columns = Summary(["Column", "Type", "Missing", "Summary"], rows, title)
+    columns = Listing(["Column", "Type", "Missing", "Summary"], rows, title)
     return Exploration(columns, histograms, classes, _commonest_words(table, chosen))
 
 
@@ -145,10 +145,10 @@ def _commonest_words(table: Table, chosen: Columns) -> dict[str, int]:
     return dict(counts.most_common(COMMONEST_WORDS))
 
 
-def _bars(title: str, heading: str, counts: dict[str, int]) -> Summary:
+def _bars(title: str, heading: str, counts: dict[str, int]) -> Listing:
     most = max(counts.values())
     rows = [
         [name, f"{count:,}", "#" * round(BAR_LENGTH * count / most)]
         for name, count in counts.items()
     ]
-    return Summary([heading, "Count", ""], rows, title)
+    return Listing([heading, "Count", ""], rows, title)

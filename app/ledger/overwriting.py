@@ -1,6 +1,5 @@
-"""Refuses an output that would replace an input, or a person's work."""
+"""Refuses an output that would replace a person's answers."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from app.errors import InputError, LimitError
@@ -8,12 +7,6 @@ from app.ledger.answers import is_classified, read_answers
 from app.ledger.classify import Labelled
 from app.ledger.reading import read_table
 from app.limits import Limits
-
-
-def protect_inputs(output: Path, inputs: Sequence[Path]) -> None:
-    for path in inputs:
-        if output.exists() and output.samefile(path):
-            raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
 
 
 def protect_answers(output: Path, labelled: Labelled, limits: Limits) -> None:

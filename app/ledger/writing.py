@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.cells import as_text
+from app.cells import as_csv_cell, as_text
 from app.errors import InputError, LimitError
 from app.files import written_whole
 from app.ledger.output import (
@@ -27,8 +27,6 @@ __all__ = ["DOUBTFUL", "Classified", "LabelColumn", "check_output", "write_class
 EXCEL_LINES = 1_048_575
 EXCEL_COLUMNS = 16_384
 PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-# A spreadsheet in another country splits at semicolons or tabs, which could bare a formula.
-NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def check_output(path: Path, table: Table, source: Path | None = None) -> None:
@@ -85,8 +83,7 @@ def _write_lines(path: Path, columns: Sequence[OutputColumn], progress: Progress
 def _csv_cell(style: Style, cell: str) -> str:
     if style not in TEXT_STYLES or (cell[:1] == "-" and PLAIN_NUMBER.fullmatch(cell)):
         return cell
-    cell = as_text(cell)
-    return '"' + cell.replace('"', '""') + '"' if NEEDS_QUOTES.search(cell) else cell
+    return as_csv_cell(cell)
 
 
 def _write_set_aside(path: Path, table: Table) -> None:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from app.budget.comparison import Comparison, Summary
+from app.budget.comparison import Comparison
 from app.budget.taxonomy import Rows
+from app.listing import Listing
 from app.reports.page import ACCENT, INK, MUTED, Section, Table, chart, render
 
 COLOURS = (INK, ACCENT, "#4c9a63", "#d9a521", "#7d5ba6", "#3aa6b9", "#333333")
@@ -28,7 +29,7 @@ def write_report(path: Path, title: str, comparison: Comparison, rows: Rows) -> 
     render(path, title, [_section(overall), reliability, *map(_section, details)])
 
 
-def _section(summary: Summary) -> Section:
+def _section(summary: Listing) -> Section:
     return Section(summary.title, Table(summary.headers, summary.rows) if summary.rows else "None.")
 
 
