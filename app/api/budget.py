@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 
 from app.api.bodies import media_type, read_body
 from app.api.budget_json import label_members, whole_answer, with_explanation
-from app.api.budget_rows import Row, parse_csv, parse_rows
+from app.api.budget_rows import parse_csv, parse_rows
 from app.api.errors import REFUSALS
 from app.api.jobs import Job
 from app.api.parsing import parse_query, require_json
@@ -26,6 +26,7 @@ from app.budget.explain import explain
 from app.budget.export import probabilities_csv
 from app.budget.taxonomy import STANDARD
 from app.errors import InputError
+from app.ledger.rows import Row
 from app.trained import ModelName
 
 router = APIRouter(route_class=DirectRoute, tags=["budget"])

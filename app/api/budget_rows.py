@@ -9,12 +9,10 @@ from starlette.exceptions import HTTPException
 from app.api.parsing import Item, json_type, parse_items
 from app.budget.taxonomy import Schema
 from app.errors import InputError, LimitError, closest, excerpt
+from app.ledger.formats.workbook import SIGNATURES
 from app.ledger.reading import read_table
-from app.ledger.rows import prediction_rows
+from app.ledger.rows import Row, prediction_rows
 from app.limits import Limits
-
-Row = dict[str, Any]
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class RowList(msgspec.Struct, forbid_unknown_fields=True):
@@ -27,7 +25,7 @@ def parse_rows(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
 
 
 def parse_csv(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
-    if body.startswith(WORKBOOK_SIGNATURES):
+    if body.startswith(SIGNATURES):
         raise HTTPException(415, "This is a workbook, not CSV. Send it to /budget/classify.")
     table = read_table(
         body, name="the request", limits=limits, every_row=True, line_limit="max_batch"

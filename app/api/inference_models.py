@@ -22,6 +22,7 @@ from app.api.tensors import (
     encode_outputs,
 )
 from app.catalog import Model
+from app.digits.bitmaps import without_channel
 from app.errors import InputError, excerpt
 
 Arrays = dict[str, NDArray[Any]]
@@ -78,9 +79,7 @@ class InferDigits(Inference):
         images = inputs["images"]
         if images.dtype == object:
             return [image or "" for image in images.ravel()]
-        if images.ndim == 4 and 1 in (images.shape[1], images.shape[3]):
-            images = images.squeeze(3 if images.shape[3] == 1 else 1)
-        images = np.atleast_2d(images)
+        images = np.atleast_2d(without_channel(images))
         self.settings.check("max_batch", len(images), "images in the request")
         return list(images)
 

@@ -1,6 +1,5 @@
 """Corrects a model with a district's own answers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +21,7 @@ from app.budget.predictor import Predictor
 from app.budget.targets import frequencies, targets_of
 from app.budget.taxonomy import Answers, Rows
 from app.budget.trust import Evidence, Trust, Weights, familiarity_of
+from app.progress import Report
 from app.trained import State
 
 EMPHASIS = by_kind(
@@ -49,8 +49,6 @@ REVIEW_RATE = 1.8
 REVIEW_TRUST = Trust(np.zeros(1), np.array([Weights(1, 1, 1, 0.01)]))
 # The answers speak for a class once the prior gave one of their lines this much of it.
 COVERING_BELIEF = np.float32(0.25)
-
-Report = Callable[[int, int], None]
 
 
 class Adapted(Predictor):

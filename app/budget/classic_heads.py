@@ -1,6 +1,5 @@
 """The classifiers of the published recipes: fitted by scikit-learn, kept as arrays."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -16,8 +15,7 @@ from sklearn.preprocessing import MaxAbsScaler
 from app.budget.network import Floats
 from app.budget.targets import frequencies
 from app.budget.taxonomy import Schema
-
-Report = Callable[[int, int], None]
+from app.progress import Report
 
 TREES_A_LABEL = 50
 ROWS_A_TREE = 10_000  # A tree's size grows with its rows.

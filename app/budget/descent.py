@@ -1,7 +1,6 @@
 """Fits a network by stochastic gradient descent, with AdaGrad steps and dropout."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ from app.budget.network import (
     rounded,
     scales_of,
 )
+from app.progress import Report
 
 STEPS_BETWEEN_REPORTS = 20_000
 DROPPED_WITH_THEIR_WORD = (
@@ -89,7 +89,7 @@ def fit_network(
     units: Floats,
     rates: Rates,
     steps: int,
-    report: Callable[[int, int], None],
+    report: Report,
 ) -> Network:
     """`units`, shape (hidden, columns), is where `output` starts. With none, the fit is linear."""
     random = np.random.default_rng(len(units))

@@ -7,11 +7,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from app.budget.network import Floats
-from app.budget.taxonomy import Schema
+from app.budget.taxonomy import NO_LABEL, STATUS, Schema
 
-STATUS = "Operating_Status"
 OPERATING = "Operating_Status__PreK-12 Operating"
-NO_LABEL = "NO_LABEL"
 # The share of answers that may break the rule before a label is let off it.
 TOLERATED = 0.05
 

@@ -29,6 +29,7 @@ TEXT_FIELDS = (
     "text",
 )
 NUMERIC_FIELDS = ("FTE", "Total")
+STATUS, NO_LABEL = "Operating_Status", "NO_LABEL"
 
 # Education Resource Strategies' labels, in the order of DrivenData's "Box-Plots for Education".
 CLASSES: dict[str, tuple[str, ...]] = {

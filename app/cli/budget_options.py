@@ -12,6 +12,7 @@ from app.progress import Progress
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from pathlib import Path
 
     from app.budget.evaluation import Trial
     from app.ledger.table import Table
@@ -25,6 +26,21 @@ LabelsOption = Annotated[
 NumericOption = Annotated[
     list[str] | None, typer.Option(metavar="COL", help="A column of numbers to read. Repeatable.")
 ]
+
+
+def read_labelled(
+    file: Path,
+    labels: list[str] | None,
+    sheets: list[str] | None,
+    settings: Settings,
+    progress: Progress,
+) -> Table:
+    """The nine labels are about spending, but a user's own may describe revenue too."""
+    from app.ledger.reading import read_table
+
+    return read_table(
+        file, limits=settings, progress=progress, sheets=sheets or (), with_revenue=bool(labels)
+    )
 
 
 def trial_of(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.budget_options import LabelsOption, NumericOption, trial_of
+from app.cli.budget_options import LabelsOption, NumericOption, read_labelled, trial_of
 from app.cli.common import (
     ModelsOption,
     ReportOption,
@@ -49,7 +49,6 @@ def evaluate_budget(
     from app.budget.comparison import Comparison
     from app.budget.evaluation import Folds
     from app.budget.training import fingerprint
-    from app.ledger.reading import read_table
     from app.ledger.training_files import Choice, gather, group_values
 
     if report:
@@ -64,9 +63,7 @@ def evaluate_budget(
     choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
 
     with progress_display() as progress:
-        table = read_table(
-            file, limits=settings, progress=progress, sheets=sheet or (), with_revenue=bool(labels)
-        )
+        table = read_labelled(file, labels, sheet, settings, progress)
         values = group_values(table, group) if group else None
         training = gather([table], choice, current.predictor.schema if current else None)
         trial = trial_of([table], training, settings, progress)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from app.cli.budget_options import LabelsOption, NumericOption, trial_of
+from app.cli.budget_options import LabelsOption, NumericOption, read_labelled, trial_of
 from app.cli.common import (
     ModelsOption,
     UseOption,
@@ -44,22 +44,12 @@ def train_budget(
 
     from app.budget.metrics import shown
     from app.budget.training import train, train_builtin
-    from app.ledger.reading import read_table
     from app.ledger.training_files import Choice, gather
 
     settings = settings_for(models)
     with progress_display() as progress:
         if files:
-            tables = [
-                read_table(
-                    file,
-                    limits=settings,
-                    progress=progress,
-                    sheets=sheet or (),
-                    with_revenue=bool(labels),
-                )
-                for file in files
-            ]
+            tables = [read_labelled(file, labels, sheet, settings, progress) for file in files]
             choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
             trial = trial_of(tables, gather(tables, choice), settings, progress)
             trained = train(recipe, trial, ", ".join(file.name for file in files), progress)

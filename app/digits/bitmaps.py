@@ -58,6 +58,13 @@ def check_numbers(numbers: NDArray[Any], name: str) -> NDArray[Any]:
     return numbers if numbers.ndim == 2 and min(numbers.shape) > 1 else _fold(numbers, name)
 
 
+def without_channel(images: NDArray[Any]) -> NDArray[Any]:
+    """A stack of images without its one channel, whether that comes first or last."""
+    if images.ndim == 4 and 1 in (images.shape[1], images.shape[3]):
+        return images.squeeze(3 if images.shape[3] == 1 else 1)
+    return images
+
+
 def in_range(numbers: NDArray[Any]) -> bool:
     kind = numbers.dtype.kind
     return kind in "bui" or (kind == "f" and float(np.abs(numbers).max()) <= LARGEST_TONE)

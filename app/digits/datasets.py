@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from app.digits.arrays import DIGITS, Floats, Integers
+from app.digits.bitmaps import without_channel
 from app.digits.folders import ZIP_ERRORS, File, files_in, open_zip
 from app.digits.inputs import list_inks
 from app.errors import InputError, excerpt
@@ -102,8 +103,7 @@ def _load_arrays(path: Path, limits: Limits) -> Dataset:
             images, labels = arrays["images"], arrays["labels"]
     except ZIP_ERRORS:
         raise InputError(f"{path} is damaged, or holds objects where numbers belong.") from None
-    if images.ndim == 4 and 1 in (images.shape[1], images.shape[3]):
-        images = images.squeeze(3 if images.shape[3] == 1 else 1)
+    images = without_channel(images)
     if images.ndim not in (2, 3) or images.size == 0:
         raise InputError(f"The images in {path} have shape {images.shape}, not (n, height, width).")
     names = [f"{path}[{row}]" for row in range(len(images))]

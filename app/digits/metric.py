@@ -1,12 +1,11 @@
 """Learn a distance under which digits of one class lie close together."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.random import Generator
 
 from app.digits.arrays import Floats, Integers
 from app.digits.neighbours import CLASSES, Metric
+from app.progress import Report
 
 COMPONENTS = 128
 HIDDEN = 384
@@ -51,7 +50,7 @@ class MetricLearner:
         labels: Integers,
         order: Integers,
         rate: float,
-        on_step: Callable[[int, int], None],
+        on_step: Report,
     ) -> None:
         """Gradient descent over the rows in `order`, at a rate that warms up and then fades."""
         steps = len(order) // BATCH

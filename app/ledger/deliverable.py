@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from app.ledger.classify import Labelled
+from app.ledger.output import Classified, LabelColumn
 from app.ledger.overview import summarise
 from app.ledger.review import review_order
 from app.ledger.spending import totals
-from app.ledger.writing import Classified, LabelColumn, write_classified
+from app.ledger.writing import write_classified
 from app.progress import Progress, silent
 from app.trained import ModelName
 

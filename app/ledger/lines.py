@@ -9,10 +9,10 @@ from app.ledger.classify import Labelled
 from app.ledger.compare import Question, lines_in_question
 from app.ledger.grouping import find_groups
 from app.ledger.opening import one_of
+from app.ledger.output import DOUBTFUL
 from app.ledger.shapes import Label, Line, LinePage
 from app.ledger.spending import spending_classes
 from app.ledger.wordings import Chances, Floats, Indices, largest_in_each
-from app.ledger.writing import DOUBTFUL
 from app.trained import ModelName
 
 ALTERNATIVES = 3

@@ -39,7 +39,6 @@ class Classified:
     # The lines to check, first to last.
     review: Sequence[int]
     summary: Sequence[Sequence[str | float | int | None]] = ()
-    doubtful: float = DOUBTFUL
 
 
 class Style(Enum):

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.budget.taxonomy import NO_LABEL, STATUS
 from app.ledger.classify import Labelled
 from app.ledger.ranges import margins
 from app.ledger.shapes import Amount
 from app.ledger.wordings import Chances, Floats, Indices, Wordings, adder
 
-STATUS, NON_OPERATING, NO_LABEL = "Operating_Status", "Non-Operating", "NO_LABEL"
+NON_OPERATING = "Non-Operating"
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.budget.taxonomy import NO_LABEL
 from app.ledger.ranges import evened_out
 from app.ledger.shapes import Difference
-from app.ledger.spending import NO_LABEL, NON_OPERATING, Spending, to_the_cent
+from app.ledger.spending import NON_OPERATING, Spending, to_the_cent
 
 
 class Pair:

@@ -9,11 +9,9 @@ from app.cells import as_csv_cell, as_text
 from app.errors import InputError, LimitError
 from app.files import written_whole
 from app.ledger.output import (
-    DOUBTFUL,
     SET_ASIDE_HEADERS,
     TEXT_STYLES,
     Classified,
-    LabelColumn,
     OutputColumn,
     Style,
     output_columns,
@@ -21,8 +19,6 @@ from app.ledger.output import (
 )
 from app.ledger.table import Table
 from app.progress import Progress, silent
-
-__all__ = ["DOUBTFUL", "Classified", "LabelColumn", "check_output", "write_classified"]
 
 EXCEL_LINES = 1_048_575
 EXCEL_COLUMNS = 16_384

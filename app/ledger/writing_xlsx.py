@@ -17,6 +17,7 @@ import xlsxwriter
 from app.ledger import answers
 from app.ledger.layout.sheets import OWN_SHEETS
 from app.ledger.output import (
+    DOUBTFUL,
     SET_ASIDE_HEADERS,
     TEXT_STYLES,
     Classified,
@@ -142,10 +143,7 @@ def _add_review_aids(
             "error_message": "Choose a class from the list, or leave the cell blank.",
         }
         sheet.data_validation(1, answer, last, answer, choices)
-        doubt = (
-            f"=AND(${column_letters(confidence)}2<{classified.doubtful},"
-            f'${column_letters(answer)}2="")'
-        )
+        doubt = f'=AND(${column_letters(confidence)}2<{DOUBTFUL},${column_letters(answer)}2="")'
         rule = {"type": "formula", "criteria": doubt, "format": tint}
         sheet.conditional_format(1, predicted, last, confidence, rule)
     mark = {

@@ -12,9 +12,10 @@ import xlsxwriter
 from app.budget.taxonomy import CLASSES, STANDARD
 from app.errors import LimitError
 from app.ledger.columns import choose_columns
+from app.ledger.output import Classified, LabelColumn
 from app.ledger.reading import read_table
 from app.ledger.rows import ledger_rows, prediction_rows
-from app.ledger.writing import Classified, LabelColumn, write_classified
+from app.ledger.writing import write_classified
 from app.limits import MEGABYTE, Limits
 
 ACCOUNTS = ["Salaries", "Health insurance", "Textbooks", "Travel", "Fuel", "Software licences"]

@@ -12,9 +12,9 @@ import openpyxl
 from app.budget.taxonomy import CLASSES
 from app.ledger.answers import read_answers
 from app.ledger.columns import choose_columns
+from app.ledger.output import Classified, LabelColumn
 from app.ledger.reading import read_table
 from app.ledger.rows import line_amounts
-from app.ledger.writing import Classified, LabelColumn
 
 
 def read(text, **options):

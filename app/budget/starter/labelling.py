@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from app.budget.starter.composing import NONE, Lines, is_base_pay
 from app.budget.starter.vocabulary import Shares, Vocabulary
-from app.budget.taxonomy import CLASSES
+from app.budget.taxonomy import CLASSES, NO_LABEL, STATUS
 
 # For each label, an array of (lines, classes).
 Chances = dict[str, NDArray[np.float32]]
@@ -28,7 +28,6 @@ TOKEN_DOLLARS = 1
 SALARY_DOLLARS = 10_000
 DOUBT_OF_A_SALARY = 0.2
 
-STATUS = "Operating_Status"
 OPERATING = CLASSES[STATUS].index("PreK-12 Operating")
 
 
@@ -62,7 +61,7 @@ def probabilities(chances: Chances) -> NDArray[np.float32]:
     outside = 1 - chances[STATUS][:, OPERATING]
     chances = dict(chances)
     for label in CLASSES.keys() - {STATUS}:
-        _move(chances, label, "NO_LABEL", outside)
+        _move(chances, label, NO_LABEL, outside)
     return np.hstack([chances[label] for label in CLASSES]).clip(0, 1)
 
 
@@ -73,7 +72,7 @@ def draw_classes(
     drawn = {label: _draw(chances[label], random) for label in CLASSES}
     drawn["Use"] = _uses(vocabulary).argmax(axis=1)[drawn["Function"]]
     for label in CLASSES.keys() - {STATUS}:
-        drawn[label][drawn[STATUS] != OPERATING] = CLASSES[label].index("NO_LABEL")
+        drawn[label][drawn[STATUS] != OPERATING] = CLASSES[label].index(NO_LABEL)
     return {label: np.array(CLASSES[label], object)[drawn[label]] for label in CLASSES}
 
 
