@@ -2,7 +2,7 @@
 
 import sys
 
-from app.cli.main import main
+from inkledger.cli.main import main
 
 if __name__ == "__main__":
     main(["train", "digits", *sys.argv[1:]])

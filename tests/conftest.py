@@ -3,12 +3,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from app.catalog import current_model
-from app.settings import Settings
+from inkledger.catalog import current_model
+from inkledger.digits.images.tiles import as_tile
+from inkledger.kinds import BUDGET, DIGITS
+from inkledger.settings import Settings
+from tests.samples import pixels
 from tests.servers import running_server
 
 hypothesis_settings.register_profile(
@@ -43,12 +47,12 @@ def models(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def digits_model(models):
-    return current_model("digits", Settings()).predictor
+    return current_model(DIGITS, Settings()).predictor
 
 
 @pytest.fixture(scope="session")
 def budget_model(models):
-    return current_model("budget", Settings()).predictor
+    return current_model(BUDGET, Settings()).predictor
 
 
 @pytest.fixture(scope="session")
@@ -57,7 +61,7 @@ def cli(models):
 
     def run(*arguments, fails=False, env=None):
         result = subprocess.run(
-            [sys.executable, "-m", "app", *map(str, arguments)],
+            [sys.executable, "-m", "inkledger", *map(str, arguments)],
             capture_output=True,
             encoding="utf-8",
             env=os.environ | (env or {}),
@@ -80,3 +84,9 @@ def server(models, tmp_path_factory):
 def http(server):
     with server.client() as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def tiles():
+    """A plain tile of each digit, so that `tiles[7]` is a 7. No model or generator has a say."""
+    return np.stack([as_tile(pixels(digit).astype(np.float32)) for digit in range(10)])

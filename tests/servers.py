@@ -56,7 +56,7 @@ def running_server(folder, **settings):
     variables = {f"INKLEDGER_{name.upper()}": str(value) for name, value in settings.items()}
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [sys.executable, "-m", "app", "serve", "--port", str(port)],
+            [sys.executable, "-m", "inkledger", "serve", "--port", str(port)],
             env=os.environ | variables,
             stdout=output,
             stderr=output,

@@ -8,15 +8,16 @@ from pathlib import Path
 import pytest
 from sklearn.utils.validation import check_is_fitted
 
-import app
-from app.catalog import builtin_folder, current_model
-from app.errors import ModelError
-from app.settings import Settings
-from app.store.shelf import Shelf
+import inkledger
+from inkledger.catalog import builtin_folder, current_model
+from inkledger.errors import ModelError
+from inkledger.kinds import BUDGET, DIGITS
+from inkledger.settings import Settings
+from inkledger.store.folder import ModelFolder
 from tests.samples import bitmap, pixels
 from tests.servers import running_server
 
-ROOT = Path(app.__file__).parents[1]
+ROOT = Path(inkledger.__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +39,7 @@ def folder(trained, tmp_path):
 
 
 def served(folder):
-    return current_model("digits", Settings(models=folder))
+    return current_model(DIGITS, Settings(models=folder))
 
 
 def test_later_version_waits_for_use_and_built_in_comes_back(cli, folder, trained):
@@ -59,16 +60,16 @@ def test_use_refuses_a_version_that_will_not_load(cli, folder, trained):
             version
             in cli("models", "use", "digits", version, "--models", folder, fails=True).stderr
         )
-    assert Shelf(folder, "digits").current() == first
+    assert ModelFolder(folder, "digits").current() == first
 
 
 def test_load_model_gives_a_fitted_estimator(folder):
     for path in (served(folder).folder, str(served(folder).folder / "model.joblib")):
-        estimator = app.load_model(path)
+        estimator = inkledger.load_model(path)
         check_is_fitted(estimator)
         assert estimator.predict([pixels(7).ravel()]).tolist() == [1]
     with pytest.raises(ModelError, match="not a saved version"):
-        app.load_model(folder / "digits")
+        inkledger.load_model(folder / "digits")
 
 
 @pytest.mark.parametrize("shown", [False, True])
@@ -81,16 +82,22 @@ def test_own_digits_stay_private_unless_a_setting_allows(folder, tmp_path, shown
 
 
 def test_built_in_key_follows_the_vocabulary(tmp_path):
-    shutil.copytree(ROOT / "app", tmp_path / "app", ignore=shutil.ignore_patterns("__pycache__"))
+    copy = tmp_path / "app"
+    shutil.copytree(ROOT / "app", copy, ignore=shutil.ignore_patterns("__pycache__"))
     ask = (
-        "from app.catalog import builtin_folder; from app.settings import Settings;"
-        "print(builtin_folder('budget', Settings()))"
+        "from inkledger.catalog import builtin_folder;"
+        "from inkledger.settings import Settings; from inkledger.kinds import BUDGET;"
+        "print(builtin_folder(BUDGET, Settings()))"
     )
 
     def in_copy():
-        return subprocess.check_output([sys.executable, "-c", ask], cwd=tmp_path, text=True).strip()
+        return subprocess.check_output([sys.executable, "-c", ask], cwd=copy, text=True).strip()
 
-    assert in_copy() == str(builtin_folder("budget", Settings()))
-    with (tmp_path / "app/budget/starter/fund.ini").open("a") as vocabulary:
+    assert in_copy() == str(builtin_folder(BUDGET, Settings()))
+    for heading in ("starter/README.md", "training/scoreboard.py"):
+        with (copy / "inkledger/budget" / heading).open("a") as file:
+            file.write("# A heading\n")
+    assert in_copy() == str(builtin_folder(BUDGET, Settings()))
+    with (copy / "inkledger/budget/starter/fund.ini").open("a") as vocabulary:
         vocabulary.write("\n")
-    assert in_copy() != str(builtin_folder("budget", Settings()))
+    assert in_copy() != str(builtin_folder(BUDGET, Settings()))

@@ -3,11 +3,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import app
-from app.client import Client, ServiceError
+import inkledger
+from inkledger.client import Client, ServiceError
 from tests.samples import bitmap, likeliest, pixels, png
 
-EXAMPLES = Path(app.__file__).parent / "web" / "examples"
+EXAMPLES = Path(inkledger.__file__).parent / "web" / "examples"
 
 
 @pytest.fixture(scope="module")

@@ -4,14 +4,15 @@ import csv
 from functools import partial
 from itertools import cycle
 
-from app.budget.explain import explain
-from app.budget.features import Lines
-from app.budget.recipes import CLASSIC, DEFAULT, fit
-from app.budget.starter.generate import generate_rows
-from app.budget.targets import targets_of
-from app.budget.taxonomy import CLASSES, STANDARD
-from app.catalog import builtin_model
-from app.settings import Settings
+from inkledger.budget.model.explain import explain
+from inkledger.budget.model.features import Lines
+from inkledger.budget.model.recipes import CLASSIC, DEFAULT, fit
+from inkledger.budget.model.targets import targets_of
+from inkledger.budget.starter.generate import generate_rows
+from inkledger.budget.taxonomy import CLASSES, STANDARD
+from inkledger.catalog import builtin_model
+from inkledger.kinds import BUDGET
+from inkledger.settings import Settings
 
 TRAINING_ROWS = 4_050
 BATCH = 10_000
@@ -19,7 +20,7 @@ MANY_ROWS = 400_000
 
 
 def cases(bench) -> None:
-    starter = builtin_model("budget", Settings()).predictor
+    starter = builtin_model(BUDGET, Settings()).predictor
     rows, answers = generate_rows(TRAINING_ROWS, seed=1)
     lines, targets = Lines(STANDARD, rows), targets_of(STANDARD, answers)
     fresh, _ = generate_rows(BATCH, seed=2)

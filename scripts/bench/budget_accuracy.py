@@ -8,14 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from app.budget.evaluation import Folds, Trial
-from app.budget.metrics import Scores
-from app.budget.targets import targets_of
-from app.budget.training import STARTER_SCORES
-from app.catalog import builtin_model
-from app.ledger.reading import read_table
-from app.ledger.training import training_rows
-from app.settings import Settings
+from inkledger.budget.model.targets import targets_of
+from inkledger.budget.training.evaluation import Folds, TrainingSet
+from inkledger.budget.training.metrics import Scores
+from inkledger.budget.training.train import STARTER_SCORES
+from inkledger.catalog import builtin_model
+from inkledger.kinds import BUDGET
+from inkledger.ledger.reading.reader import read_table
+from inkledger.ledger.review.lessons import training_rows
+from inkledger.settings import Settings
 
 DISTRICTS = "ABCDEFG"
 # The vocabulary was written, and every design chosen, without reading these districts' rows.
@@ -24,12 +25,12 @@ RECIPES = ("default", "classic")
 MEASURES = ("log_loss", "accuracy", "calibration_error")
 
 
-def labelled_districts(data: Path, starter) -> tuple[Trial, np.ndarray]:
+def labelled_districts(data: Path, starter) -> tuple[TrainingSet, np.ndarray]:
     table = read_table(data / "budget" / "labelled_4050.csv")
     training = training_rows(table)
     targets = targets_of(training.schema, training.answers)
     districts = np.array(table.columns["District"])[training.lines]
-    return Trial(training.schema, training.rows, targets, lambda: starter), districts
+    return TrainingSet(training.schema, training.rows, targets, lambda: starter), districts
 
 
 def measures(scores: Scores) -> dict[str, float]:
@@ -46,7 +47,7 @@ def mean_over(names: str, scores: Scores, districts: np.ndarray) -> dict[str, fl
     return {key: round(float(np.mean([one[key] for one in each])), 4) for key in each[0]}
 
 
-def unread_scores(trial: Trial, districts: np.ndarray) -> dict[str, float]:
+def unread_scores(trial: TrainingSet, districts: np.ndarray) -> dict[str, float]:
     """What the starter's manifest records."""
     mean = mean_over(UNREAD, trial.score(trial.starter()), districts)
     return {name: round(mean[name], 3) for name in (*MEASURES, "function_accuracy")}
@@ -63,7 +64,7 @@ def main() -> None:
     options = parser.parse_args()
     if not os.environ.get("INKLEDGER_DATA"):
         sys.exit("INKLEDGER_DATA does not name a folder of evaluation data.")
-    starter = builtin_model("budget", Settings()).predictor
+    starter = builtin_model(BUDGET, Settings()).predictor
     trial, districts = labelled_districts(Path(os.environ["INKLEDGER_DATA"]), starter)
     if options.record:
         STARTER_SCORES.write_text(json.dumps(unread_scores(trial, districts), indent=2) + "\n")

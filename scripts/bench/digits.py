@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from app.catalog import current_model
-from app.digits.drawing import draw_digits
-from app.digits.reading import read_digits
-from app.digits.recipes import restore
-from app.settings import Settings
-from app.store.version import read_version
+from inkledger.catalog import current_model
+from inkledger.digits.drawing import draw_digits
+from inkledger.digits.model.recipes import restore
+from inkledger.digits.reading import read_digits
+from inkledger.kinds import DIGITS
+from inkledger.settings import Settings
+from inkledger.store.version import read_version
 from scripts.bench.scenes import SCENES, as_text, encode, photograph
 
 TWELVE_MEGAPIXELS = (4032, 3024)
@@ -17,7 +18,7 @@ def cases(bench):
     random = np.random.default_rng(7)
     tiles, labels = draw_digits(1000, random)
     bitmaps = (tiles > 0.5).astype(np.uint8)
-    model, limits = current_model("digits", Settings()), Settings()
+    model, limits = current_model(DIGITS, Settings()), Settings()
 
     def read(name, images, predictor=model.predictor, **options):
         bench.call(

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from app.catalog import builtin_model
-from app.digits.datasets import load_split
-from app.digits.estimators import ClassicClassifier, NeighbourClassifier
-from app.digits.evaluation import evaluate, wilson_interval
-from app.digits.fitting import Examples, builtin_examples, fit_neighbours
-from app.digits.neighbours import NeighbourPredictor
-from app.digits.reading import read_digits, read_inks
-from app.digits.tiles import as_tile
-from app.progress import silent
-from app.settings import Settings
+from inkledger.catalog import builtin_model
+from inkledger.digits.estimators import ClassicClassifier, NeighbourClassifier
+from inkledger.digits.images.tiles import as_tile
+from inkledger.digits.model.neighbours import NeighbourPredictor
+from inkledger.digits.reading import read_digits, read_inks
+from inkledger.digits.training.datasets import load_split
+from inkledger.digits.training.evaluation import evaluate, wilson_interval
+from inkledger.digits.training.fitting import LabelledTiles, builtin_examples, fit_neighbours
+from inkledger.kinds import DIGITS
+from inkledger.progress import silent
+from inkledger.settings import Settings
 from scripts.bench.scenes import NOT_DIGITS, SCENES, encode, not_a_digit, photograph
 
 SETS = {
@@ -84,7 +85,7 @@ def folds(model, sets, training):
     head("Fold", "Digits", "Errors", "Log loss")
     for fold in range(3):
         held = fold_of == fold
-        rest = Examples(*(column[~held] for column in vars(examples).values()))
+        rest = LabelledTiles(*(column[~held] for column in vars(examples).values()))
         state, _ = fit_neighbours(rest, model.k, random, silent)
         readings = read_inks(NeighbourPredictor(state), list(examples.tiles[held]))
         labels = examples.labels[held]
@@ -118,7 +119,7 @@ def main():
     folder, settings = Path(os.environ["INKLEDGER_DATA"]) / "digits", Settings()
     splits = {name: load_split(folder / file, settings) for name, file in SETS.items()}
     sets = {name: test or digits for name, (digits, test) in splits.items()}
-    model = builtin_model("digits", settings).predictor
+    model = builtin_model(DIGITS, settings).predictor
     for name in chosen:
         parts[name](model, sets, splits["`testDigits`"][0])
 

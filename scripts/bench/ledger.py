@@ -5,13 +5,14 @@ import json
 import random
 from pathlib import Path
 
-from app.budget.adapt import adapt
-from app.budget.starter.generate import generate_rows
-from app.budget.taxonomy import TEXT_FIELDS
-from app.catalog import builtin_model
-from app.settings import Settings
+from inkledger.budget.learning.adapt import adapt
+from inkledger.budget.starter.generate import generate_rows
+from inkledger.budget.taxonomy import TEXT_FIELDS
+from inkledger.catalog import builtin_model
+from inkledger.kinds import BUDGET
+from inkledger.settings import Settings
 
-EXAMPLE = Path(__file__).parents[2] / "app" / "web" / "examples" / "ledger.csv"
+EXAMPLE = Path(__file__).parents[2] / "app" / "inkledger" / "web" / "examples" / "ledger.csv"
 SALARY = "FTE Annual Salary"
 CHICAGO_LINES = 39_181
 
@@ -27,7 +28,7 @@ def cases(bench) -> None:
             f"POST /budget/{route}, the example", f"/budget/{route}", content=EXAMPLE.read_bytes()
         )
 
-    predictor = builtin_model("budget", Settings()).predictor
+    predictor = builtin_model(BUDGET, Settings()).predictor
     rows, shares = generate_rows(200, 1)
     answers = [{label: likeliest(given) for label, given in one.items()} for one in shares]
     bench.call("adapt to 200 answers", lambda: adapt(predictor, rows, answers))

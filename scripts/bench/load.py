@@ -14,8 +14,8 @@ from pathlib import Path
 import psutil
 import uvloop
 
-from app.budget.taxonomy import STANDARD
-from app.store.shelf import BUILT_IN, Shelf
+from inkledger.budget.taxonomy import STANDARD
+from inkledger.store.folder import BUILT_IN, ModelFolder
 from scripts.bench.traffic import (
     Caller,
     after,
@@ -44,16 +44,16 @@ def megabytes(server) -> float:
 
 
 async def swaps(folder: Path) -> None:
-    train = [sys.executable, "-m", "app", "train", "budget"]
+    train = [sys.executable, "-m", "inkledger", "train", "budget"]
     subprocess.run(train, check=True, capture_output=True)
-    shelf = Shelf(folder, "budget")
-    versions = cycle([BUILT_IN, shelf.current()])
+    saved = ModelFolder(folder, "budget")
+    versions = cycle([BUILT_IN, saved.current()])
     with running_server(folder, workers=2) as server, server.client() as http:
         load, waits = Caller(server.port), []
         calling = asyncio.create_task(load.keep_calling(single_requests(), bool, 8, 0.004))
         for _ in range(50):
             start, version = time.perf_counter(), next(versions)
-            shelf.use(version)
+            saved.use(version)
             while not any(
                 f'model="budget",version="{version}' in line and line.endswith(" 2.0")
                 for line in (await asyncio.to_thread(http.get, "/metrics")).text.splitlines()
@@ -67,7 +67,7 @@ async def swaps(folder: Path) -> None:
         print(f"50 swaps and a SIGTERM, two workers: {dict(load.statuses)}")
         print(f"  slowest swap {max(waits):.2f} s")
         print(f"  exit status {code} after {time.perf_counter() - start:.1f} s")
-    shelf.use(BUILT_IN)
+    saved.use(BUILT_IN)
 
 
 async def overload(folder: Path) -> None:

@@ -12,15 +12,16 @@ from pathlib import Path
 
 import numpy as np
 
-from app.budget.taxonomy import CLASSES
-from app.catalog import builtin_model
-from app.ledger.classify import classify
-from app.ledger.job import Job
-from app.ledger.opening import Ledger, Reading, Source
-from app.ledger.review import review_order
-from app.ledger.spending import NON_OPERATING, STATUS, totals
-from app.limits import Limits
-from app.settings import Settings
+from inkledger.budget.taxonomy import CLASSES
+from inkledger.catalog import builtin_model
+from inkledger.kinds import BUDGET
+from inkledger.ledger.analysis.spending import NON_OPERATING, STATUS, totals
+from inkledger.ledger.core import LedgerRequest
+from inkledger.ledger.reading.opening import Ledger, Reading, Source
+from inkledger.ledger.review.classify import classify
+from inkledger.ledger.review.order import review_order
+from inkledger.limits import Limits
+from inkledger.settings import Settings
 
 TUNED_ON, HELD_OUT = "ABCFG", "DE"
 RANDOM_ROUNDS = 5
@@ -74,7 +75,9 @@ def read_district(rows, name: str, predictor) -> District:
     writer = csv.DictWriter(hidden, headers, extrasaction="ignore")
     writer.writeheader()
     writer.writerows(own)
-    (ledger,) = Job([Source(name, hidden.getvalue().encode())], Reading(), Limits()).open(predictor)
+    (ledger,) = LedgerRequest([Source(name, hidden.getvalue().encode())], Reading(), Limits()).open(
+        predictor
+    )
     return District(ledger, [{label: row[label] for label in CLASSES} for row in own])
 
 
@@ -120,7 +123,7 @@ def read_rows():
 
 def main() -> None:
     rows = read_rows()
-    predictor = builtin_model("budget", Settings()).predictor
+    predictor = builtin_model(BUDGET, Settings()).predictor
     print(f"| {HEADERS} |\n|{'---|' * len(HEADERS.split('|'))}")
     for names in (TUNED_ON, HELD_OUT):
         results = [measure(read_district(rows, name, predictor), predictor) for name in names]

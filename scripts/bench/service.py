@@ -8,8 +8,8 @@ import time
 import numpy as np
 from PIL import Image
 
-from app.budget.taxonomy import STANDARD
-from app.client import Client
+from inkledger.budget.taxonomy import STANDARD
+from inkledger.client import Client
 from scripts.bench.traffic import BUDGET, DIGITS, bitmaps, budget_rows
 from tests.servers import running_server
 

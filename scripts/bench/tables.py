@@ -9,14 +9,14 @@ import zipfile
 import numpy as np
 import xlsxwriter
 
-from app.budget.taxonomy import CLASSES, STANDARD
-from app.errors import LimitError
-from app.ledger.columns import choose_columns
-from app.ledger.output import Classified, LabelColumn
-from app.ledger.reading import read_table
-from app.ledger.rows import ledger_rows, prediction_rows
-from app.ledger.writing import write_classified
-from app.limits import MEGABYTE, Limits
+from inkledger.budget.taxonomy import CLASSES, STANDARD
+from inkledger.errors import LimitError
+from inkledger.ledger.export.columns import Classified, LabelColumn
+from inkledger.ledger.export.writing import write_classified
+from inkledger.ledger.reading.columns import choose_columns
+from inkledger.ledger.reading.reader import read_table
+from inkledger.ledger.reading.rows import ledger_rows, prediction_rows
+from inkledger.limits import MEGABYTE, Limits
 
 ACCOUNTS = ["Salaries", "Health insurance", "Textbooks", "Travel", "Fuel", "Software licences"]
 

@@ -11,8 +11,8 @@ from itertools import cycle
 
 import numpy as np
 
-from app.budget.starter.generate import generate_rows
-from app.digits.drawing import draw_digits
+from inkledger.budget.starter.generate import generate_rows
+from inkledger.digits.drawing import draw_digits
 
 DIGITS, BUDGET = "/digits/predict", "/budget/predict_proba"
 LENGTH = re.compile(rb"content-length: (\d+)")

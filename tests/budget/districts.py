@@ -5,10 +5,10 @@ import itertools
 
 import numpy as np
 
-from app.budget.features import Lines
-from app.budget.recipes import fit
-from app.budget.targets import targets_of
-from app.budget.taxonomy import STANDARD, Schema
+from inkledger.budget.learning.recipes import Recipe
+from inkledger.budget.model.features import Lines
+from inkledger.budget.model.targets import targets_of
+from inkledger.budget.taxonomy import STANDARD, Schema
 
 SUBJECTS = {
     "Science": ["chemistry", "biology", "physics", "化学实验", "физика"],
@@ -29,7 +29,7 @@ def shop_lines():
 
 
 def fitted(recipe, rows, answers, schema=STANDARD, starter=None):
-    return fit(recipe, Lines(schema, rows), targets_of(schema, answers), lambda: starter)
+    return Recipe(recipe).fit(Lines(schema, rows), targets_of(schema, answers), lambda: starter)
 
 
 def chance(model, row, column):

@@ -5,9 +5,9 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, KFold
 
-from app.budget.estimator import budget_pipeline
-from app.budget.starter.generate import generate_rows
-from app.errors import InputError
+from inkledger.budget.estimator import budget_pipeline
+from inkledger.budget.starter.generate import generate_rows
+from inkledger.errors import InputError
 from tests.budget.districts import SHOP, shop_lines
 
 
@@ -41,7 +41,7 @@ def test_mistakes_are_named():
         model.predict_proba(rows)
     with pytest.raises(InputError, match="90 rows but 3 answers"):
         model.fit(rows, answers[:3])
-    with pytest.raises(InputError, match="Row 0 has 'cheap' under Price"):
+    with pytest.raises(InputError, match=r"Price in rows\[0\] is 'cheap', not a number"):
         model.fit([{"Price": "cheap"}], answers[:1])
 
 
@@ -50,9 +50,9 @@ def test_mistakes_are_named():
     [
         (
             pd.DataFrame({"Titel": ["violin"]}),
-            "'Titel', which is not a field. The closest is 'Title'",
+            "'Titel' is not a field. Did you mean Title",
         ),
-        ([{"Title": "violin"}, {"Title": "kit", "Prize": 3}], "Row 1 has 'Prize'"),
+        ([{"Title": "violin"}, {"Title": "kit", "Prize": 3}], r"rows\[1\]: 'Prize'"),
         ("violin", "a list of rows"),
         ({"Title": "violin"}, "a list of rows"),
     ],
@@ -62,3 +62,15 @@ def test_wrong_input_is_refused_and_not_guessed_at(rows, message):
     assert model.predict([{"id": 7, "Title": "violin", "Subject": "Sport"}])[0, 0] == "Music"
     with pytest.raises(InputError, match=message):
         model.predict(rows)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "choice"),
+    [("default", {"passes": 1}), ("classic", {"C": 0.01}), ("forest", {"trees": 2})],
+)
+def test_hyperparameters_reach_the_fit(recipe, choice):
+    rows, answers = shop_lines()
+    usual, changed = (budget_pipeline(recipe, SHOP) for _ in range(2))
+    changed[-1].set_params(**choice)
+    first, second = (model.fit(rows, answers).predict_proba(rows) for model in (usual, changed))
+    assert not np.allclose(first, second)

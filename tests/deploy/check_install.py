@@ -43,7 +43,7 @@ def git():
 
 
 def test_the_wheel_holds_every_file_of_the_package(wheel):
-    tracked = subprocess.check_output(["git", "ls-files", "app"], cwd=ROOT, text=True).splitlines()
+    tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT / "app", text=True).splitlines()
     with zipfile.ZipFile(wheel) as archive:
         assert set(tracked) <= set(archive.namelist())
 

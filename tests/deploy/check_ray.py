@@ -13,7 +13,7 @@ import httpx
 import psutil
 import pytest
 
-from app.settings import Settings
+from inkledger.settings import Settings
 from tests.deploy.serving import (
     ROOT,
     assert_serves_everything,

@@ -8,7 +8,7 @@ from pathlib import Path
 from ray import serve
 from ray.cluster_utils import Cluster
 
-from app.ray_serve import application
+from inkledger.ray_serve import application
 
 if __name__ == "__main__":
     port, pids = int(sys.argv[1]), Path(sys.argv[2])

@@ -52,7 +52,7 @@ def label_a_bus_driver(http):
 
 
 def classify_the_example_ledger(http):
-    ledger = (ROOT / "app" / "web" / "examples" / "ledger.csv").read_bytes()
+    ledger = (ROOT / "app" / "inkledger" / "web" / "examples" / "ledger.csv").read_bytes()
     response = http.post("/budget/classify", files={"files": ("ledger.csv", ledger)})
     assert response.is_success, response.text
 

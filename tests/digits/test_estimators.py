@@ -6,10 +6,10 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import make_pipeline
 
-from app.digits.drawing import draw_digits
-from app.digits.estimators import ClassicClassifier, NeighbourClassifier
-from app.digits.variants import vary
-from app.errors import InputError
+from inkledger.digits.drawing import draw_digits
+from inkledger.digits.estimators import ClassicClassifier, NeighbourClassifier
+from inkledger.digits.training.variants import vary
+from inkledger.errors import InputError
 
 
 @pytest.fixture(scope="module")

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 
-from app.catalog import current_model
-from app.digits.features import describe
-from app.digits.ink import separate_ink
-from app.digits.neighbours import UNIT, embed
-from app.digits.reading import read_digits
-from app.limits import Limits
-from app.settings import Settings
-from app.store.version import read_version
+from inkledger.catalog import current_model
+from inkledger.digits.images.ink import separate_ink
+from inkledger.digits.model.features import describe
+from inkledger.digits.model.neighbours import UNIT, embed
+from inkledger.digits.reading import read_digits
+from inkledger.kinds import DIGITS
+from inkledger.limits import Limits
+from inkledger.settings import Settings
+from inkledger.store.version import read_version
 from scripts.bench.scenes import NOT_DIGITS, SCENES, encode, not_a_digit, photograph
 
 digits = st.integers(0, 9)
@@ -98,7 +99,7 @@ def test_neighbours_are_the_evidence(read, tiles):
 
 
 def test_the_search_matches_plain_numpy(tiles):
-    model = current_model("digits", Settings())
+    model = current_model(DIGITS, Settings())
     state, inks = read_version(model.folder)[1], separate_ink(tiles)
     features = describe(inks)
     axes, offset, first, bias, second, plain = state["metric"]

@@ -3,14 +3,15 @@
 import csv
 import io
 from pathlib import Path
+from types import SimpleNamespace
 
-from app.ledger.compare import Question
-from app.ledger.job import Job
-from app.ledger.opening import Reading, Source
-from app.limits import Limits
-from app.trained import ModelName
+from inkledger.ledger.analysis.compare import Question
+from inkledger.ledger.core import LedgerRequest
+from inkledger.ledger.reading.opening import Reading, Source
+from inkledger.limits import Limits
+from inkledger.store.trained import ModelName
 
-EXAMPLES = Path(__file__).parents[2] / "app" / "web" / "examples"
+EXAMPLES = Path(__file__).parents[2] / "app" / "inkledger" / "web" / "examples"
 LEDGER, PUPILS = EXAMPLES / "ledger.csv", EXAMPLES / "pupils.csv"
 BOOKS = "Instructional Materials & Supplies"
 
@@ -35,7 +36,7 @@ def source(content, name="ledger.csv"):
 
 def labelled(model, content, *, earlier=None, answers=(), **reading):
     old = [source(earlier, "last year.csv")] if earlier else []
-    job = Job([source(content)], Reading(**reading), Limits(), old, answers)
+    job = LedgerRequest([source(content)], Reading(**reading), Limits(), old, answers)
     return job.label(job.open(model)[0], model)
 
 
@@ -43,8 +44,10 @@ def compared(model, *contents, pupils=None, amount=(), limits=None, **question):
     sources = [
         source(content, f"{name}.csv") for name, content in zip("abc", contents, strict=False)
     ]
-    return Job(sources, Reading(amount=amount), limits or Limits()).compare(
-        model, ModelName("test", "1"), Question(**question), pupils and source(pupils, "pupils.csv")
+    return LedgerRequest(sources, Reading(amount=amount), limits or Limits()).compare(
+        SimpleNamespace(predictor=model, named=ModelName("test", "1")),
+        Question(**question),
+        pupils and source(pupils, "pupils.csv"),
     )
 
 

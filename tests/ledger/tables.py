@@ -9,12 +9,12 @@ from xml.sax.saxutils import escape
 import numpy as np
 import openpyxl
 
-from app.budget.taxonomy import CLASSES
-from app.ledger.answers import read_answers
-from app.ledger.columns import choose_columns
-from app.ledger.output import Classified, LabelColumn
-from app.ledger.reading import read_table
-from app.ledger.rows import line_amounts
+from inkledger.budget.taxonomy import CLASSES
+from inkledger.ledger.export.columns import Classified, LabelColumn
+from inkledger.ledger.reading.answers import read_answers
+from inkledger.ledger.reading.columns import choose_columns
+from inkledger.ledger.reading.reader import read_table
+from inkledger.ledger.reading.rows import line_amounts
 
 
 def read(text, **options):

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import app
-from app.budget.recipes import CLASSIC, DEFAULT, STARTER
-from app.digits.recipes import PREDICTORS
+import inkledger
+from inkledger.budget.model.recipes import CLASSIC, DEFAULT, STARTER
+from inkledger.digits.model.recipes import PREDICTORS
 
 HERE = Path(__file__).parent
 MODELS = sorted(path.parent for path in HERE.glob("*/*/manifest.json"))
@@ -23,7 +23,7 @@ def test_every_recipe_has_a_saved_model():
 @pytest.mark.parametrize("folder", MODELS, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_model_predicts_what_it_did(folder):
     expected = json.loads((folder / "expected.json").read_text())
-    found = app.load_model(folder).predict_proba(expected["inputs"])
+    found = inkledger.load_model(folder).predict_proba(expected["inputs"])
     # Processors round differently.
     np.testing.assert_allclose(found, expected["probabilities"], atol=1e-3)
 

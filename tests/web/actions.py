@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 from playwright.sync_api import expect
 
-EXAMPLE = Path(__file__).parents[2] / "app/web/examples/ledger.csv"
+EXAMPLE = Path(__file__).parents[2] / "app/inkledger/web/examples/ledger.csv"
 HOSTILE = "<img src=x onerror=alert(1)>"
 LEDGER = """School,Account,Amount
 Alder,Textbooks,4000

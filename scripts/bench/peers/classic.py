@@ -14,7 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler
 
-from app.budget.taxonomy import CLASSES, NUMERIC_FIELDS, TEXT_FIELDS
+from inkledger.budget.taxonomy import CLASSES, NUMERIC_FIELDS, TEXT_FIELDS
 
 DIGITS = Path("digits/digits.zip")
 TRAINING_ROWS = Path("budget/TrainingData.csv")

@@ -5,9 +5,9 @@ import sys
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from app.catalog import current_model
-from app.settings import Settings
-from app.trained import KINDS
+from inkledger.catalog import current_model
+from inkledger.kinds import KINDS
+from inkledger.settings import Settings
 
 from . import classic
 from .contenders import INKLEDGER, UNBATCHED, Batching, Contender
@@ -25,7 +25,16 @@ class Entry(NamedTuple):
 def train_defaults(data, models):
     """Inkledger's default recipes, on the files that the classic ones are fitted on."""
     for kind, path in (("digits", classic.DIGITS), ("budget", classic.TRAINING_ROWS)):
-        command = [sys.executable, "-m", "app", "train", kind, data / path, "--models", models]
+        command = [
+            sys.executable,
+            "-m",
+            "inkledger",
+            "train",
+            kind,
+            data / path,
+            "--models",
+            models,
+        ]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
@@ -36,8 +45,11 @@ class Fleet(ExitStack):
         self.servers = {}
         self.bodies = Bodies(data, scratch)
         classic.fit(data, scratch)
-        self.classic = {kind: scratch / f"{kind}.joblib" for kind in KINDS}
-        self.own = {kind: current_model(kind, Settings(models=models)).folder for kind in KINDS}
+        self.classic = {name: scratch / f"{name}.joblib" for name in ("digits", "budget")}
+        self.own = {
+            name: current_model(KINDS[name], Settings(models=models)).folder
+            for name in self.classic
+        }
         self.variables = {
             "PYTHONPATH": str(ROOT),
             "INKLEDGER_MODELS": str(models),

@@ -3,7 +3,7 @@
 import matplotlib
 from matplotlib.figure import Figure
 
-from app.reports.page import INK, MUTED
+from inkledger.reports.page import INK, MUTED
 
 
 def figure_of(value):

@@ -5,7 +5,7 @@ import os
 import joblib
 import numpy as np
 
-from app.budget.taxonomy import CLASSES
+from inkledger.budget.taxonomy import CLASSES
 
 PORT = int(os.environ["PEER_PORT"])
 BATCH_SIZE = int(os.environ["PEER_BATCH_SIZE"])
@@ -15,7 +15,7 @@ BATCH_WAIT = float(os.environ["PEER_BATCH_WAIT"])
 def load(path):
     if path.endswith(".joblib"):
         return joblib.load(path)
-    from app import load_model
+    from inkledger import load_model
 
     return load_model(path)
 

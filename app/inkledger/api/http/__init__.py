@@ -1,0 +1,1 @@
+"""What every route shares: middleware, body limits, negotiation, errors and OpenAPI."""

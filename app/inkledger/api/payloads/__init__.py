@@ -1,0 +1,1 @@
+"""The bodies of particular requests and responses."""

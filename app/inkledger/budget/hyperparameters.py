@@ -1,0 +1,35 @@
+"""The settings of a fit, as the estimator takes them and the manifest records them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Hyperparameters:
+    """Of the default recipe. With no `learning_rate`, held-out rows choose it."""
+
+    hidden_units: int = 64
+    passes: int = 16
+    max_features: int = 80_000
+    learning_rate: float | None = None
+
+
+@dataclass(frozen=True)
+class ClassicHyperparameters:
+    """`C` is of the recipes that use logistic regression, and `trees` of the forest."""
+
+    C: float = 1.0
+    trees: int = 50
+
+
+@dataclass(frozen=True)
+class StarterHyperparameters:
+    generated_rows: int = 150_000
+    seed: int = 0
+    hidden_units: int = 192
+    passes: int = 3
+    max_features: int = 80_000
+    learning_rate: float = 1.0
+    output_learning_rate: float = 0.005
+    word_dropout: float = 0.05
+    feature_dropout: float = 0.3
+    hidden_dropout: float = 0.03

@@ -1,0 +1,163 @@
+"""Fits a correction to a district's own answers."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkledger.budget.hyperparameters import (
+    Hyperparameters,
+)
+from inkledger.budget.learning.descent import (
+    EncodedRows,
+    Rates,
+    Vocabulary,
+    choose_vocabulary,
+    fit_network,
+    random_units,
+)
+from inkledger.budget.model.adapted import Adapted
+from inkledger.budget.model.features import Features, FeatureType, Lines
+from inkledger.budget.model.network import Floats, Network, by_type, rounded
+from inkledger.budget.model.operating import OperatingRule, operating_rule
+from inkledger.budget.model.predictor import Predictor
+from inkledger.budget.model.targets import frequencies, targets_of
+from inkledger.budget.model.trust import Evidence, Trust, Weights
+from inkledger.budget.taxonomy import Answers, Rows
+from inkledger.progress import Report
+
+EMPHASIS = by_type(
+    {
+        FeatureType.WORD: 0.5,
+        FeatureType.WORD_PAIR: 0.15,
+        FeatureType.PREFIX: 0.2,
+        FeatureType.LETTERS: 0.15,
+        FeatureType.PHRASE: 0.5,
+        FeatureType.WORD_IN_FIELD: 0.5,
+        FeatureType.PHRASE_PAIR: 0.25,
+        FeatureType.SIZE: 2.0,
+        FeatureType.VALUE: 0.2,
+        FeatureType.FIELD: 1.3,
+    }
+)
+HIDDEN_SHARE = np.float32(0.4)
+MOST_STEPS = 1_600_000
+
+# For answers about the very file that will be predicted, where every line is of the same district.
+REVIEW_RATE = 1.8
+REVIEW_TRUST = Trust(np.zeros(1), np.array([Weights(1, 1, 1, 0.01)]))
+# The answers speak for a class once the prior gave one of their lines this much of it.
+COVERING_BELIEF = np.float32(0.25)
+
+
+class Reviewed(Adapted):
+    """Adapted to answers that need not be a fair sample of their file.
+
+    If only custodians were answered, all that they share with other lines, such as a school's name,
+    points to their class. So the correction counts, label by label, as far as the prior saw
+    something like this line among the answered ones, or as far as the wording is theirs.
+    """
+
+    def __init__(self, model: Adapted, lesson: "Lesson") -> None:
+        super().__init__(
+            model.prior, model.operating, model.network, model.trust, model.habit, model.shares
+        )
+        implied = self.operating.targets_if_operating(lesson.targets, self.schema)
+        answered = self._by_label(lesson.targets + implied) > 0
+        self._covered = np.minimum((lesson.beliefs * answered).max(axis=0) / COVERING_BELIEF, 1)
+
+    def evidence(self, features: Features, beliefs: Floats) -> Evidence:
+        evidence = super().evidence(features, beliefs)
+        # Squared, so that only a firm belief holds out against the answers.
+        uncovered = self._by_label(beliefs**2 * (1 - self._covered))
+        reach = 1 - uncovered * (1 - evidence.familiarity[:, None] ** 2)
+        return evidence._replace(correction=evidence.correction * reach)
+
+    def _by_label(self, values: Floats) -> Floats:
+        """Under each class, the sum over its label."""
+        sums = np.add.reduceat(values, self.edges[:-1], axis=1)
+        return np.repeat(sums, np.diff(self.edges), axis=1)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Answered rows, beside what the prior says of them."""
+
+    prior: Predictor
+    operating: OperatingRule
+    features: Features
+    beliefs: Floats
+    targets: Floats
+    chosen: Hyperparameters
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def take(self, rows: NDArray[np.intp]) -> "Lesson":
+        features = self.features.take(rows)
+        return replace(
+            self, features=features, beliefs=self.beliefs[rows], targets=self.targets[rows]
+        )
+
+    @property
+    def passes(self) -> float:
+        return min(self.chosen.passes, max(MOST_STEPS / len(self), 2))
+
+    def fit_linear(self, rate: float, passes: float, report: Report) -> Network:
+        rates = Rates(table=rate, feature_dropout=0.05)
+        no_units = np.empty((0, self.targets.shape[1]), np.float32)
+        return fit_network(*self._encoded, no_units, rates, round(passes * len(self)), report)
+
+    def learn(self, rate: float, passes: float, trust: Trust, report: Report) -> Adapted:
+        network = self._fit(rate, passes, report)
+        habit = network.logits(self.features, self._encoded[1].positions).mean(0, dtype=np.float64)
+        shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
+        return Adapted(self.prior, self.operating, network, trust, habit.astype(np.float32), shares)
+
+    def _fit(self, rate: float, passes: float, report: Report) -> Network:
+        """The mean of a linear correction and one whose hidden units move labels together."""
+        linear = self.fit_linear(rate, passes, lambda done, total: report(done, 2 * total))
+        known = self.prior.units
+        units = (
+            random_units(self.chosen.hidden_units, len(linear.bias))
+            if known is None
+            else known[: self.chosen.hidden_units] / np.float32(2)
+        )
+        rates = Rates(table=0.6 * rate, output=0.003, feature_dropout=0.2, hidden_dropout=0.2)
+        steps = round(passes * len(self))
+        deep = fit_network(
+            *self._encoded, units, rates, steps, lambda done, total: report(total + done, 2 * total)
+        )
+        return Network(
+            linear.keys,
+            EMPHASIS,
+            *rounded(np.hstack([deep.weights, linear.weights * (1 - HIDDEN_SHARE)])),
+            np.hstack([deep.bias, linear.bias * (1 - HIDDEN_SHARE)]),
+            deep.output * HIDDEN_SHARE,
+        )
+
+    @cached_property
+    def _encoded(self) -> tuple[Vocabulary, EncodedRows]:
+        vocabulary = choose_vocabulary(self.features, EMPHASIS, self.chosen.max_features)
+        offsets = self.operating.logits_if_operating(self.beliefs)
+        targets = self.operating.targets_if_operating(self.targets, self.prior.schema)
+        return vocabulary, vocabulary.examples(self.features, offsets, targets, self.prior.edges)
+
+
+def lesson_of(prior: Predictor, lines: Lines, targets: Floats, chosen: Hyperparameters) -> Lesson:
+    operating = operating_rule(prior.schema, targets)
+    return Lesson(prior, operating, lines.features, prior.probabilities(lines), targets, chosen)
+
+
+def unreported(done: int, total: int) -> None:
+    """The report of a fit that nobody watches."""
+
+
+def adapt(predictor: Predictor, rows: Rows, answers: Answers) -> Predictor:
+    """A new predictor for the district that gave the answers. `predictor` is left as it was."""
+    targets = targets_of(predictor.schema, answers)
+    if not targets.any():
+        return predictor
+    lesson = lesson_of(predictor, Lines(predictor.schema, rows), targets, Hyperparameters())
+    return Reviewed(lesson.learn(REVIEW_RATE, lesson.passes, REVIEW_TRUST, unreported), lesson)

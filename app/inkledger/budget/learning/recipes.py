@@ -1,0 +1,51 @@
+"""Fits a recipe."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+
+from inkledger.budget.hyperparameters import ClassicHyperparameters, Hyperparameters
+from inkledger.budget.learning.tuning import fit_default
+from inkledger.budget.model.classic import fit_classic
+from inkledger.budget.model.features import Lines
+from inkledger.budget.model.network import Floats
+from inkledger.budget.model.predictor import Predictor
+from inkledger.budget.model.priors import Frequencies, Starter, starter_knows
+from inkledger.budget.model.recipes import CLASSIC, DEFAULT, STARTER
+from inkledger.budget.model.targets import frequencies
+from inkledger.errors import InputError
+from inkledger.progress import Progress, silent
+
+# Called only by a recipe that needs the starter, since it may have to be built.
+StarterSource = Callable[[], Starter]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    default: Hyperparameters = field(default_factory=Hyperparameters)
+    classic: ClassicHyperparameters = field(default_factory=ClassicHyperparameters)
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return asdict(self.classic if self.name in CLASSIC else self.default)
+
+    def fit(
+        self, lines: Lines, targets: Floats, starter: StarterSource, progress: Progress = silent
+    ) -> Predictor:
+        schema = lines.schema
+        if not targets.any():
+            raise InputError("No row has an answer to learn from.")
+        if self.name in CLASSIC:
+            return fit_classic(self.name, lines, targets, self.classic, progress)
+        if self.name == DEFAULT:
+            prior = (
+                starter().reading(schema)
+                if starter_knows(schema)
+                else Frequencies(schema, frequencies(schema, targets))
+            )
+            return fit_default(prior, lines, targets, self.default, progress)
+        if self.name != STARTER:
+            raise InputError(f"The recipes are {', '.join([STARTER, DEFAULT, *CLASSIC])}.")
+        if not starter_knows(schema):
+            raise InputError("The starter knows only the nine standard labels.")
+        return starter().reading(schema)

@@ -1,0 +1,1 @@
+"""What a server needs of a budget model: features, weights and probabilities."""

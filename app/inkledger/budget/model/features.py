@@ -1,0 +1,203 @@
+"""Turns rows into hashed features: words, their pieces and pairs, whole phrases and numbers."""
+
+import math
+import zlib
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from inkledger.budget.taxonomy import Rows, Schema
+from inkledger.text import CELL_BREAK, PHRASE_BREAK, spaced_cells
+
+
+class FeatureType(IntEnum):
+    """What a feature stands for. It is kept in the low bits of the feature's key."""
+
+    WORD = 1
+    WORD_PAIR = 2
+    PREFIX = 3
+    LETTERS = 4  # Any four in a row.
+    PHRASE = 5
+    WORD_IN_FIELD = 6
+    PHRASE_PAIR = 7
+    SIZE = 8  # A number's sign and rough size.
+    VALUE = 9  # Its finer bins.
+    FIELD = 10  # That the field is filled.
+    CONSONANTS = 11  # What `strategy` and `STRTGY` share.
+
+
+TYPE_MASK = 15
+PAIRED_PHRASES = 12
+# Of one row. Normalising can make text ten times longer, and each byte costs a hundred more.
+BYTES_READ = 1_000_000
+_VOWELS = tuple(b"aeiou")
+_CELL_BREAK, _PHRASE_BREAK, _SPACE = map(ord, (CELL_BREAK, PHRASE_BREAK, " "))
+
+
+class Features(NamedTuple):
+    """Row `i` has the distinct features `keys[starts[i]:starts[i + 1]]`, in reading order."""
+
+    starts: NDArray[np.int64]
+    keys: NDArray[np.int64]
+    has_words: NDArray[np.bool_]
+
+    def take(self, rows: NDArray[np.intp]) -> "Features":
+        parts = [self.keys[self.starts[row] : self.starts[row + 1]] for row in rows]
+        starts = np.cumsum([0, *map(len, parts)])
+        return Features(starts, np.concatenate(parts), self.has_words[rows])
+
+
+@dataclass
+class Lines:
+    """Rows with their features, found once however many models read them."""
+
+    schema: Schema
+    rows: Rows
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """Shape (rows, numeric fields), with NaN where a number is missing."""
+        values = [row.get(field) for row in self.rows for field in self.schema.numeric]
+        return np.array(values, np.float64).reshape(len(self.rows), len(self.schema.numeric))
+
+    @cached_property
+    def features(self) -> Features:
+        fields = self.schema.text
+        spaced = (spaced_cells([row.get(field) or "" for field in fields]) for row in self.rows)
+        texts = [text.encode()[:BYTES_READ] for text in spaced]
+        ends = np.array(list(map(len, texts)), np.int64).cumsum()
+        text = np.frombuffer(b"".join(texts), np.uint8)
+        # Numbers go by their field's name, so the starter finds `Total` in any schema.
+        names = np.array([zlib.crc32(field.encode()) for field in self.schema.numeric], np.int64)
+        return Features(*_extract(text, ends, self.numbers, names))
+
+
+@njit(cache=True, nogil=True)
+def _mix(state: int, value: int) -> int:
+    # Saved models hold these hashes: a change here is a change of their format.
+    # The product is unsigned because Numba leaves signed overflow undefined.
+    product = np.uint64(state ^ value ^ 0x232BE59BD9B4E019) * np.uint64(0x2545F4914F6CDD1D)
+    return np.int64(product ^ (product >> np.uint64(29)))  # type: ignore[return-value]
+
+
+@njit(cache=True, nogil=True)
+def _key(kind: int, first: int, second: int) -> int:
+    return _mix(_mix(first, kind), second) & ~TYPE_MASK | kind
+
+
+@njit(cache=True, nogil=True)
+def _text_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> int:
+    """Write the keys of one row's text, and return how many there are."""
+    phrases = np.empty(PAIRED_PHRASES, np.int64)
+    count = phrase_count = field = phrase = previous = start = 0
+    for end in range(len(text)):
+        if text[end] > _SPACE:
+            continue
+        if end > start:
+            word_at = count
+            count += 1
+            word = consonants = 0
+            letters = _SPACE
+            for at in range(start, end):
+                word = _mix(word, text[at])
+                letters = (letters << 8 | text[at]) & 0xFFFFFFFF
+                if at == start or (text[at] not in _VOWELS and text[at] != text[at - 1]):
+                    consonants = _mix(consonants, text[at])
+                if 2 <= at - start <= 6:
+                    keys[count] = _key(FeatureType.PREFIX.value, word, 0)
+                    count += 1
+                if at - start >= 3:
+                    keys[count] = _key(FeatureType.LETTERS.value, letters, 0)
+                    count += 1
+            keys[word_at] = _key(FeatureType.WORD.value, word, 0)
+            keys[count] = _key(FeatureType.WORD_IN_FIELD.value, word, field)
+            keys[count + 1] = _key(FeatureType.CONSONANTS.value, consonants, 0)
+            count += 2
+            if phrase:
+                keys[count] = _key(FeatureType.WORD_PAIR.value, previous, word)
+                count += 1
+            previous = word
+            phrase = _mix(phrase, word)
+        start = end + 1
+        if phrase and (text[end] == _CELL_BREAK or text[end] == _PHRASE_BREAK):
+            keys[count] = _key(FeatureType.PHRASE.value, phrase, 0)
+            keys[count + 1] = _key(FeatureType.FIELD.value, field, 0)
+            count += 2
+            if phrase_count < PAIRED_PHRASES:
+                for other in phrases[:phrase_count]:
+                    keys[count] = _key(
+                        FeatureType.PHRASE_PAIR.value, min(phrase, other), max(phrase, other)
+                    )
+                    count += 1
+                phrases[phrase_count] = phrase
+                phrase_count += 1
+            phrase = 0
+        field += text[end] == _CELL_BREAK
+    return count
+
+
+# A number falls in one bin of each width, in powers of two. The widest holds all of one sign.
+_BIN_WIDTHS = (1e9, 4.0, 1.0, 1 / 4, 1 / 32, 1 / 4096)
+_SIZE_BINS = 2
+
+
+@njit(cache=True, nogil=True)
+def _number_keys(
+    numbers: NDArray[np.float64], names: NDArray[np.int64], keys: NDArray[np.int64]
+) -> int:
+    count = 0
+    for field, number in enumerate(numbers):
+        if not math.isfinite(number):
+            continue
+        signed_field = 3 * names[field] + (number > 0) + (number >= 0)
+        size = math.log2(abs(number)) + 2048 if number else 0.0
+        for level, width in enumerate(_BIN_WIDTHS):
+            kind = FeatureType.SIZE.value if level < _SIZE_BINS else FeatureType.VALUE.value
+            keys[count] = _key(kind, _mix(signed_field, level << 40), int(size / width))
+            count += 1
+    return count
+
+
+@njit(cache=True, nogil=True)
+def _extract(
+    text: NDArray[np.uint8],
+    ends: NDArray[np.int64],
+    numbers: NDArray[np.float64],
+    names: NDArray[np.int64],
+) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
+    rows = len(ends)
+    beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * numbers.shape[1]
+    # No text makes more than three keys a byte.
+    keys = np.empty(3 * len(text) + rows * beyond_text, np.int64)
+    starts = np.zeros(rows + 1, np.int64)
+    has_words = np.empty(rows, np.bool_)
+    for row in range(rows):
+        found = keys[starts[row] :]
+        count = _text_keys(text[ends[row - 1] if row else 0 : ends[row]], found)
+        has_words[row] = count > 0
+        count += _number_keys(numbers[row], names, found[count:])
+        starts[row + 1] = starts[row] + _keep_distinct(found[:count])
+    return starts, keys[: starts[rows]], has_words
+
+
+@njit(cache=True, nogil=True)
+def _keep_distinct(keys: NDArray[np.int64]) -> int:
+    """Move the first of each key to the front, and return how many there are."""
+    size = 16
+    while size < 4 * len(keys):
+        size *= 2
+    seen = np.zeros(size, np.int64)
+    count = 0
+    for key in keys:
+        slot = (key >> 4) & (size - 1)
+        while seen[slot] != 0 and seen[slot] != key:
+            slot = (slot + 1) & (size - 1)
+        keys[count] = key
+        count += seen[slot] == 0
+        seen[slot] = key
+    return count

@@ -1,0 +1,46 @@
+"""The recipes by name: what each saves, and how a saved one comes back."""
+
+from inkledger.budget.model.adapted import Adapted
+from inkledger.budget.model.network import Network
+from inkledger.budget.model.operating import OperatingRule
+from inkledger.budget.model.predictor import Predictor
+from inkledger.budget.model.priors import restore_prior
+from inkledger.budget.model.trust import Trust
+from inkledger.budget.taxonomy import Schema
+from inkledger.errors import ModelError, excerpt
+from inkledger.store.trained import State
+
+STARTER = "starter"
+DEFAULT = "default"
+CLASSIC = ("numeric", "classic", "forest", "interactions")
+
+
+def saved_state(predictor: Predictor) -> State:
+    schema = predictor.schema
+    return {
+        "schema": {"text": schema.text, "numeric": schema.numeric, "classes": dict(schema.classes)},
+        "weights": predictor.state(),
+    }
+
+
+def restore(recipe: str, state: State) -> Predictor:
+    if recipe not in (STARTER, DEFAULT, *CLASSIC):
+        raise ModelError(f"This release has no budget recipe {excerpt(recipe)}. Upgrade Inkledger.")
+    schema, weights = Schema(**state["schema"]), state["weights"]
+    if recipe == STARTER:
+        return restore_prior(schema, weights)
+    if recipe == DEFAULT:
+        prior = restore_prior(schema, weights["prior"])
+        network = Network(**weights["network"])
+        trust = Trust(**weights["trust"])
+        return Adapted(
+            prior,
+            OperatingRule(**weights["gate"]),
+            network,
+            trust,
+            weights["habit"],
+            weights["shares"],
+        )
+    from inkledger.budget.model.classic import Classic
+
+    return Classic(recipe, schema, weights)

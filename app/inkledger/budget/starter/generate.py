@@ -1,0 +1,77 @@
+"""Composes labelled budget lines from the vocabulary. A seed always gives the same lines."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkledger.budget.starter.composing import Lines, choose_parts, choose_shown, values
+from inkledger.budget.starter.labelling import (
+    Chances,
+    chances_if_operating,
+    draw_classes,
+    probabilities,
+)
+from inkledger.budget.starter.vocabulary import Vocabulary, load_vocabulary
+from inkledger.budget.starter.wording import write_cells
+
+Records = list[dict[str, Any]]
+
+
+def generate_examples(count: int, seed: int) -> tuple[Records, NDArray[np.float32]]:
+    """Budget lines, and the (count, 104) probabilities that a labeller would give them."""
+    rows, chances = _generate(count, np.random.default_rng(seed))
+    return rows, probabilities(chances)
+
+
+def generate_rows(count: int, seed: int) -> tuple[Records, Records]:
+    """The same lines, each with one class a label, drawn from those probabilities."""
+    random = np.random.default_rng(seed)
+    rows, chances = _generate(count, random)
+    return rows, _records(draw_classes(load_vocabulary(), chances, random))
+
+
+def _generate(count: int, random: np.random.Generator) -> tuple[Records, Chances]:
+    vocabulary = load_vocabulary()
+    lines = choose_parts(vocabulary, count, random)
+    shown = choose_shown(vocabulary, lines, random)
+    fte, totals = _numbers(vocabulary, lines, random)
+    cells = write_cells(vocabulary, lines, shown, random)
+    for field, numbers in (("FTE", fte), ("Total", totals)):
+        cells[field] = np.where(np.isnan(numbers), np.array(None), numbers.round(2))
+    return _records(cells), chances_if_operating(vocabulary, lines, shown, totals)
+
+
+def _records(columns: dict[str, NDArray[Any]]) -> Records:
+    return [
+        {name: cell for name, cell in zip(columns, cells, strict=True) if cell is not None}
+        for cells in zip(*(column.tolist() for column in columns.values()), strict=True)
+    ]
+
+
+def _numbers(
+    vocabulary: Vocabulary, lines: Lines, random: np.random.Generator
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Each line's FTE and total, or NaN. A line may be one pay slip or a whole account."""
+    count = len(lines["activity"])
+    salary, pay, price = (
+        values(vocabulary.parts[part], "dollars", lines[part])
+        for part in ("job", "pay", "purchase")
+    )
+
+    def sometimes(share: float | NDArray[np.float64]) -> NDArray[np.bool_]:
+        return random.random(count) < share
+
+    salaried = pay + price == 0
+    fte = np.where(sometimes(0.6), 1.0, random.random(count) ** 2)
+    fte *= np.where(sometimes(0.15), random.lognormal(1.5, 1.0, count), 1.0)
+    totals = np.where(
+        salaried,
+        salary * fte * random.lognormal(0, 0.35, count),
+        (pay + price) * random.lognormal(0, 2.2, count),
+    )
+    totals = np.where(sometimes(0.01), random.random(count), totals)  # Left over from rounding.
+    totals *= random.choice([1, -1, 0, np.nan], count, p=[0.82, 0.05, 0.05, 0.08])
+    fte[~salaried | sometimes(0.05)] = 0
+    fte[sometimes(np.where(salaried, 0.3, 0.8))] = np.nan
+    return fte, totals

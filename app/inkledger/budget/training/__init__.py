@@ -1,0 +1,1 @@
+"""Training a recipe for the store, and scoring it."""

@@ -1,0 +1,67 @@
+"""`inkledger train budget`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from inkledger.cli.budget_options import LabelsOption, NumericOption, read_labelled, training_set_of
+from inkledger.cli.common import (
+    ModelsOption,
+    UseOption,
+    note,
+    print_table,
+    progress_display,
+    save_trained,
+    settings_for,
+)
+from inkledger.cli.ledger_options import AmountOption, DecimalOption, SheetOption, TextOption
+from inkledger.errors import InputError
+from inkledger.kinds import BUDGET
+from inkledger.listing import shown_score
+
+Recipe = Literal["default", "starter", "numeric", "classic", "forest", "interactions"]
+
+
+def train_budget(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Labelled or reviewed lines. None: the starter."),
+    ] = None,
+    recipe: Annotated[Recipe, typer.Option(help="The method to fit.")] = "default",
+    labels: LabelsOption = None,
+    text: TextOption = None,
+    numeric: NumericOption = None,
+    amount: AmountOption = None,
+    decimal: DecimalOption = None,
+    sheet: SheetOption = None,
+    use: UseOption = False,
+    models: ModelsOption = None,
+) -> None:
+    """Train a budget model, print its held-out scores and save it."""
+    if files and recipe == "starter":
+        raise InputError("The starter learns from no FILE. The default recipe adds yours to it.")
+    if not files and (recipe not in ("default", "starter") or labels or text or numeric or amount):
+        raise InputError("That recipe or choice of columns needs a FILE to train on.")
+
+    from inkledger.budget.training.train import train, train_builtin
+    from inkledger.ledger.review.training_files import Choice, gather
+
+    settings = settings_for(models)
+    with progress_display() as progress:
+        if files:
+            tables = [read_labelled(file, labels, sheet, settings, progress) for file in files]
+            choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
+            training_set = training_set_of(tables, gather(tables, choice), settings, progress)
+            trained = train(recipe, training_set, ", ".join(file.name for file in files), progress)
+        else:
+            trained = train_builtin(progress)
+
+    if trained.scores:
+        title = "On a held-out fifth of the lines" if files else "Recorded on unread districts"
+        print_table(
+            ["Score", "Value"], [shown_score(*each) for each in trained.scores.items()], title
+        )
+    else:
+        note("There are too few lines to hold any out for a score.")
+    save_trained(BUDGET, trained, settings, use=use)

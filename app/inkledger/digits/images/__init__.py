@@ -1,0 +1,1 @@
+"""From a picture, a bitmap or an array to ink."""

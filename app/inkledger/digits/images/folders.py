@@ -1,0 +1,92 @@
+"""Read the images in a folder, a zip or a single file."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile
+
+from inkledger.digits.arrays import Floats
+from inkledger.digits.images.inputs import list_inks
+from inkledger.errors import InputError
+from inkledger.limits import Limits
+
+# What operating systems leave in folders, besides hidden files.
+LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+# What zipfile raises for damage, for a password, and for a compression that it lacks.
+ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+
+
+@dataclass(frozen=True)
+class File:
+    # As the user would name it.
+    name: str
+    # Its folders and its own name, below the path that was given.
+    parts: tuple[str, ...]
+    size: int
+    read: Callable[[], bytes]
+
+    def ink(self, limits: Limits) -> Floats:
+        limits.check("max_unpacked_bytes", self.size, f"bytes in {self.name}")
+        try:
+            content = self.read()
+        except OSError as error:
+            raise InputError(f"Cannot read {self.name}: {error.strerror or error}.") from None
+        except ZIP_ERRORS:
+            raise InputError(f"Cannot unpack {self.name}: it is damaged or encrypted.") from None
+        return list_inks([content], limits, [self.name])[0]
+
+
+@contextmanager
+def files_in(path: Path, limits: Limits) -> Iterator[list[File]]:
+    """In order of name, through every subfolder."""
+    if not path.exists():
+        raise InputError(f"There is no file or folder {path}.")
+    if path.is_dir():
+        found = (each for each in path.rglob("*") if each.is_file())
+        yield _tidy([_on_disk(each, each.parts[len(path.parts) :]) for each in found], path)
+    elif path.suffix.lower() == ".zip":
+        with open_zip(path, limits) as archive:
+            yield _tidy(_members(archive, path), path)
+    else:
+        yield [_on_disk(path, (path.name,))]
+
+
+@contextmanager
+def open_zip(path: Path, limits: Limits) -> Iterator[ZipFile]:
+    try:
+        archive = ZipFile(path)
+    except ZIP_ERRORS:
+        raise InputError(f"{path} is damaged, or is not a {path.suffix} file.") from None
+    with archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check("max_unpacked_bytes", unpacked, f"bytes in {path} once unpacked")
+        yield archive
+
+
+def _on_disk(path: Path, parts: tuple[str, ...]) -> File:
+    return File(str(path), parts, path.stat().st_size, path.read_bytes)
+
+
+def _members(archive: ZipFile, path: Path) -> list[File]:
+    files = []
+    for member in archive.infolist():
+        # Older Windows tools write backslashes.
+        name = member.filename.replace("\\", "/")
+        if not name.endswith("/"):
+            read = partial(archive.read, member)
+            files.append(File(f"{path}/{name}", PurePosixPath(name).parts, member.file_size, read))
+    return files
+
+
+def _tidy(files: list[File], path: Path) -> list[File]:
+    kept = [
+        file
+        for file in files
+        if not any(part.startswith(".") or part.lower() in LITTER for part in file.parts)
+    ]
+    if not kept:
+        raise InputError(f"{path} holds no files.")
+    return sorted(kept, key=lambda file: file.parts)

@@ -1,0 +1,1 @@
+"""What a server needs of a digit model: features and neighbours."""

@@ -1,0 +1,1 @@
+"""Training a digit model for the store, and scoring it."""

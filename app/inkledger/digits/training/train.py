@@ -1,0 +1,50 @@
+"""Train a digit model and describe it for the store."""
+
+import hashlib
+from contextlib import suppress
+
+import numpy as np
+
+from inkledger.digits.estimators import ClassicClassifier, DigitClassifier, NeighbourClassifier
+from inkledger.digits.training.datasets import Dataset
+from inkledger.digits.training.evaluation import evaluate
+from inkledger.digits.training.tuning import cross_validate
+from inkledger.errors import InputError
+from inkledger.progress import Progress, silent
+from inkledger.store.trained import Trained, TrainingData
+
+BUILT_IN_DIGITS = "MNIST and UCI optical digits from installed packages, and generated digits"
+
+
+def train_builtin(progress: Progress = silent) -> Trained:
+    return train(NeighbourClassifier(), None, None, progress)
+
+
+def train(
+    estimator: DigitClassifier,
+    digits: Dataset | None,
+    test: Dataset | None = None,
+    progress: Progress = silent,
+) -> Trained:
+    """With no `digits`, the default recipe trains on the built-in ones."""
+    digits = digits or Dataset("", [], [], np.empty(0, np.int64))
+    for name, ink in zip(digits.names, digits.inks, strict=True):
+        if not ink.any():
+            raise InputError(f"{name} is blank, so it cannot teach a digit. Remove it.")
+    estimator.fit_inks(digits.inks, digits.labels, progress)
+
+    scores = dict(estimator.scores_)
+    if isinstance(estimator, ClassicClassifier):
+        with suppress(InputError):  # Too few digits to cross-validate is no reason not to train.
+            (trial,) = cross_validate(digits, [estimator.k], [estimator.metric])
+            scores["cross_validated_accuracy"] = 1 - trial.errors / len(digits.labels)
+    if test:
+        tested = evaluate(estimator.predictor_, test)
+        scores["test_digits"] = len(test.labels)
+        scores["test_errors"] = tested.wrong
+        scores["test_accuracy"] = tested.accuracy
+    stored = estimator.predictor_
+    sources = [digits.source, "" if stored.own.all() else BUILT_IN_DIGITS]
+    fingerprint = hashlib.sha256(stored.tiles.tobytes() + stored.labels.tobytes()).hexdigest()
+    data = TrainingData("; ".join(filter(None, sources)), len(stored.tiles), fingerprint)
+    return Trained(estimator.recipe, estimator.get_params(), estimator.state_, data, scores)

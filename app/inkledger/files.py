@@ -1,0 +1,42 @@
+"""Writing a file so that it is either whole or absent, and never over an input."""
+
+import os
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from inkledger.errors import InkledgerError, InputError
+
+
+def partial_path(path: Path) -> Path:
+    """A hidden, unused name beside `path`, from which a rename to `path` is atomic."""
+    return path.with_name(f".partial-{secrets.token_hex(6)}{path.suffix}")
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+def protect_inputs(output: Path, inputs: Sequence[Path]) -> None:
+    for path in inputs:
+        if output.exists() and output.samefile(path):
+            raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Yield a path to write, which replaces `path` only if the block ends well."""
+    partial = partial_path(path)
+    try:
+        partial.touch()
+        if path.exists():
+            partial.chmod(path.stat().st_mode & 0o777)
+        yield partial
+        flush_to_disk(partial)
+        partial.replace(path)
+    except OSError as error:
+        raise InkledgerError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Adding labelled lines up, to answer a question."""

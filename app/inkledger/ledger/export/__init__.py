@@ -1,0 +1,1 @@
+"""The classified ledger, as CSV or a workbook."""

@@ -1,0 +1,1 @@
+"""From grids of cells to the lines of a ledger."""

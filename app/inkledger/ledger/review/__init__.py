@@ -1,0 +1,1 @@
+"""Labelling lines, and learning from a person's answers."""

@@ -1,0 +1,26 @@
+"""How much input one request or file may hold."""
+
+from pydantic import BaseModel, PositiveInt
+
+from inkledger.errors import LimitError
+
+MEGABYTE = 1024 * 1024
+
+
+class Limits(BaseModel):
+    max_body_bytes: PositiveInt = 32 * MEGABYTE
+    max_batch: PositiveInt = 10_000
+    max_picture_pixels: PositiveInt = 120_000_000
+    max_request_pixels: PositiveInt = 500_000_000
+    max_field_characters: PositiveInt = 32_767
+    max_ledger_bytes: PositiveInt = 256 * MEGABYTE
+    max_unpacked_bytes: PositiveInt = 2048 * MEGABYTE
+    max_ledger_lines: PositiveInt = 2_000_000
+
+    def check(self, limit: str, amount: int, what: str) -> None:
+        """Refuse an `amount` past the named limit. `what` is as in "pixels in scan.png"."""
+        allowed = getattr(self, limit)
+        if amount > allowed:
+            raise LimitError(
+                f"Too many {what}: the limit is {allowed:,} (INKLEDGER_{limit.upper()})."
+            )

@@ -1,0 +1,1 @@
+"""Running the models for many clients: queues, batching, reloading and metrics."""

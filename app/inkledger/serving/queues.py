@@ -1,0 +1,60 @@
+"""A bounded queue for each size of work, so that long work never delays short work."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from time import monotonic
+from typing import Any, TypeVar
+
+from inkledger.errors import BusyError
+from inkledger.settings import Settings
+
+T = TypeVar("T")
+
+# Bodies up to this size are not counted, so that large ones cannot crowd them out.
+SMALL_BODY = 64 * 1024
+INSTANT_ITEMS = 8
+INSTANT_BYTES = 16 * 1024
+SHORT_ITEMS = 64
+
+
+class BoundedQueue:
+    """Runs `slots` jobs at a time, lets `waiting` more queue, and refuses the rest."""
+
+    def __init__(self, slots: int, waiting: int, patience: float) -> None:
+        self._slots = asyncio.Semaphore(slots)
+        self._room = slots + waiting
+        self._patience = patience
+
+    async def run(self, job: Callable[..., Awaitable[T]], *arguments: Any) -> T:
+        if not self._room:
+            raise BusyError
+        self._room -= 1
+        try:
+            arrived = monotonic()
+            async with self._slots:
+                if monotonic() - arrived > self._patience:
+                    raise BusyError
+                return await job(*arguments)
+        finally:
+            self._room += 1
+
+
+class ThreadQueue:
+    def __init__(self, threads: int, waiting: int, patience: float) -> None:
+        self._queue = BoundedQueue(threads, waiting, patience)
+        self._threads = ThreadPoolExecutor(threads)
+
+    async def run(self, job: Callable[[], T]) -> T:
+        return await self._queue.run(asyncio.get_running_loop().run_in_executor, self._threads, job)
+
+
+class Queues:
+    def __init__(self, settings: Settings) -> None:
+        jobs, patience = settings.max_waiting_jobs, settings.max_wait_seconds
+        # On the event loop, for work that is quicker than handing it to a thread.
+        self.instant = BoundedQueue(32, settings.max_waiting_requests, patience)
+        self.short = ThreadQueue(2, settings.max_waiting_requests, patience)
+        self.long = ThreadQueue(1, jobs, patience)
+        # In a helper process, since spreadsheet libraries hold the GIL for seconds.
+        self.ledgers = BoundedQueue(1, jobs, patience)

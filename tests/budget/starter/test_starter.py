@@ -1,0 +1,131 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from inkledger.budget.starter.generate import generate_examples, generate_rows
+from inkledger.budget.starter.vocabulary import FOLDER, PARTS, VocabularyError, load_vocabulary
+from inkledger.budget.taxonomy import CLASSES, STANDARD
+
+FINANCE = "Finance, Budget, Purchasing & Distribution"
+MATERIALS = "Instructional Materials & Supplies"
+TECHNOLOGY = "Data Processing & Information Services"
+CLERK = "Sec/Clerk/Other Admin"
+
+# Model-labelled. A class that several labels share is asked of the first that has it.
+PLAIN_LINES = {
+    "Grade 3 Teacher | Salaries": ["Teacher Compensation", "Teacher", "Base Salary/Compensation"],
+    "TCHR SPED | LIC SALARIES": ["Teacher Compensation", "Special Education"],
+    "ESL Teacher | Health Insurance": ["Teacher Compensation", "Benefits", "ELL"],
+    "Gifted and Talented | Teacher": ["Teacher Compensation", "Gifted"],
+    "Title I | Instructional Aide": ["Aides Compensation", "TA", "Poverty"],
+    "Preschool Teacher | Head Start": ["Teacher Compensation", "PreK"],
+    "Substitute Teacher | Daily Substitutes": ["Substitute Compensation", "Substitute"],
+    "RESOURCE ROOM/SPED | CLASS SALARIES": ["Aides Compensation", "Special Education"],
+    "HS INSTR/MATH | SOC SEC ADMIN": ["Teacher Compensation", "Benefits"],
+    "HS EXTRACUR/VB | WRKRS COMP": ["Enrichment", "Benefits"],
+    "HEALTH SRV | PERS UAL": ["Physical Health & Services", "Benefits"],
+    "TECH SRV | CONSUMB SUP MAT": [TECHNOLOGY, "Supplies/Materials"],
+    "OFFICE PRINC | CLASS SALARIES": ["School Administration", CLERK],
+    "OFFICE SUPT | TRAVEL": ["Governance", "Travel & Conferences", "Leadership & Management"],
+    "INST STAFF TRAINING SV | Stipends": ["Professional Development", "Other Compensation/Stipend"],
+    "High School Instruction | Textbooks": [MATERIALS, "Supplies/Materials"],
+    "Lincoln Elementary | Principal": ["School Administration", "Principal", "School Reported"],
+    "Asst Principal": ["School Administration", "Vice Principal"],
+    "Guidance Counselor": ["Career & Academic Counseling", "Guidance Counselor"],
+    "School Social Worker": ["Social & Emotional", "Social Worker"],
+    "School Nurse": ["Physical Health & Services", "Nurse"],
+    "Speech Language Pathologist": ["Speech Therapist", "Special Education"],
+    "Media Specialist": ["Library & Media", "Librarian"],
+    "Literacy Coach": ["Professional Development", "Instructional Coach"],
+    "Head Football Coach | Supplement": ["Enrichment", "Club Advisor/Coach"],
+    "Summer School | Teacher | Extra Duty Pay": ["Extended Time & Tutoring"],
+    "Parent Liaison": ["Parent & Community Relations"],
+    "Custodian | Overtime": ["Facilities & Maintenance", "Custodian", "O&M"],
+    "Operation of Plant | Electricity": ["Utilities", "Rent/Utilities"],
+    "Pupil Transportation | Diesel Fuel": ["Student Transportation", "Supplies/Materials"],
+    "Child Nutrition | Cook": ["Food Services"],
+    "School Security Officer": ["Security & Safety", "School Monitor/Security"],
+    "Fiscal Services | Audit Services": [FINANCE, "Contracted Services"],
+    "Talent Office | Ex Dir": ["Human Resources", "(Exec) Director", "Non-School"],
+    "Board of Education | Attorney Fees": ["Legal", "Contracted Services"],
+    "Property Insurance": ["Insurance"],
+    "Debt Service | Redemption of Principal": ["Non-Operating"],
+    "Capital Projects Fund | Construction Services": ["Non-Operating"],
+    "Adult Basic Education | Instructor": ["Operating, Not PreK-12"],
+}
+
+
+def chances(model, label, **row):
+    probabilities = model.predict_proba([row])[0, STANDARD.slices[label]]
+    return dict(zip(CLASSES[label], probabilities, strict=True))
+
+
+@pytest.mark.parametrize("text", PLAIN_LINES)
+def test_a_plain_line_gets_an_accountants_labels(budget_model, text):
+    for name in PLAIN_LINES[text]:
+        label = next(label for label, names in CLASSES.items() if name in names)
+        found = chances(budget_model, label, text=text)
+        assert max(found, key=found.get) == name
+
+
+def test_a_salaried_post_is_confidently_operating(budget_model):
+    post = {"text": "Lakeview High School | Regular Teacher", "FTE": 1.0, "Total": 80_000.0}
+    assert chances(budget_model, "Operating_Status", **post)["PreK-12 Operating"] > 0.96
+    assert chances(budget_model, "Position_Type", **post)["Teacher"] > 0.9
+
+
+@pytest.mark.parametrize("total", [-500.0, 0.0, 0.25])
+def test_reversals_and_empty_accounts_are_more_often_set_aside(budget_model, total):
+    def set_aside(total):
+        row = {"text": "Instruction | Supplies", "Total": total}
+        return chances(budget_model, "Operating_Status", **row)["Non-Operating"]
+
+    assert set_aside(total) > 1.5 * set_aside(500.0)
+
+
+def test_the_files_give_every_class_a_share():
+    _, probabilities = generate_examples(20_000, seed=0)
+    likeliest = dict(zip(STANDARD.columns, probabilities.max(axis=0), strict=True))
+    assert [column for column, chance in likeliest.items() if chance < 0.3] == []
+    assert np.allclose(np.add.reduceat(probabilities, STANDARD.edges[:-1], axis=1), 1, atol=1e-4)
+
+
+def test_every_group_can_be_chosen():
+    parts = load_vocabulary().parts
+    groups = [group for groups in parts.values() for group in groups]
+    for part in PARTS[1:]:
+        chosen = {name for group in groups for name in group.goes_with.get(part, {})}
+        assert chosen == {group.name for group in parts[part]}
+
+
+def test_a_seed_always_gives_the_same_lines():
+    rows, answers = generate_rows(300, seed=1)
+    assert (rows, answers) == generate_rows(300, seed=1)
+    assert rows == generate_examples(300, seed=1)[0]
+    assert rows != generate_rows(300, seed=2)[0]
+
+
+def test_a_line_that_is_not_operating_has_no_other_label():
+    _, answers = generate_rows(1000, seed=0)
+    outside = [each for each in answers if each.pop("Operating_Status") != "PreK-12 Operating"]
+    assert {name for each in outside for name in each.values()} == {"NO_LABEL"}
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("[new]\nFunction = Food Service", r"\[new\].*Did you mean 'Food Services'"),
+        ("[new]\nFuncton = Legal", r"\[new\].*Did you mean 'Function'"),
+        ("[new]\nFunction = Legal 70%; Insurance 40%", r"\[new\] add up to more than 100%"),
+        ("[new]\nplace = schol", r"\[new\].*Did you mean 'school'"),
+        ("[new]\nphrases = {subjct} grant", r"\[new\].*Did you mean 'subject'"),
+        ("[teacher]\nphrases = grant", r"Two groups are named \[teacher\]"),
+    ],
+)
+def test_a_mistake_in_a_file_names_its_group(tmp_path, entry, message):
+    folder = shutil.copytree(FOLDER, tmp_path / "starter")
+    with (folder / "fund.ini").open("a", encoding="utf-8") as file:
+        file.write(f"\n{entry}\n")
+    with pytest.raises(VocabularyError, match=message):
+        load_vocabulary(folder)

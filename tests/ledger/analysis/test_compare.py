@@ -1,0 +1,199 @@
+import json
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inkledger.budget.taxonomy import CLASSES
+from inkledger.errors import InputError, LimitError
+from inkledger.ledger.analysis.compare import comparison_csv
+from inkledger.limits import Limits
+from tests.ledger.ledgers import BOOKS, LEDGER, PUPILS, compared, entry, rows_in
+
+TWO_SCHOOLS = ("--by", "School", "--group", "alder high", "--group", "Birch High")
+TEXTS = ["Textbooks", "Bus driver", "Bond interest", "Qzx", "Teacher salaries"]
+
+
+def line(school, text, amount, function="", status=""):
+    answers = {"Function (answer)": function, "Operating_Status (answer)": status}
+    return {"School": school, "Account": text, "Amount": amount, **answers}
+
+
+def test_the_textbook_question_takes_one_command(cli, tmp_path):
+    report = tmp_path / "report.html"
+    options = ("--matching", "textbook", "--pupils", PUPILS, "--report", report)
+    printed = cli("compare", LEDGER, *TWO_SCHOOLS, *options).stdout
+    for text in (printed, report.read_text(encoding="utf-8")):
+        assert "Birch High spends $" in text
+        assert "a pupil more than Alder High on Instructional Materials" in text
+        assert all(word in text for word in ("TXTBKS", "Text Books", "Textbook Clerk"))
+        assert "84,165.15" in text
+    assert "data:image/svg+xml" in report.read_text(encoding="utf-8")
+
+
+def test_csv_and_json_hold_the_same_figures(cli):
+    options = ("compare", LEDGER, "--by", "School", "--pupils", PUPILS, "--format")
+    rows = rows_in(cli(*options, "csv").stdout)
+    groups = json.loads(cli(*options, "json").stdout)["groups"]
+    assert list(rows[0]) == ["group", "class", "amount", "low", "high", "share", "per_pupil"]
+    assert [(row["group"], row["class"], float(row["high"])) for row in rows] == [
+        (group["name"], found["class"], found["high"])
+        for group in groups
+        for found in group["classes"]
+    ]
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("ABC"), st.sampled_from(TEXTS), st.integers(-(10**7), 10**12)),
+        min_size=1,
+        max_size=20,
+    ),
+    st.sampled_from(list(CLASSES)),
+)
+def test_classes_add_up_to_the_cent_and_lie_in_their_ranges(budget_model, lines, label):
+    rows = [line(school, text, f"{Decimal(cents) / 100:.2f}") for school, text, cents in lines]
+    comparison = compared(budget_model, rows, by=["School"], label=label)
+    written = rows_in(comparison_csv(comparison, per_pupil=False))
+    for school in "ABC":
+        total = sum(Decimal(row["amount"]) for row in written if row["group"] == school)
+        own = [cents for name, _, cents in lines if name == school]
+        assert total * 100 == sum(own)
+        lows = [Decimal(row["low"]) * 100 for row in written if row["group"] == school]
+        assert min(lows, default=0) >= sum(min(cents, 0) for cents in own)
+    assert all(float(row["low"]) <= float(row["amount"]) <= float(row["high"]) for row in written)
+
+
+def test_answers_give_exact_totals_and_shares_of_operating_spending(budget_model):
+    rows = [
+        line("A", "Textbooks", 100, BOOKS),
+        line("A", "Counsel", 300, "Legal"),
+        line("A", "Roof", 600, "Facilities & Maintenance", "Non-Operating"),
+    ]
+    (group,) = compared(budget_model, rows).groups
+    assert [(c.name, c.amount, c.low, c.high, c.share) for c in group.classes] == [
+        ("Non-Operating", 600, 600, 600, None),
+        ("Legal", 300, 300, 300, 0.75),
+        (BOOKS, 100, 100, 100, 0.25),
+    ]
+    (group,) = compared(budget_model, rows, matching="textbook").groups
+    assert (group.total, group.operating, entry(group, BOOKS).share) == (100, 400, 0.25)
+
+
+def test_debt_is_non_operating_under_every_label(budget_model):
+    for label in CLASSES:
+        rows = [line("A", "Debt service: bond interest", 90_000)]
+        (group,) = compared(budget_model, rows, label=label).groups
+        assert group.classes[0].name == "Non-Operating"
+
+
+def test_files_with_different_columns_are_groups(budget_model):
+    first = [{"Item": "Textbooks", "Salary": 10, "Benefits": 5, "Budget": 1}]
+    second = [{"Fund": "General", "Title": "Textbooks", "Actual": 70, "Budget": 80}]
+    amounts = ["salary", "Benefits", "b.csv:Budget"]
+    groups = compared(budget_model, first, second, amount=amounts).groups
+    assert [(group.name, group.total) for group in groups] == [("a", 15), ("b", 80)]
+
+
+def test_group_names_ignore_case_and_stay_text(budget_model):
+    rows = [line(name, "Dues", 10, "Legal") for name in ("Oak  Hill", "OAK HILL", "=1+1")]
+    written = rows_in(comparison_csv(compared(budget_model, rows, by=["school"]), per_pupil=False))
+    assert [(row["group"], row["amount"]) for row in written] == [
+        ("Oak  Hill", "20.00"),
+        ("'=1+1", "10.00"),
+    ]
+
+
+def test_a_sure_verdict(budget_model):
+    rows = [line("A", "Textbooks", 100, BOOKS), line("B", "Textbooks", 250, BOOKS)]
+    assert compared(budget_model, rows, by=["School"], subject=BOOKS).verdict == (
+        f"B spends $150.00 more than A on {BOOKS} ($250.00 against $100.00), "
+        "and the labels leave no doubt of it."
+    )
+    per_pupil = compared(budget_model, rows, by=["School"], pupils="A,10\nB,50\n")
+    assert per_pupil.verdict.startswith("A spends $5.00 a pupil more than B on operations")
+
+
+def test_doubt_leaves_a_verdict_open(budget_model):
+    rows = [line("A", "Textbooks", 100, BOOKS), line("B", "Supplies", 4000)]
+    comparison = compared(budget_model, rows, by=["School"], subject=BOOKS)
+    assert comparison.verdict.endswith("leaves open which spends more.")
+    assert next(found for found in comparison.differences if found.name == BOOKS).open
+
+
+def test_an_error_that_both_groups_share_cancels_in_their_gap(budget_model):
+    rows = [line("Alder", "Supplies", 50_000), line("Birch", "Supplies", 51_000)]
+    comparison = compared(budget_model, rows, by=["School"])
+    gap = next(found for found in comparison.differences if found.name == BOOKS)
+    alone = entry(comparison.groups[0], BOOKS)
+    assert gap.high - gap.low < (alone.high - alone.low) / 4
+
+
+def test_a_schools_name_alone_settles_no_gap(budget_model):
+    rows = [row for row in rows_in(LEDGER.read_text()) if row["School"] == "Alder High"]
+    rows += [row | {"School": "Garden Valley Academy"} for row in rows]
+    gaps = compared(budget_model, rows, by=["School"]).differences
+    assert any(abs(gap.amount) > 100 for gap in gaps)
+    assert [gap.name for gap in gaps if abs(gap.amount) > 100 and not gap.open] == []
+
+
+def test_no_match_is_said_plainly(budget_model):
+    comparison = compared(budget_model, LEDGER, by=["School"], matching="zeppelin")
+    assert comparison.notes == ["No line matches 'zeppelin'."]
+    assert [group.classes for group in comparison.groups] == [[], [], []]
+
+
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [
+        ({"by": ["Shcool"]}, "closest is 'School'"),
+        ({"by": ["School", "Fund"]}, "Keep one"),
+        ({"by": ["School"], "groups": ["Alder Hihg"]}, "closest is 'Alder High'"),
+        ({"label": "Position"}, "closest is 'Position_Type'"),
+        ({"subject": "Utility"}, "closest is 'Utilities'"),
+        ({"amount": ["Amont"]}, "closest is 'Amount'"),
+    ],
+)
+def test_a_misspelt_option_names_the_closest(budget_model, question, message):
+    with pytest.raises(InputError, match=message):
+        compared(budget_model, LEDGER, **question)
+
+
+def test_a_ledger_without_amounts_cannot_be_compared(budget_model):
+    with pytest.raises(InputError, match="no column of amounts"):
+        compared(budget_model, "School,Account\nAlder,Textbooks\n")
+
+
+def test_too_many_groups_are_refused(budget_model):
+    with pytest.raises(LimitError, match="groups to compare"):
+        compared(budget_model, LEDGER, by=["School"], limits=Limits(max_batch=2))
+
+
+@pytest.mark.parametrize("name", ["dayton_2024.csv", "dayton_2024_report.xlsx"])
+def test_daytons_known_totals(budget_model, data, name):
+    path = data / "districts" / name
+    (whole,) = compared(budget_model, path, amount=["2024-2025 Proposed"]).groups
+    assert (whole.lines, whole.total) == (2227, 24_989_942.26)
+    books = compared(
+        budget_model, path, amount=["2021-2022 Actual"], by=["Cost Center"], matching="textbook"
+    )
+    assert {group.name: group.total for group in books.groups if group.total} == {
+        "125": 916.70,
+        "571": 8490.59,
+        "608": 12_735.89,
+    }
+
+
+def test_two_chicago_high_schools_compare_by_position(budget_model, data):
+    comparison = compared(
+        budget_model,
+        data / "districts" / "chicago_positions_2019.csv",
+        amount=["FTE Annual Salary"],
+        by=["Department"],
+        groups=["Percy L Julian High School", "Chicago Voc Career Academy"],
+        label="Position_Type",
+    )
+    assert comparison.files[0].total == 2_504_773_201
+    assert [group.classes[0].name for group in comparison.groups] == ["Teacher", "Teacher"]
+    assert "more than" in comparison.verdict

@@ -1,0 +1,108 @@
+"""Too much work, and clients that stall."""
+
+import json
+import select
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+
+import pytest
+
+from inkledger.client import Client, ServiceError
+from tests.servers import running_server, wait_until
+
+ROUTE = "/budget/predict_proba"
+ROW = {"rows": [{"text": "Textbooks"}]}
+BATCH = json.dumps({"rows": [{"text": f"Bus driver route {n}"} for n in range(10_000)]}).encode()
+
+
+@pytest.fixture(scope="module")
+def cramped(tmp_path_factory):
+    settings = {"max_waiting_jobs": 1, "max_bytes_in_flight": 100_000_000, "stall_seconds": 2}
+    with running_server(tmp_path_factory.mktemp("cramped"), **settings) as server:
+        yield server
+
+
+def begin_upload(server, size):
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
+    connection.putrequest("POST", ROUTE)
+    connection.putheader("Content-Length", size)
+    connection.endheaders()
+    return connection
+
+
+def is_refused_unsent(server, size):
+    with closing(begin_upload(server, size)) as connection:
+        return bool(select.select([connection.sock], [], [], 0.2)[0])
+
+
+def test_past_capacity_batches_are_refused_and_small_requests_are_not(cramped):
+    with cramped.client() as http, ThreadPoolExecutor(8) as pool:
+        batches = [pool.submit(http.post, ROUTE, content=BATCH) for _ in range(8)]
+        while not all(batch.done() for batch in batches):
+            assert http.post(ROUTE, json=ROW).status_code == 200
+            assert http.get("/health/ready").status_code == 200
+        responses = [batch.result() for batch in batches]
+        assert {response.status_code for response in responses} == {200, 503}
+        assert {r.headers["Retry-After"] for r in responses if r.status_code == 503} == {"1"}
+        assert http.post(ROUTE, content=BATCH).status_code == 200
+        assert 'inkledger_refusals_total{reason="busy"}' in http.get("/metrics").text
+
+
+def test_stalled_upload_times_out(cramped):
+    with closing(begin_upload(cramped, 1000)) as connection:
+        connection.send(b'{"rows"')
+        response = connection.getresponse()
+        assert (response.status, response.getheader("Connection")) == (408, "close")
+
+
+def test_trickling_upload_times_out(cramped):
+    with closing(begin_upload(cramped, 1000)) as connection:
+        connection.sock.settimeout(0.25)
+        answer = b""
+        for _ in range(100):
+            connection.send(b" ")
+            try:
+                answer = connection.sock.recv(100)
+                break
+            except TimeoutError:
+                continue
+        assert answer.startswith(b"HTTP/1.1 408")
+
+
+def test_body_past_the_limit_is_refused_before_it_is_sent(server):
+    with closing(begin_upload(server, 10**10)) as connection:
+        assert connection.getresponse().status == 413
+
+
+def test_bytes_in_flight_are_bounded_and_the_client_waits_its_turn(tmp_path):
+    rows = [{"text": "Textbooks " * 100}] * 100
+    with (
+        running_server(tmp_path, max_bytes_in_flight=350_000, stall_seconds=600) as server,
+        Client(server.url, retries=0) as impatient,
+        Client(server.url, retries=100) as patient,
+        server.client() as http,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        with closing(begin_upload(server, 340_000)) as hog:
+            hog.send(b" " * 330_000)
+            wait_until(lambda: is_refused_unsent(server, 100_000), seconds=60)
+            assert http.post(ROUTE, json=ROW).status_code == 200
+            with pytest.raises(ServiceError, match="busy"):
+                impatient.predict_budget(rows)
+            waiting = pool.submit(patient.predict_budget, rows)
+            time.sleep(0.5)
+            assert not waiting.done()
+        assert len(waiting.result().predictions) == 100
+
+
+def test_client_that_never_reads_its_answer_is_dropped(tmp_path):
+    with (
+        running_server(tmp_path, stall_seconds=2, min_bytes_per_second=10**9) as server,
+        closing(begin_upload(server, len(BATCH))) as connection,
+    ):
+        connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        connection.send(BATCH)
+        wait_until(lambda: '"status":499' in server.log.read_text(), seconds=60)
