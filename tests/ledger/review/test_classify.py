@@ -154,18 +154,16 @@ def test_a_faulty_answer_is_refused(budget_model, answer, message):
 
 def test_a_model_with_labels_of_its_own_classifies_and_compares(cli, tmp_path):
     rows = [
-        {"Item": f"{item} {number}", "Cost": 10, "ColumnType": kind}
+        {"Item": f"{item} {number}", "Cost": 10, "Kind": kind}
         for number in range(15)
         for item, kind in (("Apples crate", "Food"), ("Diesel tank", "Fuel"))
     ]
     (tmp_path / "own.csv").write_text(as_csv(rows))
     (tmp_path / "new.csv").write_text("Item,Cost\nDiesel,70.50\nApples,30.25\n")
     folder = ("--models", tmp_path / "models")
-    cli("train", "budget", tmp_path / "own.csv", "--labels", "ColumnType", *folder)
+    cli("train", "budget", tmp_path / "own.csv", "--labels", "Kind", *folder)
     cli("classify", tmp_path / "new.csv", "-o", tmp_path / "out.csv", *folder)
     written = rows_in((tmp_path / "out.csv").read_text())
-    assert [row["ColumnType (predicted)"] for row in written] == ["Fuel", "Food"]
-    printed = cli(
-        "compare", tmp_path / "new.csv", "--label", "ColumnType", "--format", "csv", *folder
-    )
+    assert [row["Kind (predicted)"] for row in written] == ["Fuel", "Food"]
+    printed = cli("compare", tmp_path / "new.csv", "--label", "Kind", "--format", "csv", *folder)
     assert [row["class"] for row in rows_in(printed.stdout)] == ["Fuel", "Food"]
