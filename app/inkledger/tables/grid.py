@@ -1,46 +1,68 @@
 """The cells of one sheet, before anything is known about its layout."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from __future__ import annotations
 
-# Rows are turned into columns this many at a time, so that repeated cells share one string.
-# With more, the rows would live long enough to set off the garbage collector.
-CHUNK_ROWS = 500
-# Only a printed report shows its outline by indents, and it is not long.
-INDENTED_ROWS = 30_000
-REMEMBERED_CELLS = 200_000
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import polars as pl
+
+from inkledger.errors import excerpt
+from inkledger.tables.numbers import Numbers, parse_numbers
+from inkledger.tables.places import Area, row_place
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Grid:
-    sheet: str | None = None
-    columns: list[list[str]] = field(default_factory=list)
-    # Empty rows are left out, so each row keeps the number that its owner sees.
-    row_numbers: list[int] = field(default_factory=list)
-    hidden: bool = False
-    delimiter: str | None = None
-    # How many cells the first rows of a text file had before they were padded.
-    widths: list[int] = field(default_factory=list)
-    # The last column of each merged cell, by its row number and first column.
-    spans: dict[tuple[int, int], int] = field(default_factory=dict)
+    """Cells are stripped text, and null where blank, in columns named A, B, C as on the sheet.
 
-    # How far the words of a row are set in, by its row number, where they are.
-    indents: dict[int, int] = field(default_factory=dict)
+    Blank rows are left out. An error cell holds its text, such as `#REF!`, and a formula that was
+    never calculated holds itself, such as `=B2*2`: neither is blank, and neither is a number.
+    Evidence is keyed by row number, so it still holds for a part of the grid.
+    """
+
+    file: str
+    sheet: str | None
+    cells: pl.DataFrame
+    # The number that the owner sees beside each row.
+    rows: pl.Series
+    delimiter: str | None = None
+    # Which cells a workbook holds as numbers, in the shape of `cells`.
+    stored: pl.DataFrame | None = None
+    # Only the top left cell of a merged area has its value.
+    merged: Sequence[Area] = ()
+    # What each formula that only adds cells up adds, by its row number and column index.
+    sums: Mapping[tuple[int, int], Sequence[Area]] = field(default_factory=dict)
+    # How far a row's words are set in, by spaces or by style, where they are.
+    indents: Mapping[int, int] = field(default_factory=dict)
+    # Hidden rows are among the cells.
+    hidden_rows: Sequence[int] = ()
+    # Whether the sheet has a filter, which is then the likely reason for hidden rows.
+    filtered: bool = False
+    hidden: bool = False
 
     def __len__(self) -> int:
-        return len(self.row_numbers)
+        return len(self.rows)
 
-    def note_indents(self, row_numbers: Iterable[int], cells: Iterable[object]) -> None:
-        """Remember the leading spaces of a column's cells, which are about to lose them."""
-        for row, cell in zip(row_numbers, cells, strict=False):
-            if isinstance(cell, str) and cell[:1].isspace() and any(map(str.isalpha, cell)):
-                self.indents[row] = self.indents.get(row, 0) + len(cell) - len(cell.lstrip())
+    def __getitem__(self, which: slice | pl.Series) -> Grid:
+        """Some of the rows, by a slice, a mask or their indices."""
 
-    def row(self, index: int) -> list[str]:
-        return [column[index] for column in self.columns]
+        def part(frame: pl.DataFrame) -> pl.DataFrame:
+            is_mask = isinstance(which, pl.Series) and which.dtype == pl.Boolean
+            return frame.filter(which) if is_mask else frame[which]  # type: ignore[arg-type]
 
-    def filled_rows(self, most: int) -> Iterator[tuple[int, Sequence[str]]]:
-        """The index and cells of the first rows that are not blank."""
-        rows = enumerate(zip(*self.columns, strict=True))
-        return islice(((index, cells) for index, cells in rows if any(cells)), most)
+        stored = None if self.stored is None else part(self.stored)
+        rows = part(self.rows.to_frame()).to_series()
+        return replace(self, cells=part(self.cells), rows=rows, stored=stored)
+
+    def numbers(self, column: str) -> Numbers:
+        stored = None if self.stored is None else self.stored[column]
+        return parse_numbers(self.cells[column], stored)
+
+    def place(self, index: int, column: str | None = None, header: str | None = None) -> str:
+        """Where the row at `index` is, or its cell under a column's letters, for a message."""
+        row = self.rows[index]
+        place = f"{self.file}, {row_place(self.sheet, row)}"
+        if header is not None:
+            place += f", column {excerpt(header)}"
+        return place if column is None else f"{place} (cell {column}{row})"

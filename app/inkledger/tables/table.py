@@ -1,116 +1,124 @@
-"""A file's lines, by column, and the rows that were not lines."""
+"""A plain table: a header, and every row under it."""
 
-from __future__ import annotations
-
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from inkledger.errors import InputError, LimitError, closest, excerpt
+import polars as pl
+
+from inkledger.errors import InputError, closest, excerpt
+from inkledger.limits import Limits
+from inkledger.tables.grid import Grid
+from inkledger.tables.reader import read_grids
+from inkledger.tables.source import Source
 from inkledger.text import name_key
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+# Titles above a header are few.
+HEADER_ROWS = 50
 
 
-class StoredNumber(str):
-    """A number that a workbook holds as a number, so its point is certainly a decimal point."""
-
-    __slots__ = ()
-
-
-def column_letters(index: int) -> str:
-    """A spreadsheet's name for a column: A for 0, AA for 26."""
-    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(65 + index % 26)
-
-
-def row_place(sheet: str | None, row: int) -> str:
-    return f"row {row}" if sheet is None else f"sheet {excerpt(sheet)}, row {row}"
-
-
-@dataclass(frozen=True)
-class SetAside:
-    """A row that is not a line, or a whole sheet of `count` rows."""
-
-    place: str
-    reason: str
-    text: str
-    count: int = 1
-
-
-@dataclass(frozen=True)
-class Origin:
-    """The sheet that a run of lines came from, and the position of each column on it."""
-
-    first_line: int
-    sheet: str | None
-    positions: dict[str, int]
-
-
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Table:
-    """Every cell is stripped text, and a blank cell is the empty string."""
-
-    name: str
-    columns: dict[str, Sequence[str]]
-    row_numbers: Sequence[int]
-    origins: list[Origin]
-    set_aside: list[SetAside] = field(default_factory=list)
-    delimiter: str | None = None
-    # The columns that have been read as numbers, by header and decimal marks.
-    parsed: dict[tuple[str | None, ...], NDArray[np.float64]] = field(default_factory=dict)
+    # The rows under the header.
+    grid: Grid
+    # The letters of each header's column. A column with no header is named "".
+    letters: dict[str, str]
+    header_row: int
 
     def __len__(self) -> int:
-        return len(self.row_numbers)
+        return len(self.grid)
+
+    def __getitem__(self, header: str) -> pl.Series:
+        return self.grid.cells[self.letters[header]].alias(header)
+
+    @property
+    def name(self) -> str:
+        return self.grid.file
+
+    @property
+    def headers(self) -> list[str]:
+        return list(self.letters)
 
     @cached_property
-    def _by_key(self) -> dict[str, str]:
-        return {name_key(header): header for header in reversed(self.columns)}
+    def cells(self) -> pl.DataFrame:
+        return pl.DataFrame({header: self[header] for header in self.letters})
 
     def find(self, name: str) -> str | None:
         """The header that `name` means, in any letter case or spacing."""
-        return name if name in self.columns else self._by_key.get(name_key(name))
+        if name in self.letters:
+            return name
+        return next((header for header in self.letters if name_key(header) == name_key(name)), None)
 
     def require(self, name: str, option: str | None = None) -> str:
         header = self.find(name)
         if header is None:
             raise InputError(
                 f"{self.name} has no column {excerpt(name)}; "
-                f"the closest is {excerpt(closest(name, self.columns))}.",
+                f"the closest is {excerpt(closest(name, self.letters))}.",
                 field=name,
                 option=option,
-                choices=self.columns,
+                choices=self.letters,
             )
         return header
 
-    def place(self, line: int, header: str | None = None) -> str:
-        """Where a line or cell is, as its owner sees it in a spreadsheet."""
-        origin = self.origins[bisect_right(self.origins, line, key=lambda o: o.first_line) - 1]
-        row = int(self.row_numbers[line])
-        place = f"{self.name}, {row_place(origin.sheet, row)}"
-        if header is not None:
-            place += f", column {excerpt(header)}"
-        if header in origin.positions:
-            place += f" (cell {column_letters(origin.positions[header])}{row})"
-        return place
+    def place(self, index: int, header: str | None = None) -> str:
+        return self.grid.place(index, None if header is None else self.letters[header], header)
 
-    def check_length(self, header: str, most: int) -> None:
-        cells = self.columns[header]
-        if max(map(len, cells), default=0) > most:
-            line = next(line for line, cell in enumerate(cells) if len(cell) > most)
-            raise LimitError(
-                f"Too many characters in {self.place(line, header)}: the limit is {most:,} "
-                "(INKLEDGER_MAX_FIELD_CHARACTERS).",
-                row=line,
-                field=header,
+    def numbers(
+        self, header: str, decimal: str | None = None, usual: str | None = None
+    ) -> pl.Series:
+        """A column's values. 1.234 is read by `decimal`, the rest of the column, or `usual`."""
+        numbers = self.grid.numbers(self.letters[header])
+        mark = decimal or (None if numbers.marks else usual)
+        return numbers.checked(mark, lambda index: self.place(index, header), header).alias(header)
+
+
+def read_table(
+    source: Source,
+    limits: Limits,
+    encoding: str | None = None,
+    *,
+    expected: Iterable[str] = (),
+    line_limit: str = "max_ledger_lines",
+) -> Table:
+    """The table of a file. `expected` headers tell it from titles, and its sheet from others."""
+    keys = set(map(name_key, expected)) - {""}
+    grids = read_grids(source, limits, encoding, line_limit=line_limit)
+    shown = [grid for grid in grids if not grid.hidden] or grids
+    found = {grid: _header_of(grid, keys) for grid in shown}
+    most = max(count for _, count in found.values())
+    best = [grid for grid in shown if found[grid][1] == most]
+    if len(best) > 1 and most:
+        sheets = " and ".join(excerpt(grid.sheet) for grid in best[:2])
+        raise InputError(f"{source.name} has a table on both {sheets}: keep one of those sheets.")
+    table = _table(best[0], found[best[0]][0])
+    limits.check(line_limit, len(table), f"lines in {source.name}")
+    return table
+
+
+def _header_of(grid: Grid, keys: set[str]) -> tuple[int, int]:
+    """The header's index, and how many expected names it has."""
+    rows = [list(filter(None, row)) for row in grid.cells.head(HEADER_ROWS).rows()]
+    widest = max(map(len, rows))
+    wide = next(index for index, row in enumerate(rows) if 2 * len(row) > widest)
+    known = [sum(name_key(cell) in keys for cell in row) for row in rows[: wide + 1]]
+    return (known.index(max(known)) if any(known) else wide), max(known)
+
+
+def _table(grid: Grid, index: int) -> Table:
+    body = grid[index + 1 :]
+    names = grid.cells.row(index, named=True)
+    last = [letter for letter, name in names.items() if name][-1]
+    letters: dict[str, str] = {}
+    for letter, name in names.items():
+        if name is None and body.cells[letter].null_count() == len(body):
+            continue
+        if name is None and last in letters.values():
+            place = body.place(body.cells[letter].is_not_null().arg_true()[0])
+            raise InputError(
+                f"{place} has more cells than the header: put text that holds a "
+                f"{excerpt(grid.delimiter or ',')} in quotation marks, or name every column."
             )
-
-    def set_aside_counts(self) -> dict[str, int]:
-        counts: Counter[str] = Counter()
-        for entry in self.set_aside:
-            counts[entry.reason] += entry.count
-        return dict(counts.most_common())
+        header = name or (f"Column {letter}" if letters else "")
+        letters[f"{header} ({letter})" if header in letters else header] = letter
+    return Table(body, letters, grid.rows[index])
