@@ -157,6 +157,59 @@ CLASSES: dict[str, tuple[str, ...]] = {
     ),
 }
 
+_FUNCTIONS_OF_USE = {
+    "Instruction": (
+        "Teacher Compensation",
+        "Aides Compensation",
+        "Substitute Compensation",
+        "Library & Media",
+        "Instructional Materials & Supplies",
+        "Extended Time & Tutoring",
+        "Other Compensation",
+        "Other Non-Compensation",
+    ),
+    "Pupil Services & Enrichment": (
+        "Enrichment",
+        "Social & Emotional",
+        "Physical Health & Services",
+        "Career & Academic Counseling",
+        "Parent & Community Relations",
+    ),
+    "ISPD": (
+        "Professional Development",
+        "Curriculum Development",
+        "Recruitment",
+        "Special Population Program Management & Support",
+    ),
+    "Leadership": (
+        "Governance",
+        "School Supervision",
+        "School Administration",
+        "Research & Accountability",
+        "Communications",
+        "Student Assignment",
+    ),
+    "O&M": (
+        "Facilities & Maintenance",
+        "Security & Safety",
+        "Food Services",
+        "Student Transportation",
+        "Utilities",
+    ),
+    "Business Services": (
+        "Human Resources",
+        "Finance, Budget, Purchasing & Distribution",
+        "Legal",
+        "Insurance",
+        "Data Processing & Information Services",
+        "Facilities Planning",
+        "Development & Fundraising",
+    ),
+    "Untracked Budget Set-Aside": ("Untracked Budget Set-Aside",),
+    "NO_LABEL": ("NO_LABEL",),
+}
+USE_OF_FUNCTION = {name: use for use, names in _FUNCTIONS_OF_USE.items() for name in names}
+
 
 @dataclass(frozen=True)
 class Schema:

@@ -28,7 +28,7 @@ def generate_rows(count: int, seed: int) -> tuple[Records, Records]:
     """The same lines, each with one class a label, drawn from those probabilities."""
     random = np.random.default_rng(seed)
     rows, chances = _generate(count, random)
-    return rows, _records(draw_classes(load_vocabulary(), chances, random))
+    return rows, _records(draw_classes(chances, random))
 
 
 def _generate(count: int, random: np.random.Generator) -> tuple[Records, Chances]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from inkledger.budget.starter.composing import NONE, Lines, is_base_pay
 from inkledger.budget.starter.vocabulary import Shares, Vocabulary
-from inkledger.budget.taxonomy import CLASSES, NO_LABEL, STATUS
+from inkledger.budget.taxonomy import CLASSES, NO_LABEL, STATUS, USE_OF_FUNCTION
 
 # For each label, an array of (lines, classes).
 Chances = dict[str, NDArray[np.float32]]
@@ -52,7 +52,7 @@ def chances_if_operating(
     for label, habits in vocabulary.habits.items():
         changes = _table([habits.get(name, {}) for name in CLASSES[label]], label)[:-1]
         chances[label] = chances[label] @ (changes + np.diag(1 - changes.sum(axis=1)))
-    chances["Use"] = chances["Function"] @ _uses(vocabulary)
+    chances["Use"] = chances["Function"] @ _uses()
     return chances
 
 
@@ -65,12 +65,10 @@ def probabilities(chances: Chances) -> NDArray[np.float32]:
     return np.hstack([chances[label] for label in CLASSES]).clip(0, 1)
 
 
-def draw_classes(
-    vocabulary: Vocabulary, chances: Chances, random: np.random.Generator
-) -> dict[str, NDArray[np.object_]]:
+def draw_classes(chances: Chances, random: np.random.Generator) -> dict[str, NDArray[np.object_]]:
     """One class of each label for each line, such that the nine agree."""
     drawn = {label: _draw(chances[label], random) for label in CLASSES}
-    drawn["Use"] = _uses(vocabulary).argmax(axis=1)[drawn["Function"]]
+    drawn["Use"] = _uses().argmax(axis=1)[drawn["Function"]]
     for label in CLASSES.keys() - {STATUS}:
         drawn[label][drawn[STATUS] != OPERATING] = CLASSES[label].index(NO_LABEL)
     return {label: np.array(CLASSES[label], object)[drawn[label]] for label in CLASSES}
@@ -107,8 +105,8 @@ def _table(shares: Sequence[Shares], label: str) -> NDArray[np.float32]:
     return np.array(rows, np.float32)
 
 
-def _uses(vocabulary: Vocabulary) -> NDArray[np.float32]:
-    uses = [{vocabulary.use_of_function[name]: 1.0} for name in CLASSES["Function"]]
+def _uses() -> NDArray[np.float32]:
+    uses = [{USE_OF_FUNCTION[name]: 1.0} for name in CLASSES["Function"]]
     return _table(uses, "Use")[:-1]
 
 

@@ -57,7 +57,6 @@ class Vocabulary:
 
     parts: dict[str, list[Group]]
     phrases: dict[str, tuple[str, ...]]
-    use_of_function: dict[str, str]
     defaults: dict[str, dict[str, Shares]]
     habits: dict[str, dict[str, Shares]]
 
@@ -78,7 +77,6 @@ def load_vocabulary(folder: Path = FOLDER) -> Vocabulary:
     return Vocabulary(
         parts,
         _phrases([*sections.values(), _read(folder, "lists")]),
-        _use_of_function(conventions.pop("Use")),
         {part: _defaults(conventions.pop(f"{part} defaults")) for part in ("pay", "purchase")},
         {label: _habits(label, entries) for label, entries in conventions.items()},
     )
@@ -165,17 +163,6 @@ def _phrases(files: list[Sections]) -> dict[str, tuple[str, ...]]:
         for placeholder in PLACEHOLDER.findall(sections[name]["phrases"]):
             _known(placeholder, [*phrases, *BORROWED], name)
     return phrases
-
-
-def _use_of_function(entries: Mapping[str, str]) -> dict[str, str]:
-    uses = {
-        _known(function, CLASSES["Function"], "Use"): _known(use, CLASSES["Use"], "Use")
-        for use, functions in entries.items()
-        for function in _items(functions)
-    }
-    if missing := set(CLASSES["Function"]) - uses.keys():
-        raise VocabularyError(f"[Use] leaves out the function {min(missing)!r}.")
-    return uses
 
 
 def _defaults(entries: Mapping[str, str]) -> dict[str, Shares]:

@@ -1,0 +1,112 @@
+"""One convention for ledger work, where `predict_proba` spreads itself over districts' habits."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines
+from inkledger.budget.model.network import Floats
+from inkledger.budget.model.operating import operating_rule
+from inkledger.budget.model.predictor import Predictor
+from inkledger.budget.places import SCHOOL
+from inkledger.budget.taxonomy import CLASSES, NO_LABEL, STATUS, Rows
+from inkledger.store.trained import State
+from inkledger.text import words
+
+# What an operating line is called where some districts leave it without a class.
+ORDINARY = {"Pre_K": "Non PreK", "Student_Type": "Unspecified", "Position_Type": "Non-Position"}
+PAY = ("Base Salary/Compensation", "Other Compensation/Stipend", "Substitute Compensation")
+# What a class keeps where the convention is against it, so that answers can still bring it back.
+TRACE = np.float32(0.002)
+
+
+class Conventional(Predictor):
+    """Any model, held to the convention. Labels that are not the standard ones pass through.
+
+    - Grants, reversals and empty accounts are operating, like any other line.
+    - An operating line has a class under every label.
+    - Pay belongs to a position, and a purchase to none.
+    - A pre-kindergarten line that serves no other group serves `PreK` students.
+    """
+
+    def __init__(self, model: Predictor) -> None:
+        super().__init__(model.schema)
+        self.model = model
+        self.units = model.units
+        self._operating = operating_rule(model.schema)
+        self._standard = {
+            label: part
+            for label, part in model.schema.slices.items()
+            if model.schema.classes[label] == CLASSES.get(label)
+        }
+
+    def probabilities(self, lines: Lines) -> Floats:
+        hedged = self.model.probabilities(lines)
+        if not self._standard:
+            return hedged
+        shares = np.exp(self._operating.logits_if_operating(hedged))
+        self._normalise(shares)
+        for label, part in self._standard.items():
+            if label == STATUS:
+                # Squaring leaves what the words say, and drops the few districts that differ.
+                shares[:, part] = np.maximum(shares[:, part] ** 2, 1e-6)
+                continue
+            blank = self._at(label, NO_LABEL)
+            if label in ORDINARY:
+                shares[:, self._at(label, ORDINARY[label])] += shares[:, blank]
+            shares[:, blank] *= TRACE
+        self._normalise(shares)
+        if {"Object_Type", "Position_Type"} <= self._standard.keys():
+            self._give_pay_a_position(shares)
+        if {"Pre_K", "Student_Type"} <= self._standard.keys():
+            anyone = self._at("Student_Type", "Unspecified")
+            moved = shares[:, anyone] * shares[:, self._at("Pre_K", "PreK")] * (1 - TRACE)
+            shares[:, anyone] -= moved
+            shares[:, self._at("Student_Type", "PreK")] += moved
+        return self._operating.apply(shares)
+
+    def _give_pay_a_position(self, shares: Floats) -> None:
+        paid = shares[:, [self._at("Object_Type", name) for name in (*PAY, "Benefits")]].sum(axis=1)
+        paid = paid.clip(TRACE, 1 - TRACE)
+        nobody = self._at("Position_Type", "Non-Position")
+        shares[:, nobody] = 0
+        positions = shares[:, self._standard["Position_Type"]]
+        positions *= (paid / positions.sum(axis=1))[:, None]
+        shares[:, nobody] = 1 - paid
+
+    def _normalise(self, shares: Floats) -> None:
+        sums = np.add.reduceat(shares, self.edges[:-1], axis=1)
+        shares /= np.repeat(sums, np.diff(self.edges), axis=1)
+
+    def _at(self, label: str, name: str) -> int:
+        return self._standard[label].start + CLASSES[label].index(name)
+
+    def known_keys(self) -> NDArray[np.int64]:
+        return self.model.known_keys()
+
+    def state(self) -> State:
+        return self.model.state()
+
+
+def knows_a_word(model: Predictor, rows: Rows) -> NDArray[np.bool_]:
+    """Whether each row has a word that the model has met. If not, its probabilities are a guess.
+
+    Numbers, single letters and being a school say nothing of what was bought, and do not count.
+    """
+    known = np.zeros(len(rows), np.bool_)
+    for part, lines in model.chunks(rows):
+        telling = [{field: _telling(row) for field in model.schema.text[:1]} for row in lines.rows]
+        starts, keys, _ = Lines(model.schema, telling).features
+        met = (keys & TYPE_MASK == FeatureType.WORD) & (model.known_words.find(keys) >= 0)
+        known[part] = np.diff(np.concatenate([[0], met.cumsum()])[starts]) > 0
+    return known
+
+
+def _telling(row: Mapping[str, object]) -> str:
+    found = words(" ".join(cell for cell in row.values() if isinstance(cell, str)))
+    return " ".join(
+        word
+        for word in found
+        if not (word.isdecimal() or word == SCHOOL or (len(word) == 1 and word.isascii()))
+    )
