@@ -1,9 +1,20 @@
 """The one exception tree. Each message is a sentence that is fit to show to a user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
 
 EXCERPT_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that a file leaves open, with the option that settles it."""
+
+    message: str
+    option: str
+    choices: Sequence[str] = ()
+    file: str | None = None
 
 
 class InkledgerError(Exception):
@@ -11,6 +22,7 @@ class InkledgerError(Exception):
 
     `row` and `field` say where, for programs; the message says it too, for people.
     `option` and `choices` name the option that would settle an ambiguity, and its candidates.
+    Where several things are open, `questions` has them all, and those two repeat the first.
     """
 
     def __init__(
@@ -21,12 +33,16 @@ class InkledgerError(Exception):
         field: str | None = None,
         option: str | None = None,
         choices: Iterable[str] = (),
+        questions: Iterable[Question] = (),
     ) -> None:
         super().__init__(message)
         self.row = row
         self.field = field
         self.option = option
         self.choices = list(choices)
+        self.questions = list(questions)
+        if self.questions and option is None:
+            self.option, self.choices = self.questions[0].option, list(self.questions[0].choices)
 
 
 class InputError(InkledgerError):
