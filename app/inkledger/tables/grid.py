@@ -7,9 +7,14 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from inkledger.errors import excerpt
+from inkledger.errors import LimitError, excerpt
 from inkledger.tables.numbers import Numbers, parse_numbers
 from inkledger.tables.places import Area, row_place
+
+# Titles and totals are not lines, so the limit on lines is checked loosely until they are known.
+SPARE_ROWS = 1000
+# Only a printed report shows its outline by indents, and it is not long.
+INDENTED_ROWS = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,9 @@ class Grid:
         rows = part(self.rows.to_frame()).to_series()
         return replace(self, cells=part(self.cells), rows=rows, stored=stored)
 
+    def is_used(self, column: str) -> bool:
+        return self.cells[column].null_count() < len(self)
+
     def numbers(self, column: str) -> Numbers:
         stored = None if self.stored is None else self.stored[column]
         return parse_numbers(self.cells[column], stored)
@@ -66,3 +74,35 @@ class Grid:
         if header is not None:
             place += f", column {excerpt(header)}"
         return place if column is None else f"{place} (cell {column}{row})"
+
+    def check_lengths(self, most: int) -> None:
+        # Counting bytes is free, and counting characters is not.
+        sizes = self.cells.select(pl.max_horizontal(pl.all().str.len_bytes().max()))
+        for column in self.cells if sizes.item() > most else ():
+            if long := (column.str.len_chars() > most).arg_true().to_list():
+                raise LimitError(
+                    f"Too many characters in {self.place(long[0], column.name)}: the limit is "
+                    f"{most:,} (INKLEDGER_MAX_FIELD_CHARACTERS)."
+                )
+
+
+def grid_of(file: str, sheet: str | None, raw: pl.DataFrame) -> Grid:
+    """The grid of cells as they were typed, from row 1, with its blank rows still in it."""
+    stripped = pl.all().str.strip_chars()
+    # Stripping copies a column, and most need none.
+    untidy = raw.select(((stripped != pl.all()) | (pl.all() == "")).any()).row(0, named=True)
+    rows = pl.int_range(1, len(raw) + 1, dtype=pl.Int32, eager=True).alias("row")
+    if not any(untidy.values()):
+        return Grid(file, sheet, raw, rows)
+    cells = pl.col([name for name, is_untidy in untidy.items() if is_untidy])
+    margin = cells.str.len_chars() - cells.str.strip_chars_start().str.len_chars()
+    indent = pl.sum_horizontal(pl.when(cells.str.contains(r"^\s.*\p{L}")).then(margin))
+    indents = raw.head(INDENTED_ROWS).select(indent).to_series()
+    set_in = {index + 1: indents[index] for index in (indents > 0).arg_true()}
+    stripped = cells.str.strip_chars()
+    tidy = raw.with_columns(pl.when(stripped != "").then(stripped))
+    return Grid(file, sheet, tidy, rows, indents=set_in)
+
+
+def filled_rows(grid: Grid) -> pl.Series:
+    return grid.cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -80,10 +80,16 @@ def read_table(
     *,
     expected: Iterable[str] = (),
     line_limit: str = "max_ledger_lines",
+    keep_empty: bool = False,
 ) -> Table:
     """The table of a file. `expected` headers tell it from titles, and its sheet from others."""
     keys = set(map(name_key, expected)) - {""}
-    grids = read_grids(source, limits, encoding, line_limit=line_limit)
+    read = partial(read_grids, line_limit=line_limit, keep_empty=keep_empty)
+    grids = read(source, limits, encoding)
+    first = list(filter(None, grids[0].cells.row(0)))
+    if grids[0].delimiter not in (None, ",") and len(first) == 1 and name_key(first[0]) in keys:
+        # Under the header of a single column, other marks are part of the text.
+        grids = read(source, limits, encoding, delimiter=",")
     shown = [grid for grid in grids if not grid.hidden] or grids
     found = {grid: _header_of(grid, keys) for grid in shown}
     most = max(count for _, count in found.values())
@@ -100,7 +106,7 @@ def _header_of(grid: Grid, keys: set[str]) -> tuple[int, int]:
     """The header's index, and how many expected names it has."""
     rows = [list(filter(None, row)) for row in grid.cells.head(HEADER_ROWS).rows()]
     widest = max(map(len, rows))
-    wide = next(index for index, row in enumerate(rows) if 2 * len(row) > widest)
+    wide = next((index for index, row in enumerate(rows) if 2 * len(row) > widest), 0)
     known = [sum(name_key(cell) in keys for cell in row) for row in rows[: wide + 1]]
     return (known.index(max(known)) if any(known) else wide), max(known)
 
@@ -108,10 +114,10 @@ def _header_of(grid: Grid, keys: set[str]) -> tuple[int, int]:
 def _table(grid: Grid, index: int) -> Table:
     body = grid[index + 1 :]
     names = grid.cells.row(index, named=True)
-    last = [letter for letter, name in names.items() if name][-1]
+    last = next((letter for letter in reversed(names) if names[letter]), None)
     letters: dict[str, str] = {}
     for letter, name in names.items():
-        if name is None and body.cells[letter].null_count() == len(body):
+        if name is None and not body.is_used(letter):
             continue
         if name is None and last in letters.values():
             place = body.place(body.cells[letter].is_not_null().arg_true()[0])

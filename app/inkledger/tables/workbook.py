@@ -1,4 +1,4 @@
-"""Reads XLSX, XLS and ODS workbooks into grids, in a process whose memory is capped.
+"""Reads workbooks into grids, by way of a process whose memory is capped.
 
 The library lays each sheet out as a full rectangle, and aborts its process if it cannot. Two
 cells in opposite corners are enough for that, so it never runs in the caller's process.
@@ -10,16 +10,25 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
+
+import polars as pl
 
 from inkledger.errors import InputError, LimitError
 from inkledger.limits import MEGABYTE, Limits
-from inkledger.tables.delimited import SPARE_ROWS
-from inkledger.tables.faults import DamagedError, PasswordError, TooLargeError
-from inkledger.tables.grid import Grid
+from inkledger.tables.grid import SPARE_ROWS, Grid, filled_rows, grid_of
+from inkledger.tables.places import column_letters
+from inkledger.tables.source import ZIP_SIGNATURE
+from inkledger.tables.workbooks.faults import (
+    DamagedError,
+    NoTableError,
+    PasswordError,
+    TooLargeError,
+)
+from inkledger.tables.workbooks.sheet import STORED, Sheet
 
-ZIP_SIGNATURE = b"PK\x03\x04"
-SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 # A few times what an ordinary workbook needs, for its size in the file and its size unpacked.
 BASE_MEMORY = 384 * MEGABYTE
 MEMORY_PER_BYTE = 50
@@ -35,22 +44,9 @@ def read_workbook(data: bytes, name: str, limits: Limits, line_limit: str) -> li
     in_proportion = max(MEMORY_PER_BYTE * len(data), MEMORY_PER_UNPACKED_BYTE * unpacked)
     memory = BASE_MEMORY + min(in_proportion, 3 * limits.max_unpacked_bytes)
     most_rows = getattr(limits, line_limit) + SPARE_ROWS
-    caps = map(str, (memory, most_rows, limits.max_unpacked_bytes // CELL_BYTES))
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "inkledger.tables.unpacking", *caps],
-        input=data,
-        capture_output=True,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
-        check=False,
-    )
-    if done.returncode:
-        # The library aborts when it is refused memory.
-        outcome: object = MemoryError() if done.returncode < 0 else DamagedError()
-    else:
-        outcome = pickle.loads(done.stdout)
-    match outcome:
-        case list():
-            return outcome
+    match _unpacked(data, memory, most_rows, limits.max_unpacked_bytes // CELL_BYTES):
+        case list(sheets):
+            return [_grid(sheet, name) for sheet in sheets if sheet.columns]
         case MemoryError():
             raise LimitError(
                 f"{name} needs far more memory than a workbook of its size should: delete any "
@@ -58,10 +54,47 @@ def read_workbook(data: bytes, name: str, limits: Limits, line_limit: str) -> li
             )
         case PasswordError():
             raise InputError(f"{name} is protected by a password: save a copy without one.")
+        case NoTableError():
+            raise InputError(f"{name} is a web page or XML with no table: save it as XLSX or CSV.")
         case TooLargeError(rows=rows, cells=cells):
             limits.check("max_unpacked_bytes", cells * CELL_BYTES, f"bytes in the cells of {name}")
             limits.check(line_limit, rows, f"lines in {name}")
     raise _damaged(name)
+
+
+def _unpacked(data: bytes, *caps: int) -> object:
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "inkledger.tables.workbooks", *map(str, caps)],
+        input=data,
+        capture_output=True,
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])},
+        check=False,
+    )
+    if done.returncode:
+        # The library aborts when it is refused memory.
+        return MemoryError() if done.returncode < 0 else DamagedError()
+    return pickle.loads(done.stdout)
+
+
+def _grid(sheet: Sheet, name: str) -> Grid:
+    height = max(map(len, sheet.columns))
+    marked = pl.DataFrame(
+        pl.Series(column_letters(index), cells + [None] * (height - len(cells)), pl.String)
+        for index, cells in enumerate(sheet.columns)
+    )
+    sheet.columns.clear()
+    grid = grid_of(name, sheet.name, marked.select(pl.all().str.strip_prefix(STORED)))
+    grid = replace(
+        grid,
+        stored=marked.select(pl.all().str.starts_with(STORED).fill_null(False)),
+        merged=sheet.merged,
+        sums=sheet.sums,
+        indents=dict(Counter(grid.indents) + sheet.indents),
+        filtered=sheet.filtered,
+        hidden=sheet.hidden,
+    )
+    grid = grid[filled_rows(grid)]
+    return replace(grid, hidden_rows=grid.rows.filter(grid.rows.is_in(sheet.hidden_rows)).to_list())
 
 
 def _unpacked_size(data: bytes, name: str, limits: Limits) -> int:

@@ -14,3 +14,7 @@ class PasswordError(Exception):
 
 class DamagedError(Exception):
     pass
+
+
+class NoTableError(Exception):
+    pass

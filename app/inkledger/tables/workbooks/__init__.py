@@ -1,0 +1,1 @@
+"""The program that unpacks a workbook, in a process of its own that never imports Polars."""

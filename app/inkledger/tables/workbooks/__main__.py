@@ -1,0 +1,31 @@
+"""Takes a workbook on stdin, and pickles its sheets, or the exception that stopped it, to stdout."""
+
+import contextlib
+import gc
+import pickle
+import sys
+
+from inkledger.tables.workbooks.faults import NoTableError, PasswordError, TooLargeError
+from inkledger.tables.workbooks.unpacking import read_sheets
+
+
+def main() -> None:
+    memory, most_rows, most_cells = map(int, sys.argv[1:])
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        # A cap that is already lower stays.
+        with contextlib.suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    gc.disable()
+    outcome: object
+    try:
+        outcome = read_sheets(sys.stdin.buffer.read(), most_rows, most_cells)
+    except (TooLargeError, PasswordError, NoTableError, MemoryError) as error:
+        outcome = error
+    pickle.dump(outcome, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    main()
