@@ -22,9 +22,8 @@ from inkledger.budget.model.features import Features, FeatureType, Lines
 from inkledger.budget.model.network import Floats, Network, by_type, rounded
 from inkledger.budget.model.operating import OperatingRule, operating_rule
 from inkledger.budget.model.predictor import Predictor
-from inkledger.budget.model.targets import frequencies, targets_of
-from inkledger.budget.model.trust import Evidence, Trust, Weights
-from inkledger.budget.taxonomy import Answers, Rows
+from inkledger.budget.model.targets import frequencies
+from inkledger.budget.model.trust import Trust
 from inkledger.progress import Report
 
 EMPHASIS = by_type(
@@ -43,41 +42,6 @@ EMPHASIS = by_type(
 )
 HIDDEN_SHARE = np.float32(0.4)
 MOST_STEPS = 1_600_000
-
-# For answers about the very file that will be predicted, where every line is of the same district.
-REVIEW_RATE = 1.8
-REVIEW_TRUST = Trust(np.zeros(1), np.array([Weights(1, 1, 1, 0.01)]))
-# The answers speak for a class once the prior gave one of their lines this much of it.
-COVERING_BELIEF = np.float32(0.25)
-
-
-class Reviewed(Adapted):
-    """Adapted to answers that need not be a fair sample of their file.
-
-    If only custodians were answered, all that they share with other lines, such as a school's name,
-    points to their class. So the correction counts, label by label, as far as the prior saw
-    something like this line among the answered ones, or as far as the wording is theirs.
-    """
-
-    def __init__(self, model: Adapted, lesson: "Lesson") -> None:
-        super().__init__(
-            model.prior, model.operating, model.network, model.trust, model.habit, model.shares
-        )
-        implied = self.operating.targets_if_operating(lesson.targets, self.schema)
-        answered = self._by_label(lesson.targets + implied) > 0
-        self._covered = np.minimum((lesson.beliefs * answered).max(axis=0) / COVERING_BELIEF, 1)
-
-    def evidence(self, features: Features, beliefs: Floats) -> Evidence:
-        evidence = super().evidence(features, beliefs)
-        # Squared, so that only a firm belief holds out against the answers.
-        uncovered = self._by_label(beliefs**2 * (1 - self._covered))
-        reach = 1 - uncovered * (1 - evidence.familiarity[:, None] ** 2)
-        return evidence._replace(correction=evidence.correction * reach)
-
-    def _by_label(self, values: Floats) -> Floats:
-        """Under each class, the sum over its label."""
-        sums = np.add.reduceat(values, self.edges[:-1], axis=1)
-        return np.repeat(sums, np.diff(self.edges), axis=1)
 
 
 @dataclass(frozen=True)
@@ -152,12 +116,3 @@ def lesson_of(prior: Predictor, lines: Lines, targets: Floats, chosen: Hyperpara
 
 def unreported(done: int, total: int) -> None:
     """The report of a fit that nobody watches."""
-
-
-def adapt(predictor: Predictor, rows: Rows, answers: Answers) -> Predictor:
-    """A new predictor for the district that gave the answers. `predictor` is left as it was."""
-    targets = targets_of(predictor.schema, answers)
-    if not targets.any():
-        return predictor
-    lesson = lesson_of(predictor, Lines(predictor.schema, rows), targets, Hyperparameters())
-    return Reviewed(lesson.learn(REVIEW_RATE, lesson.passes, REVIEW_TRUST, unreported), lesson)

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from inkledger.ledger.reading.wordings import Doubles, Indices, Wordings, largest_in_each
-from inkledger.ledger.review.classify import Labelled
+from inkledger.ledger.review.labelled import Basis, Labelled
+from inkledger.ledger.review.wordings import Doubles, Indices, Wordings, largest_in_each, sizes_of
+from inkledger.text import words
 
 # Set with scripts/bench/review_accuracy.py. A few lines hold most of a ledger's dollars, so even
 # this weight puts the large ones first.
@@ -20,17 +21,17 @@ TRANSFER = 0.9  # How much of a nearly identical wording an answer settles.
 POOL = 1500  # Wordings that are weighed against each other.
 
 
-def review_order(labelled: Labelled, size: int) -> list[int]:
-    """The largest line of each of up to `size` wordings that nobody has answered, best first."""
+def review_order(labelled: Labelled, at: int, size: int) -> list[int]:
+    """The largest line of each of up to `size` unanswered wordings of one ledger, best first."""
     if not size:
         return []
-    ledger, wordings = labelled.ledger, labelled.ledger.wordings
-    worth = wordings.sum(worths(labelled))
-    answered = np.unique(wordings.of_line[list(labelled.answers)])
+    of_line, sizes = labelled.of_line[at], sizes_of(labelled.ledgers[at])
+    worth = worths(labelled, of_line, sizes)
+    answered = np.flatnonzero((labelled.basis == Basis.ANSWER).any(axis=1))
     worth[answered] = 0
 
     pool, standing = sample(worth)
-    likeness = likenesses(wordings, pool, answered[-POOL:])
+    likeness = likenesses(labelled.wordings, pool, answered[-POOL:])
     settled = likeness[len(pool) :].max(axis=0, initial=0)
     # A sampled wording stands for others too, which its answer settles only in part.
     np.fill_diagonal(likeness, TRANSFER + (1 - TRANSFER) * worth[pool] / standing)
@@ -38,21 +39,21 @@ def review_order(labelled: Labelled, size: int) -> list[int]:
 
     worth[chosen] = 0
     rest = np.argsort(-worth, kind="stable")[: min(size - len(chosen), np.count_nonzero(worth))]
-    largest = largest_in_each(wordings.of_line, np.abs(ledger.amounts))
-    return list(largest[np.concatenate([chosen, rest])].tolist())
+    largest = largest_in_each(of_line, sizes)
+    return list(largest[np.searchsorted(of_line[largest], np.concatenate([chosen, rest]))].tolist())
 
 
-def worths(labelled: Labelled) -> Doubles:
-    """What settling each line is worth: part for its doubt, and part for its doubtful dollars."""
-    doubt = np.zeros(len(labelled.probabilities))
-    for label in labelled.schema.classes:
-        unsure = 1 - labelled.of_label(label).max(axis=1)
-        # Doubt that nearly every line shares is about the district's habit: any answer settles it.
-        doubt += np.maximum(unsure - np.quantile(unsure, SHARED_DOUBT), 0)
-    doubt = doubt / len(labelled.schema.classes) + LEAST_DOUBT
-    dollars = np.abs(labelled.ledger.amounts) * np.sqrt(doubt)
+def worths(labelled: Labelled, of_line: Indices, sizes: Doubles) -> Doubles:
+    """What settling each wording is worth: part for its doubt, part for its doubtful dollars."""
+    counts = np.bincount(of_line, minlength=len(labelled.wordings))
+    unsure = 1 - labelled.confidence
+    # Doubt that nearly every line shares is about the district's habit: any answer settles it.
+    shared = np.quantile(unsure[counts > 0], SHARED_DOUBT, axis=0)
+    doubt = np.maximum(unsure - shared, 0).mean(axis=1) + LEAST_DOUBT
+    dollars = np.bincount(of_line, sizes, len(counts)) * np.sqrt(doubt)
+    lines = counts * doubt
     return np.asarray(
-        DOLLAR_WEIGHT * dollars / (dollars.sum() or 1) + (1 - DOLLAR_WEIGHT) * doubt / doubt.sum()
+        DOLLAR_WEIGHT * dollars / (dollars.sum() or 1) + (1 - DOLLAR_WEIGHT) * lines / lines.sum()
     )
 
 
@@ -72,8 +73,8 @@ def likenesses(wordings: Wordings, pool: Indices, answered: Indices) -> NDArray[
     members = np.concatenate([pool, answered])
     numbers: dict[str, int] = defaultdict(count().__next__)
     terms = [
-        sorted({numbers[word] for p in sorted(wordings.phrases_of(member)) for word in p.split()})
-        for member in members.tolist()
+        sorted({numbers[word] for word in words(" ".join(filter(None, said)))})
+        for said in wordings.words[members].iter_rows()
     ]
     owners = np.repeat(np.arange(len(members)), list(map(len, terms)))
     columns = np.array([term for found in terms for term in found], np.intp)

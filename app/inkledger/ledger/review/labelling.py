@@ -1,0 +1,160 @@
+"""Labels ledgers together: by a person's answers, then by their codes, then by the model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from inkledger.budget.convention import Conventional, knows_a_word
+from inkledger.budget.model.predictor import Predictor
+from inkledger.errors import InputError
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.adapting import adapt
+from inkledger.ledger.review.answers import NONE, Answers, read_answers, unproved_predictions
+from inkledger.ledger.review.carrying import Fate, Outline, carry, described
+from inkledger.ledger.review.labelled import Basis, Labelled
+from inkledger.ledger.review.settling import Settler
+from inkledger.ledger.review.votes import agreed, count_votes
+from inkledger.ledger.review.wordings import Wordings, wordings_of
+from inkledger.progress import Progress, silent
+
+WORDINGS_AT_ONCE = 4096
+MOST_LESSONS = 20_000  # Past this, the model learns from an even sample of the answers.
+
+AnswersByLine = Mapping[int, Mapping[str, str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """What no further answer changes. Its lists have the ledgers' items, then the earlier files'."""
+
+    ledgers: Sequence[Ledger]
+    earlier: Sequence[Ledger]
+    predictor: Predictor
+    wordings: Wordings
+    written: Sequence[Answers]
+
+    @cached_property
+    def outlines(self) -> list[Outline]:
+        return list(map(Outline.of, [*self.ledgers, *self.earlier], self.wordings.of_line))
+
+
+def prepare(
+    ledgers: Sequence[Ledger], predictor: Predictor, earlier: Sequence[Ledger] = ()
+) -> Prepared:
+    """The answers in `earlier` files carry over to the ledgers' like lines."""
+    files, classes = [*ledgers, *earlier], predictor.schema.classes
+    written = [read_answers(file.cells, classes, file.place) for file in files]
+    for file, answers in zip(earlier, written[len(ledgers) :], strict=True):
+        if not answers:
+            raise InputError(" ".join([f"{file.name} holds no answers.", *answers.notes]))
+    return Prepared(ledgers, earlier, predictor, wordings_of(files, predictor.schema), written)
+
+
+def label(
+    prepared: Prepared, answers: Sequence[AnswersByLine] = (), progress: Progress = silent
+) -> Labelled:
+    """`answers` has those of each ledger by line from 0, which override the file's own."""
+    schema, count = prepared.predictor.schema, len(prepared.ledgers)
+    own = list(prepared.written)
+    for at, given in enumerate(answers):
+        own[at] = Answers.of(given, schema.classes).over(own[at])
+    taught, carried, notes = _shared(prepared, own)
+    wordings, votes = count_votes(prepared.wordings, taught)
+    settler = Settler(wordings, votes)
+
+    step = 1 + len(votes.wordings) // MOST_LESSONS
+    lessons = Answers(votes.wordings[::step], settler.lessons[::step])
+    rows = wordings.rows(lessons.lines)
+    predictor = adapt(Conventional(prepared.predictor), rows, lessons.named(schema.classes))
+
+    size = len(wordings)
+    classes = np.empty((size, len(schema.classes)), np.int16)
+    probabilities = np.empty((size, len(schema.columns)), np.float32)
+    basis = np.empty(classes.shape, np.uint8)
+    for start in range(0, size, WORDINGS_AT_ONCE):
+        part = np.arange(start, min(start + WORDINGS_AT_ONCE, size))
+        rows = wordings.rows(part)
+        is_known = knows_a_word(prepared.predictor, rows) | (not schema.text)
+        if lessons and len(strange := np.flatnonzero(~is_known)):
+            is_known[strange] = knows_a_word(predictor, [rows[at] for at in strange])
+        settled = settler.settle(part, predictor.predict_proba(rows), is_known)
+        classes[part], probabilities[part], basis[part] = settled
+        progress("Labelling lines", int(part[-1]) + 1, size)
+
+    kept = [own[at].over(carried[at]) for at in range(count)]
+    counts = [len(kept[at]) - len(own[at]) for at in range(count)]
+    labelled = Labelled(
+        prepared.ledgers, predictor, wordings, classes, probabilities, basis, kept, counts, notes
+    )
+    for at in range(count):
+        notes[at] += [*own[at].notes, *_unknown_lines(labelled, at), *_unproved_edits(labelled, at)]
+    return labelled
+
+
+def _shared(
+    prepared: Prepared, own: Sequence[Answers]
+) -> tuple[list[Answers], list[Answers], list[list[str]]]:
+    """What each file teaches; and for each ledger, what earlier files gave it, with notes on that.
+
+    The ledgers' own answers come first, then the earlier files' in the order given.
+    """
+    wordings, count = prepared.wordings, len(prepared.ledgers)
+    files = [*prepared.ledgers, *prepared.earlier]
+    answered = [each[given.lines] for each, given in zip(wordings.of_line, own, strict=True)]
+    is_answered = np.isin(np.arange(len(wordings)), np.concatenate(answered[:count]))
+    taught, carried = list(own), [Answers.of({}, wordings.schema.classes)] * count
+    notes: list[list[str]] = [[] for _ in range(count)]
+    for at in range(count):
+        is_taken = is_answered.copy()
+        for source in (source for source, given in enumerate(own) if given and source != at):
+            speaks = ~wordings.is_blank[answered[source]]
+            old, new = prepared.outlines[source], prepared.outlines[at]
+            found, fates = carry(
+                old, answered[source][speaks], own[source].classes[speaks], new, is_taken
+            )
+            is_taken[wordings.of_line[at][found.lines]] = True
+            taught[at] = taught[at].over(found)
+            if source >= count:
+                fates[Fate.GONE] += int(np.count_nonzero(~speaks))
+                carried[at] = carried[at].over(found)
+                notes[at] += [described(files[source].name, fates), *own[source].notes]
+    for source in range(count, len(files)):
+        # Lines that the ledgers lack still teach the model.
+        classes = agreed(answered[source], own[source].classes, len(wordings))[answered[source]]
+        is_gone = ~np.isin(answered[source], np.concatenate(wordings.of_line[:count]))
+        is_gone &= (classes != NONE).any(axis=1)
+        taught[source] = Answers(own[source].lines[is_gone], classes[is_gone])
+    return taught, carried, notes
+
+
+def _unknown_lines(labelled: Labelled, at: int) -> list[str]:
+    ledger = labelled.ledgers[at]
+    is_unknown = (labelled.basis == Basis.UNKNOWN).any(axis=1)[labelled.of_line[at]]
+    if not is_unknown.any():
+        return []
+    dollars = ledger.lines["cents"].filter(is_unknown).sum() / 100
+    return [
+        f"Lines with no word that the model knows: {np.count_nonzero(is_unknown):,}, adding up to "
+        f"{dollars:,.2f}. The first is at {ledger.place(int(is_unknown.argmax()))}. "
+        "Answer them to give them classes."
+    ]
+
+
+def _unproved_edits(labelled: Labelled, at: int) -> list[str]:
+    """Without fingerprints, a correction looks like the prediction of an older model."""
+    ledger, classes = labelled.ledgers[at], labelled.schema.classes
+    changed = []
+    for name, column in unproved_predictions(ledger.cells, classes).items():
+        now = pl.Series(classes[name])[labelled.of_label(name).of_wording[labelled.of_line[at]]]
+        if len(lines := (column != now).arg_true()):
+            changed.append((len(lines), ledger.place(lines[0], column.name)))
+    if not changed:
+        return []
+    return [
+        f"Cells under (predicted) that differ from today's classes: {sum(n for n, _ in changed):,}, "
+        f"the first at {changed[0][1]}. This file does not show whether a person typed them, so "
+        "they were not taken. Put any correction under (answer)."
+    ]
