@@ -1,5 +1,6 @@
-"""Keeps users' text from running as a formula when a spreadsheet opens a CSV file."""
+"""CSV that a spreadsheet opens as it was meant: text stays text, in its own letters."""
 
+import codecs
 import re
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -14,3 +15,8 @@ def as_text(cell: str) -> str:
 def as_csv_cell(text: str) -> str:
     cell = as_text(text)
     return '"' + cell.replace('"', '""') + '"' if NEEDS_QUOTES.search(cell) else cell
+
+
+def for_excel(csv: bytes) -> bytes:
+    """Excel reads UTF-8 only after a byte-order mark, which plain ASCII is better without."""
+    return csv if csv.isascii() else codecs.BOM_UTF8 + csv

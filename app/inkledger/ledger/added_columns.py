@@ -10,7 +10,9 @@ REVIEWED = "Reviewed"
 SETTLED_BY = "Labelled by"
 # Says what the (predicted) cells held when they were written, so that an edit to one shows.
 FINGERPRINT = "Predictions as written"
-LINE_HEADERS = (REVIEW_ORDER, REVIEWED, SETTLED_BY, FINGERPRINT)
+# Holds the plan by which the file is read when it comes back.
+READ_AS = "Read as"
+LINE_HEADERS = (REVIEW_ORDER, REVIEWED, SETTLED_BY, FINGERPRINT, READ_AS)
 PARTS = ("predicted", "confidence", "answer")
 
 

@@ -1,4 +1,4 @@
-"""Takes a workbook on stdin, and pickles its sheets, or the exception that stopped it, to stdout."""
+"""Takes a workbook on stdin, and pickles its sheets, or what stopped it, to stdout."""
 
 import contextlib
 import gc

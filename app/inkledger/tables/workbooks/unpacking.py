@@ -1,4 +1,4 @@
-"""One library reads the values of every kind of workbook; each kind then adds what it leaves out."""
+"""One library reads the values of every kind of workbook, and each kind adds its details."""
 
 import datetime
 import io
