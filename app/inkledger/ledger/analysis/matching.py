@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import islice, pairwise, product
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from inkledger.budget.places import SCHOOL
 from inkledger.errors import InputError
-from inkledger.ledger.charts.coding import ROLES
+from inkledger.ledger.charts.chart import Chart
+from inkledger.ledger.charts.coding import ROLES, Coding
+from inkledger.ledger.charts.coding import Role as CodeRole
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Role
 from inkledger.ledger.reading.ledger import Ledger
@@ -24,6 +27,7 @@ MOST_WORDS = 12
 MOST_CHARACTERS = 200
 LONGEST_COMPOUND = 3  # Words that may be written as one: "pre k", "e text book".
 MOST_READINGS = 64  # Of a run of abbreviations that each have several meanings.
+NAMES = (Role.PLACE, Role.VENDOR)
 # What a search may begin with to look in one role alone, names included: `vendor: amazon`.
 PREFIXES = {role.value: role for role in EVIDENCE} | {"school": Role.PLACE, "account": Role.OBJECT}
 # A search for the words on the left also finds those on the right.
@@ -36,8 +40,13 @@ OTHER_NAMES = {
     "wage": ("salaries",),
     "pay": ("salaries", "wages"),
 }
-# A line need not say that it is pay, or whose, where its classes do.
-PAY_WORDS = {"Base Salary/Compensation": "salaries"}
+# A line need not say that it is a salary, or whose, where its classes do.
+SALARY = "Base Salary/Compensation"
+POSITION_NAMES = {
+    "TA": ("aide", "teacher aide", "teacher assistant", "paraprofessional"),
+    "Vice Principal": ("assistant principal", "vice principal"),
+    "Guidance Counselor": ("counselor", "guidance counselor"),
+}
 
 Span = tuple[int, int]
 
@@ -64,26 +73,23 @@ def matching_lines(labelled: Labelled, at: int, sought: str) -> Matches:
         why = search(wanted, _said(ledger, [role]))
         return Matches(why.is_not_null().to_numpy(), why)
 
-    names = (Role.PLACE, Role.VENDOR)
-    columns = _said(ledger, [role for role in EVIDENCE if role not in names])
-    if Role.PLACE in ledger.lines:
-        columns.append(_departments(ledger.lines[Role.PLACE]))
-    why = search(wanted, [*columns, _pay(labelled, at)])
+    columns = _said(ledger, [role for role in EVIDENCE if role not in NAMES])
+    why = search(wanted, [*columns, *_departments(ledger), *_salaries(labelled, at, wanted)])
     notes = []
-    for name in names:
+    for name in NAMES:
         passed = search(wanted, _said(ledger, [name])).is_not_null() & why.is_null()
         if count := passed.sum():
             notes.append(
                 f"Lines of {ledger.name} that match only in the name of a {name}, and are left "
-                f"out: {count:,}. To search those names, use --matching '{name}: {' '.join(wanted)}'."
+                f"out: {count:,}. To search those names, ask for '{name}: {' '.join(wanted)}'."
             )
     return Matches(why.is_not_null().to_numpy(), why, tuple(notes))
 
 
 def search(wanted: Sequence[str], columns: Sequence[pl.Series]) -> pl.Series:
-    """For each line that has all the words, the cells that hold them, each after its column's name."""
+    """For each line that has all the words, the cells that hold them, with their columns' names."""
     spans = {
-        (start, end): spellings(wanted[start:end])
+        (start, end): _sought(wanted[start:end])
         for start in range(len(wanted))
         for end in range(start + 1, len(wanted) + 1)
     }
@@ -109,48 +115,62 @@ def search(wanted: Sequence[str], columns: Sequence[pl.Series]) -> pl.Series:
 
 def _said(ledger: Ledger, roles: Sequence[Role]) -> list[pl.Series]:
     """Each role's words, then its code with the chart's titles for that."""
-    lines, coding = ledger.lines, ledger.plan.coding
+    lines = ledger.lines
+    chart = chart_of(ledger.plan.coding or Coding())
     columns = [lines[role].cast(pl.String).alias(role.value) for role in roles if role in lines]
-    for role in ROLES:
-        if f"{role}_code" in lines and (Role.FUND if role == "grant" else role) in roles:
-
-            def titled(code: str, role: str = role) -> str:
-                account = chart.account(role, code) if chart else None
-                return " | ".join([code, account.title, *account.also]) if account else code
-
-            chart = chart_of(coding) if coding else None
-            columns.append(respelt(lines[f"{role}_code"], titled).alias(f"{role} code"))
+    columns += [
+        respelt(lines[f"{role}_code"], partial(_titled, chart, role)).alias(f"{role} code")
+        for role in ROLES
+        if f"{role}_code" in lines and (Role.FUND if role == "grant" else role) in roles
+    ]
     return columns or [pl.repeat(None, len(ledger), dtype=pl.String, eager=True)]
 
 
-def _departments(places: pl.Series) -> pl.Series:
+def _titled(chart: Chart, role: CodeRole, code: str) -> str:
+    account = chart.account(role, code)
+    return " | ".join([f"{code} {account.title}", *account.also]) if account else code
+
+
+def _departments(ledger: Ledger) -> list[pl.Series]:
     """`Transportation Office` says what its money is for. `Teachers Academy` does not."""
-    kinds = kinds_of_place(places)
-    return kinds.set((kinds == "school").fill_null(False), None).alias("department")
+    if Role.PLACE not in ledger.lines:
+        return []
+    kinds = kinds_of_place(ledger.lines[Role.PLACE])
+    return [kinds.replace(SCHOOL, None).alias("department")]
 
 
-def _pay(labelled: Labelled, at: int) -> pl.Series:
-    names = labelled.schema.classes.get("Object_Type", ())
-    if not names:
-        return pl.repeat(None, len(labelled.of_line[at]), dtype=pl.String, eager=True).alias("pay")
-    said = pl.Series("labelled as", [PAY_WORDS.get(name) for name in names], pl.String)
-    return said.gather(labelled.of_label("Object_Type").of_wording[labelled.of_line[at]])
+def _salaries(labelled: Labelled, at: int, wanted: Sequence[str]) -> list[pl.Series]:
+    """What the lines that are labelled as salaries would be called, if salaries are sought.
+
+    Where a position is sought too, only its lines count: a teacher's aide draws no teacher's pay.
+    """
+    classes = labelled.schema.classes
+    whose = [word for word in wanted if "salary" not in _sought([word])]
+    if len(whose) == len(wanted) or SALARY not in classes.get("Object_Type", ()):
+        return []
+    objects = labelled.of_label("Object_Type")
+    is_paid, text = objects.of_wording == objects.names.index(SALARY), "salaries"
+    for index, position in enumerate(classes.get("Position_Type", ())):
+        names = POSITION_NAMES.get(position, [position])
+        if whose and any(spellings(words(name)) & spellings(whose) for name in names):
+            is_paid &= labelled.of_label("Position_Type").of_wording == index
+            text = " ".join([*whose, text])
+    return [
+        pl.Series("labelled as", [None, text]).gather(is_paid[labelled.of_line[at]].astype(int))
+    ]
+
+
+def _sought(run: Sequence[str]) -> set[str]:
+    """The spellings of some words, and of their other names."""
+    forms = spellings(run)
+    others = [other for name in forms & OTHER_NAMES.keys() for other in OTHER_NAMES[name]]
+    return forms.union(*(spellings(words(other)) for other in others))
 
 
 def _hits(column: pl.Series, spans: dict[Span, set[str]]) -> dict[str, set[Span]]:
     """The runs of the sought words that each cell holds."""
     cells = column.drop_nulls().unique().to_list()
     phrases = [(cell, words(phrase)) for cell in cells for phrase in cell.split("|")]
-    spans = {
-        span: forms
-        | {
-            form
-            for name in forms & OTHER_NAMES.keys()
-            for other in OTHER_NAMES[name]
-            for form in spellings(words(other))
-        }
-        for span, forms in spans.items()
-    }
     found = defaultdict(set)
     for cell, run in likely_runs(phrases, set().union(*spans.values())):
         present = spellings(run)
@@ -186,4 +206,6 @@ def spellings(run: Sequence[str]) -> set[str]:
     readings = [*meanings(joined)]
     if len(run) > 1:
         readings += map("".join, islice(product(*map(meanings, run)), MOST_READINGS))
+        # `Teachers' aides` and `students editions` are plural inside.
+        readings.append("".join(min(singulars(word), default=word, key=len) for word in run))
     return {form for reading in readings for form in (reading, *singulars(reading))}

@@ -82,7 +82,7 @@ class Labelled:
         )
 
     def spending(self, label: str) -> Classes:
-        """A label's classes, with the non-operating lines taken out of `NO_LABEL` into their own."""
+        """A label's classes, with the non-operating lines moved from `NO_LABEL` to their own."""
         own = self.of_label(label)
         if NO_LABEL not in own.names or NON_OPERATING not in self.schema.classes.get(STATUS, ()):
             return own

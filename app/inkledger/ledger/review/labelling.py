@@ -28,7 +28,7 @@ AnswersByLine = Mapping[int, Mapping[str, str]]
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """What no further answer changes. Its lists have the ledgers' items, then the earlier files'."""
+    """What no further answer changes. In its lists the earlier files come last."""
 
     ledgers: Sequence[Ledger]
     earlier: Sequence[Ledger]
@@ -146,15 +146,16 @@ def _unknown_lines(labelled: Labelled, at: int) -> list[str]:
 def _unproved_edits(labelled: Labelled, at: int) -> list[str]:
     """Without fingerprints, a correction looks like the prediction of an older model."""
     ledger, classes = labelled.ledgers[at], labelled.schema.classes
-    changed = []
+    counts, places = [], []
     for name, column in unproved_predictions(ledger.cells, classes).items():
         now = pl.Series(classes[name])[labelled.of_label(name).of_wording[labelled.of_line[at]]]
         if len(lines := (column != now).arg_true()):
-            changed.append((len(lines), ledger.place(lines[0], column.name)))
-    if not changed:
+            counts.append(len(lines))
+            places.append(ledger.place(lines[0], column.name))
+    if not counts:
         return []
     return [
-        f"Cells under (predicted) that differ from today's classes: {sum(n for n, _ in changed):,}, "
-        f"the first at {changed[0][1]}. This file does not show whether a person typed them, so "
-        "they were not taken. Put any correction under (answer)."
+        f"Cells under (predicted) that differ from today's classes: {sum(counts):,}, the first at "
+        f"{places[0]}. This file does not show whether a person typed them, so they were not "
+        "taken. Put any correction under (answer)."
     ]
