@@ -4,20 +4,31 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from inkledger.budget.taxonomy import CLASSES, STATUS
+from inkledger.budget.taxonomy import CLASSES, STATUS, USE_OF_FUNCTION
 from inkledger.ledger.charts.coding import ROLES, Classes, Entry, Kind, Role
 from inkledger.text import name_key
 
 NUMBER = re.compile(r"([0-9]{1,30})(?:\.0+)?")
 RANGE = re.compile(r"([0-9]{1,30})\.\.([0-9]{1,30})")
-# A teacher who is charged to athletics is a cost of athletics, so there the function speaks first.
-FUNCTION_FIRST = {"Function", "Use"}
 
 
 def code_key(code: str) -> str:
     """What spellings of a code share. Spreadsheets turn `0100` into `100` or `100.0`."""
     number = NUMBER.fullmatch(code)
     return str(int(number[1])) if number else name_key(code)
+
+
+def with_use(classes: Classes) -> Classes:
+    """Classes in which Function and Use allow just what goes with the other."""
+    if "Function" not in classes and "Use" not in classes:
+        return classes
+    functions = tuple(
+        name
+        for name in classes.get("Function", CLASSES["Function"])
+        if USE_OF_FUNCTION[name] in classes.get("Use", CLASSES["Use"])
+    )
+    uses = tuple(dict.fromkeys(USE_OF_FUNCTION[name] for name in functions))
+    return classes | {"Function": functions, "Use": uses}
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,9 @@ class Codes:
         return [entry for _, entry in sorted(found, key=lambda pair: pair[0])]
 
     def key(self, code: str) -> str:
+        # Fund 010 is fund 01 with a digit of the district's own, where 01 is a fund.
+        if self.width == 2 and len(code) > 2 and code[0] == "0" and code[1] in self.listed:
+            return code[1]
         # New York's objects stand after a point, so .12 is .120.
         return code_key(code.ljust(self.width, "0")[: self.width] if self.decimal else code)
 
@@ -122,7 +136,7 @@ class Chart:
         own = {role: _classes(self._own(role, code)) for role, code in given}
         published = {role: _classes(self.lineage(role, code)) for role, code in given}
         allowed: Classes = {}
-        for label in CLASSES:
+        for label in CLASSES.keys() - {"Use"}:
             claims = _claims(published, label)
             if label == STATUS:
                 # Teaching that a building fund pays for is not an operating cost.
@@ -130,7 +144,7 @@ class Chart:
             for claim in _claims(own, label) + claims:
                 so_far = allowed.get(label, claim)
                 allowed[label] = tuple(name for name in so_far if name in claim) or so_far
-        return allowed
+        return with_use(allowed)
 
     def _own(self, role: Role, code: str) -> list[Entry]:
         return self.own[role].lineage(code) if role in self.own else []
@@ -141,5 +155,6 @@ def _classes(lineage: list[Entry]) -> Classes:
 
 
 def _claims(by_role: Mapping[Role, Classes], label: str) -> list[tuple[str, ...]]:
-    roles = sorted(by_role, key=lambda role: label in FUNCTION_FIRST and role != "function")
+    # A teacher who is charged to athletics is a cost of athletics.
+    roles = sorted(by_role, key=lambda role: label == "Function" and role != "function")
     return [by_role[role][label] for role in roles if label in by_role[role]]

@@ -36,6 +36,8 @@ class Slot(msgspec.Struct, frozen=True, omit_defaults=True):
     part: int | None = 0
     # Where the code starts and ends in a number that runs several together, from its end.
     digits: tuple[int, int] | None = None
+    # Whether the codes start with a letter, as `A2110` does. If not, `L4026` is no code 4026.
+    lettered: bool = False
     # The column whose titles agreed with the chart's.
     titles: str | None = None
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from inkledger.errors import InputError, excerpt
-from inkledger.ledger.charts.chart import Chart, Codes
-from inkledger.ledger.charts.coding import KINDS, ROLES, Classes, Coding, Entry, Role
+from inkledger.ledger.charts.chart import Chart, Codes, with_use
+from inkledger.ledger.charts.coding import KINDS, ROLES, Classes, Coding, Entry, Kind, Role
 
 DATA = Path(__file__).with_name("data")
 # Schools and jobs are numbered in no hierarchy: school 101 is no part of school 100.
@@ -76,9 +75,10 @@ def _entry(row: str) -> Entry:
 
 
 @cache
-def _meaning(names: str) -> tuple[Any, Classes, tuple[str, ...]]:
+def _meaning(names: str) -> tuple[Kind | None, Classes, tuple[str, ...]]:
     """The kind, classes and other titles of a list of meanings. A later one overrules."""
-    kind, said = None, {}
+    kind = None
+    said: dict[str, str] = {}
     for name in filter(None, names.split(", ")):
         if name in KINDS:
             kind = name
@@ -86,7 +86,7 @@ def _meaning(names: str) -> tuple[Any, Classes, tuple[str, ...]]:
             said |= _meanings()[name]
     classes = {label: tuple(" ".join(text.split()).split("; ")) for label, text in said.items()}
     also = classes.pop("also", ())
-    return kind, classes, also
+    return kind, with_use(classes), also
 
 
 @cache

@@ -8,6 +8,9 @@ from inkledger.ledger.charts.coding import Slot
 _NUMBERS = r"[0-9]+(?:(?: ?[-./:_] ?| +|[-. ]*[A-Za-z]{1,2}[-. ]*)[0-9]+)*"
 _CODE_FIRST = rf"^'?(?:[A-Za-z]{{1,2}}[-. ]?|\.)?({_NUMBERS})\b"
 _CODE_LAST = rf"(?:[(\[]| [-\u2013] ?|: )({_NUMBERS})[)\]]?$"
+LETTERED = r"^[A-Za-z]{1,2}[-. ]?[0-9]"
+# California's filings have a few codes such as 979Z and PCRA.
+_HAS_LETTERS = r"^([0-9A-Z]{4})$"
 _ADDED_DECIMAL = r"^([0-9]+)\.0$"
 
 
@@ -25,7 +28,13 @@ def code_in(slot: Slot) -> pl.Expr:
         return cell
     code = numbers(cell).list.get(slot.part, null_on_oob=True)
     if slot.digits is None:
-        return code
+        if slot.part == 0:
+            code = code.fill_null(cell.str.extract(_HAS_LETTERS))
+        return (
+            code
+            if slot.lettered
+            else pl.when(cell.str.contains(LETTERED)).then(cell).otherwise(code)
+        )
     # Counted from the end, since a spreadsheet drops zeros from the start.
     start, stop = slot.digits
     return code.str.zfill(-start).str.slice(start, stop - start)

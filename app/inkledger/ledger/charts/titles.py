@@ -1,0 +1,87 @@
+"""Whether a file's title for a code is the chart's, however it is shortened."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+from math import log, sqrt
+
+from inkledger.budget.abbreviations import short_forms
+from inkledger.ledger.charts.coding import Entry
+from inkledger.text import words
+
+IDLE_WORDS = frozenset(("a", "and", "by", "for", "from", "in", "of", "on", "or", "s", "the", "to"))
+# Words that start with the same letters, as many as this, are one: salary and salaries.
+STEM = 5
+# A shorter start than this could be any word's.
+SHORTEST_START = 3
+# The cosine from which two titles are the same.
+ALIKE = 0.5
+
+
+class Titles:
+    """The titles of some entries, with each word weighed by how few of them use it."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._titles = [
+            (entry, _stems(title)) for entry in entries for title in (entry.title, *entry.also)
+        ]
+        uses = Counter(stem for stems in {stems for _, stems in self._titles} for stem in stems)
+        self._weights = {stem: log(1 + len(self._titles) / n) ** 2 for stem, n in uses.items()}
+        # A word that the chart never uses, such as a school's name, counts as its commonest does.
+        self._unknown = min(self._weights.values(), default=1)
+        self._sizes = [sum(map(self._weights.__getitem__, stems)) for _, stems in self._titles]
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for index, (_, stems) in enumerate(self._titles):
+            for stem in stems:
+                self._holders[stem].append(index)
+        self._started: dict[str, set[str]] = defaultdict(set)
+        for stem in uses:
+            for length in range(min(SHORTEST_START, len(stem)), len(stem) + 1):
+                self._started[stem[:length]].add(stem)
+        self._found: dict[str, list[Entry]] = {}
+
+    def like(self, title: str) -> list[Entry]:
+        """The entries that go by this title, likest first."""
+        if title not in self._found:
+            self._found[title] = self._like(title)
+        return self._found[title]
+
+    def _like(self, title: str) -> list[Entry]:
+        shared: dict[int, set[str]] = defaultdict(set)
+        size = 0.0
+        for word in _words(title):
+            stems = self._started.get(_stem(word), set()) | (
+                self._weights.keys() & _long_forms().get(word, frozenset())
+            )
+            size += min((self._weights[stem] for stem in stems), default=self._unknown)
+            for stem in stems:
+                for index in self._holders[stem]:
+                    shared[index].add(stem)
+        cosines = {
+            index: min(size, sum(map(self._weights.__getitem__, stems)))
+            / sqrt(size * self._sizes[index])
+            for index, stems in shared.items()
+        }
+        alike = [index for index, cosine in cosines.items() if cosine >= ALIKE]
+        return [self._titles[index][0] for index in sorted(alike, key=lambda i: (-cosines[i], i))]
+
+
+def _words(title: str) -> set[str]:
+    return {word for word in words(title) if word not in IDLE_WORDS and not word.isdecimal()}
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:STEM]
+
+
+def _stems(title: str) -> frozenset[str]:
+    return frozenset(map(_stem, _words(title)))
+
+
+@cache
+def _long_forms() -> dict[str, frozenset[str]]:
+    stems: dict[str, frozenset[str]] = {}
+    for full, shorts in short_forms().items():
+        for short in shorts:
+            stems[short] = stems.get(short, frozenset()) | _stems(full)
+    return stems
