@@ -5,7 +5,8 @@ import re
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # A spreadsheet in another country splits at semicolons or tabs, which could bare a formula.
-NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+QUOTED_MARKS = '",;\t\r\n'
+NEEDS_QUOTES = re.compile(f"[{QUOTED_MARKS}]")
 
 
 def as_text(cell: str) -> str:

@@ -99,7 +99,12 @@ def read_table(
         raise InputError(f"{source.name} has a table on both {sheets}: keep one of those sheets.")
     table = _table(best[0], found[best[0]][0])
     limits.check(line_limit, len(table), f"lines in {source.name}")
+    _refuse_cells_past_the_header(table)
     return table
+
+
+def table_of(grid: Grid, expected: Iterable[str] = ()) -> Table:
+    return _table(grid, _header_of(grid, set(map(name_key, expected)) - {""})[0])
 
 
 def _header_of(grid: Grid, keys: set[str]) -> tuple[int, int]:
@@ -113,18 +118,19 @@ def _header_of(grid: Grid, keys: set[str]) -> tuple[int, int]:
 
 def _table(grid: Grid, index: int) -> Table:
     body = grid[index + 1 :]
-    names = grid.cells.row(index, named=True)
-    last = next((letter for letter in reversed(names) if names[letter]), None)
     letters: dict[str, str] = {}
-    for letter, name in names.items():
-        if name is None and not body.is_used(letter):
-            continue
-        if name is None and last in letters.values():
-            place = body.place(body.cells[letter].is_not_null().arg_true()[0])
-            raise InputError(
-                f"{place} has more cells than the header: put text that holds a "
-                f"{excerpt(grid.delimiter or ',')} in quotation marks, or name every column."
-            )
-        header = name or (f"Column {letter}" if letters else "")
-        letters[f"{header} ({letter})" if header in letters else header] = letter
+    for letter, name in grid.cells.row(index, named=True).items():
+        if name or body.is_used(letter):
+            header = name or (f"Column {letter}" if letters else "")
+            letters[f"{header} ({letter})" if header in letters else header] = letter
     return Table(body, letters, grid.rows[index])
+
+
+def _refuse_cells_past_the_header(table: Table) -> None:
+    header, letter = list(table.letters.items())[-1]
+    if table.grid.delimiter and header == f"Column {letter}":
+        place = table.place(table[header].is_not_null().arg_true()[0])
+        raise InputError(
+            f"{place} has more cells than the header: put text that holds a "
+            f"{excerpt(table.grid.delimiter)} in quotation marks, or name every column."
+        )

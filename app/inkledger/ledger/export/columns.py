@@ -1,156 +1,110 @@
-"""The columns of a classified ledger, whichever format they are written in."""
+"""What a classified ledger holds, whichever format it is written in."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 
-import numpy as np
-from numpy.typing import NDArray
+import polars as pl
+from msgspec.structs import replace
 
-from inkledger.errors import InputError
-from inkledger.ledger.reading import answers
-from inkledger.ledger.reading.amounts import read_numbers
-from inkledger.ledger.reading.columns import Columns
-from inkledger.ledger.reading.kinds import ColumnType
-from inkledger.progress import Progress
-from inkledger.tables.table import Table
+from inkledger.ledger.added_columns import LINE_HEADERS, added_headers
+from inkledger.ledger.plan import COUNTED, Holds, Kind, Plan, Role
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.columns import added_columns
+from inkledger.ledger.review.labelled import Labelled
+from inkledger.ledger.saved_plan import plan_column
+from inkledger.tables.numbers import parse_numbers
+from inkledger.tables.places import row_place
 from inkledger.text import name_key
 
-CHUNK_ROWS = 8192
-SET_ASIDE_HEADERS = ("Place", "Reason", "Rows", "Cells")
-THOUSANDTHS = [f"{step / 1000:.3f}" for step in range(1001)]
-
-
-@dataclass(frozen=True)
-class LabelColumn:
-    """For each line, the index of its predicted class, and that class's probability."""
-
-    classes: Sequence[str]
-    predicted: NDArray[np.integer]
-    confidence: NDArray[np.floating]
+SET_ASIDE_HEADERS = ("Place", "Reason", "Rows", "Cells", "Why", "Amount")
+# Blocks of rows with an empty one between them. A float is money.
+Summary = Sequence[Sequence[str | float | int | None]]
 
 
 @dataclass(frozen=True)
 class Classified:
-    table: Table
-    columns: Columns
-    labels: Mapping[str, LabelColumn]
-    answers: Mapping[int, Mapping[str, str]]
-    # The lines to check, first to last.
-    review: Sequence[int]
-    summary: Sequence[Sequence[str | float | int | None]] = ()
+    """Figures are numbers in both tables, and `money` names those that are dollars."""
+
+    lines: pl.DataFrame
+    set_aside: pl.DataFrame
+    money: frozenset[str]
+    # The column that adds up to spending, if there is any.
+    counted: str | None
+    classes: Mapping[str, Sequence[str]]
 
 
-class Style(Enum):
-    TEXT = auto()
-    MONEY = auto()
-    NUMBER = auto()
-    CONFIDENCE = auto()
-    ANSWER = auto()
+def classified_of(labelled: Labelled, review: Sequence[int]) -> Classified:
+    ledger = labelled.ledgers[0]
+    plan = ledger.flat_plan
+    own = ledger.cells.drop(added_headers(ledger.cells.columns))
+    amounts = plan.named(Role.AMOUNT, Role.CREDIT)
+    money = {*amounts, *plan.holding(Holds.MONEY), COUNTED}
+    figures = money.union(plan.holding(Holds.FTE, Holds.COUNTS)).intersection(own.columns)
+    own = own.with_columns(_as_figures(own[name], plan.decimal) for name in figures)
+
+    dollars = (ledger.lines["cents"] / 100).alias(COUNTED)
+    counted = next(iter(amounts), None)
+    if counted and (ledger.needs_counted or not _adds_up(own, counted, dollars)):
+        own, counted = own.with_columns(dollars), COUNTED
+
+    # The district's own column called Reviewed would be read back as a person's approval.
+    taken = set(map(name_key, LINE_HEADERS))
+    names = {name: f"{name} (original)" for name in own.columns if name_key(name) in taken}
+    own = own.rename(names)
+    saved = plan_column(_for_output(plan, own.columns, names), len(own))
+    lines = own.hstack(added_columns(labelled, 0, review)).hstack([saved])
+    return Classified(lines, _set_aside(ledger), frozenset(money), counted, labelled.schema.classes)
 
 
-TEXT_STYLES = (Style.TEXT, Style.ANSWER)
+def _as_figures(cells: pl.Series, decimal: str | None) -> pl.Series:
+    """A column as numbers, unless a cell is not certainly one: then it stays as it was written."""
+    numbers = parse_numbers(cells)
+    mark = decimal or min(numbers.marks, default=".")
+    if numbers.is_text.any():
+        return cells
+    # A workbook's own numbers have a point, whatever the mark of its text.
+    return numbers.values(mark).fill_null(numbers.point).fill_null(numbers.comma).alias(cells.name)
 
 
-@dataclass(frozen=True)
-class OutputColumn:
-    """In a column of numbers, each cell is a plain decimal or blank."""
-
-    header: str
-    cells: Sequence[str]
-    style: Style = Style.TEXT
+def _adds_up(own: pl.DataFrame, name: str, dollars: pl.Series) -> bool:
+    column = own.get_column(name, default=None)
+    if column is None or not column.dtype.is_float():
+        return False
+    return bool(((column.fill_null(0) - dollars).abs() < 1e-6).all())
 
 
-def output_columns(classified: Classified) -> list[OutputColumn]:
-    table = classified.table
-    columns = [_own(classified, header) for header in answers.own_columns(table)]
-    for label, found in classified.labels.items():
-        given = [""] * len(table)
-        for line, answer in classified.answers.items():
-            given[line] = answer.get(label) or ""
-        thousandths = np.rint(found.confidence * 1000).astype(np.intp)
-        columns += [
-            OutputColumn(answers.predicted_header(label), _pick(found.classes, found.predicted)),
-            OutputColumn(
-                answers.confidence_header(label), _pick(THOUSANDTHS, thousandths), Style.CONFIDENCE
-            ),
-            OutputColumn(answers.answer_header(label), given, Style.ANSWER),
-        ]
-    order = [""] * len(table)
-    for rank, line in enumerate(classified.review, 1):
-        order[line] = str(rank)
-    return [
-        *columns,
-        OutputColumn(answers.REVIEW_ORDER, order, Style.NUMBER),
-        OutputColumn(answers.REVIEWED, _marks(classified), Style.ANSWER),
-    ]
+def _for_output(plan: Plan, headers: Sequence[str], renamed: Mapping[str, str]) -> Plan:
+    columns = (replace(each, name=renamed.get(each.name, each.name)) for each in plan.columns)
+    kept = tuple(column for column in columns if column.name in headers)
+    return replace(plan, columns=kept, decimal=None, encoding=None)
 
 
-def rendered_rows(
-    columns: Sequence[OutputColumn], render: Callable[[Style, str], str], progress: Progress
-) -> Iterator[Iterator[tuple[str, ...]]]:
-    """The rows, some thousands at a time. Each distinct cell of those is rendered once."""
-    count = len(columns[0].cells)
-    for start in range(0, count, CHUNK_ROWS):
-        chunk = []
-        for column in columns:
-            cells = column.cells[start : start + CHUNK_ROWS]
-            rendered = {cell: render(column.style, cell) for cell in set(cells)}
-            chunk.append(map(rendered.__getitem__, cells))
-        yield zip(*chunk, strict=True)
-        progress("Writing", min(start + CHUNK_ROWS, count), count)
-
-
-def _pick(texts: Sequence[str], indices: NDArray[np.integer]) -> list[str]:
-    picked: list[str] = np.array(texts, object)[indices].tolist()
-    return picked
-
-
-def _own(classified: Classified, header: str) -> OutputColumn:
-    """One of the file's own columns, with its figures as plain numbers."""
-    table, chosen = classified.table, classified.columns
-    cells = table.columns[header]
-    is_money = header in chosen.amounts or chosen.ignored.get(header) == ColumnType.MONEY
-    is_number = header == chosen.fte or chosen.ignored.get(header) in (
-        ColumnType.FTE,
-        ColumnType.QUANTITY,
+def _set_aside(ledger: Ledger) -> pl.DataFrame:
+    """Each row that is not a line. Those of other years, or left by --where, are only counted."""
+    left = ledger.left_out.cast({"kind": pl.String, "why": pl.String, "sheet": pl.String})
+    is_unselected = pl.col("kind") == Kind.UNSELECTED.value
+    sheets = {sheet: row_place(sheet, 0)[:-1] for sheet in left["sheet"].drop_nulls().unique()}
+    on_sheet = pl.col("sheet").replace_strict(sheets, default="row ", return_dtype=pl.String)
+    listed = left.filter(~is_unselected).select(
+        Place=on_sheet.fill_null("row ") + pl.col("row").cast(pl.String),
+        Reason="kind",
+        Rows=1,
+        Cells="text",
+        Why="why",
+        Amount=pl.col("cents") / 100,
     )
-    # The district's own column of this name would otherwise be read back as a person's approval.
-    taken = name_key(header) in (name_key(answers.REVIEWED), name_key(answers.REVIEW_ORDER))
-    name = f"{header} (original)" if taken else header
-    if not (is_money or is_number):
-        return OutputColumn(name, cells)
-    try:
-        usual = "." if is_number or chosen.standard else None
-        values = read_numbers(table, header, chosen.decimal, usual=usual)
-    except InputError:
-        # Nothing was worked out from this column, so it may stay as it was written.
-        return OutputColumn(name, cells)
-    distinct, indices = np.unique(values, return_inverse=True)
-    texts = [_plain(value, is_money=is_money) for value in distinct.tolist()]
-    return OutputColumn(name, _pick(texts, indices), Style.MONEY if is_money else Style.NUMBER)
-
-
-def _plain(value: float, *, is_money: bool) -> str:
-    if value != value:
-        return ""
-    text = f"{value:.2f}" if is_money else f"{value:g}"
-    if float(text) != value or "e" in text:
-        text = np.format_float_positional(value, trim="-")
-    # 1.234 could be read back as a thousand and more, and 1.2340 could not.
-    return text + "0" if is_money and text[-4:-3] == "." else text
-
-
-def _marks(classified: Classified) -> list[str]:
-    """What stood under Reviewed, unless it would now accept a prediction that nobody saw."""
-    table = classified.table
-    header = table.find(answers.REVIEWED)
-    if header is None or not answers.is_classified(table):
-        return [""] * len(table)
-    return [
-        ""
-        if mark.lower() in answers.ACCEPTED
-        and len(classified.answers.get(line, ())) < len(classified.labels)
-        else mark
-        for line, mark in enumerate(table.columns[header])
-    ]
+    counted = (
+        left.filter(is_unselected)
+        .group_by(Reason="kind", Why="why", maintain_order=True)
+        .agg(Rows=pl.len(), Amount=pl.col("cents").sum() / 100)
+    )
+    unread = pl.DataFrame(
+        [
+            (f"sheet {s.name!r}", "sheet not read", s.rows, s.left)
+            for s in ledger.plan.sheets
+            if s.left
+        ],
+        schema={"Place": pl.String, "Reason": pl.String, "Rows": pl.Int64, "Why": pl.String},
+        orient="row",
+    )
+    return pl.concat([listed, counted, unread], how="diagonal_relaxed").select(SET_ASIDE_HEADERS)

@@ -1,150 +1,123 @@
-"""Writes the workbook that a person reviews.
+"""Writes the workbook that a person reviews."""
 
-XlsxWriter makes all of it but the lines. It spends some microseconds on each cell, so their
-rows are rendered by column and put into its first sheet afterwards.
-"""
+from collections.abc import Callable, Collection, Mapping, Sequence
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
-import io
-import re
-import zipfile
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
-from xml.sax.saxutils import escape
-
+import polars as pl
 import xlsxwriter
 
-from inkledger.ledger.export.columns import (
-    SET_ASIDE_HEADERS,
-    TEXT_STYLES,
-    Classified,
-    OutputColumn,
-    Style,
-    rendered_rows,
-)
-from inkledger.ledger.reading import answers
-from inkledger.ledger.reading.layout.sheets import OWN_SHEETS
-from inkledger.ledger.review.classify import DOUBTFUL
-from inkledger.progress import Progress
-from inkledger.tables.table import column_letters
+from inkledger.ledger import added_columns as added
+from inkledger.ledger.export.columns import Classified, Summary
+from inkledger.ledger.review.labelled import DOUBTFUL
+from inkledger.progress import Progress, silent
+from inkledger.tables.places import column_letters
 
-LINES_MEMBER = "xl/worksheets/sheet1.xml"
-# Characters that XML cannot hold, and text that looks like the escape for one.
-UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-MONEY_FORMAT = "#,##0.00"
-CELL_FORMATS = {
+SHEETS = ("Lines", "Summary", "Set aside", "Classes")
+HIDDEN = (added.FINGERPRINT, added.READ_AS)
+FORMATS = {
     # As text, so that a cell which starts with = stays text when somebody edits it.
-    Style.TEXT: {"num_format": "@"},
-    Style.MONEY: {"num_format": MONEY_FORMAT},
-    Style.NUMBER: {"align": "right"},
-    Style.CONFIDENCE: {"num_format": "0.00"},
-    Style.ANSWER: {"num_format": "@", "bg_color": "#EEF4FB"},
+    "text": {"num_format": "@"},
+    "money": {"num_format": "#,##0.00"},
+    "number": {"align": "right"},
+    "confidence": {"num_format": "#,##0.00"},
+    "answer": {"num_format": "@", "bg_color": "#EEF4FB"},
+    "header": {"bold": True, "bg_color": "#E7E6E6", "text_wrap": True, "valign": "top"},
+    "title": {"bold": True},
+    "doubt": {"bg_color": "#FFE9A8"},
 }
-HEADER_FORMAT = {"bold": True, "bg_color": "#E7E6E6", "text_wrap": True, "valign": "top"}
-DOUBT_FORMAT = {"bg_color": "#FFE9A8"}
-AS_WRITTEN = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+CHUNK_ROWS = 5000
+MEASURED_ROWS = 2000
+
+Formats = Mapping[str, Any]
 
 
 def write_workbook(
-    path: Path, classified: Classified, columns: Sequence[OutputColumn], progress: Progress
+    file: BinaryIO, classified: Classified, summary: Summary, progress: Progress = silent
 ) -> None:
-    frame, styles = _frame(classified, columns)
-    with (
-        zipfile.ZipFile(frame) as source,
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as target,
-    ):
-        for member in source.namelist():
-            if member != LINES_MEMBER:
-                target.writestr(member, source.read(member))
-        head, end, tail = source.read(LINES_MEMBER).decode().partition("</sheetData>")
-        count = len(classified.table)
-        corner = f"{column_letters(len(columns) - 1)}{count + 1}"
-        head = re.sub(r'<dimension ref="[^"]*"', f'<dimension ref="A1:{corner}"', head)
-        is_large = count * len(columns) > 5_000_000
-        with target.open(LINES_MEMBER, "w", force_zip64=is_large) as sheet:
-            sheet.write(head.encode())
-            number = 1
-            for rows in rendered_rows(columns, lambda s, cell: _cell(s, styles[s], cell), progress):
-                xml = [
-                    f'<row r="{r}">{"".join(row)}</row>' for r, row in enumerate(rows, number + 1)
-                ]
-                number += len(xml)
-                sheet.write("".join(xml).encode())
-            sheet.write((end + tail).encode())
+    # Rows go to a scratch file as they are written, so memory does not grow with them.
+    with TemporaryDirectory(prefix="inkledger-") as scratch:
+        settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        book = xlsxwriter.Workbook(file, settings)
+        formats = {name: book.add_format(style) for name, style in FORMATS.items()}
+        lines, about, set_aside, classes = sheets = list(map(book.add_worksheet, SHEETS))
+        try:
+            _write_table(lines, classified.lines, classified.money, formats, progress)
+            _add_review_aids(lines, classified, formats)
+            _write_summary(about, summary, classified, formats)
+            _write_table(set_aside, classified.set_aside, {"Amount"}, formats)
+            _write_table(classes, _side_by_side(classified.classes), (), formats)
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for sheet in sheets:
+                sheet.row_data_fh.close()
 
 
-def _cell(style: Style, index: int, text: str) -> str:
-    if not text:
-        return f'<c s="{index}"/>'
-    if style in TEXT_STYLES:
-        text = UNWRITABLE.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(text))
-        return f'<c s="{index}" t="inlineStr"><is><t>{text}</t></is></c>'
-    return f'<c s="{index}"><v>{text}</v></c>'
-
-
-def _frame(
-    classified: Classified, columns: Sequence[OutputColumn]
-) -> tuple[io.BytesIO, dict[Style, int]]:
-    """The workbook without its lines, and the index of each style in it."""
-    frame = io.BytesIO()
-    with xlsxwriter.Workbook(frame, AS_WRITTEN) as book:
-        formats = {style: book.add_format(settings) for style, settings in CELL_FORMATS.items()}
-        heading = book.add_format(HEADER_FORMAT)
-        lines, summary, set_aside, classes = map(book.add_worksheet, ("Lines", *OWN_SHEETS))
-        _lay_out_lines(lines, classified, columns, formats, heading)
-        _add_review_aids(lines, classified, columns, book.add_format(DOUBT_FORMAT))
-        _write_summary(summary, classified.summary, book)
-        entries = [(e.place, e.reason, e.count, e.text) for e in classified.table.set_aside]
-        _write_row(set_aside, 0, SET_ASIDE_HEADERS, heading)
-        for row, cells in enumerate(entries, 1):
-            _write_row(set_aside, row, cells, None)
-        for position, (label, found) in enumerate(classified.labels.items()):
-            for row, name in enumerate([label, *found.classes]):
-                classes.write_string(row, position, name, None if row else heading)
-        for sheet in (summary, set_aside, classes):
-            sheet.autofit(420)
-    # A style that no column has gets no index, and is never asked for.
-    return frame, {style: cell_format.xf_index for style, cell_format in formats.items()}
-
-
-def _lay_out_lines(
+def _write_table(
     sheet: Any,
-    classified: Classified,
-    columns: Sequence[OutputColumn],
-    formats: Mapping[Style, Any],
-    heading: Any,
+    table: pl.DataFrame,
+    money: Collection[str],
+    formats: Formats,
+    progress: Progress = silent,
 ) -> None:
-    for position, column in enumerate(columns):
-        sheet.write_string(0, position, column.header, heading)
-        longest = max(map(len, column.cells[:2000]), default=0)
-        width = 24 if column.header.endswith("(answer)") else min(max(longest + 3, 14), 44)
-        sheet.set_column(position, position, width, formats[column.style])
+    """A cell takes the format of its column, and so do those that are filled in later."""
+    writers: list[Callable[..., int]] = []
     sheet.set_row(0, 32)
+    for at, column in enumerate(table):
+        style = _style_of(column, money)
+        longest = max((len(str(cell)) for cell in column.head(MEASURED_ROWS).unique()), default=0)
+        width = 24 if style == "answer" else min(max(longest + 3, 14), 44)
+        sheet.set_column(at, at, width, formats[style], {"hidden": column.name in HIDDEN})
+        sheet.write_string(0, at, column.name, formats["header"])
+        writers.append(sheet.write_number if column.dtype.is_numeric() else sheet.write_string)
+    plain = table.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(3))
+    for start in range(0, len(table), CHUNK_ROWS):
+        chunk = plain.slice(start, CHUNK_ROWS)
+        for row, cells in enumerate(chunk.rows(), start + 1):
+            for at, cell in enumerate(cells):
+                if cell is not None:
+                    writers[at](row, at, cell)
+        progress("Writing", start + len(chunk), len(table))
     sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(classified.table), len(columns) - 1)
-    everything = f"A1:{column_letters(len(columns) - 1)}{len(classified.table) + 1}"
-    sheet.ignore_errors({"number_stored_as_text": everything})
+    corner = f"{column_letters(table.width - 1)}{len(table) + 1}"
+    sheet.autofilter(f"A1:{corner}")
+    sheet.ignore_errors({"number_stored_as_text": f"A1:{corner}"})
 
 
-def _add_review_aids(
-    sheet: Any, classified: Classified, columns: Sequence[OutputColumn], tint: Any
-) -> None:
+def _style_of(column: pl.Series, money: Collection[str]) -> str:
+    if column.name == added.REVIEWED or column.name.endswith(added.answer_header("")):
+        return "answer"
+    if not column.dtype.is_numeric():
+        return "text"
+    if column.dtype == pl.Float32:
+        return "confidence"
+    return "money" if column.name in money else "number"
+
+
+def _side_by_side(classes: Mapping[str, Sequence[str]]) -> pl.DataFrame:
+    height = max(map(len, classes.values()))
+    return pl.DataFrame(
+        {label: [*names, *[None] * (height - len(names))] for label, names in classes.items()}
+    )
+
+
+def _add_review_aids(sheet: Any, classified: Classified, formats: Formats) -> None:
     """A list of classes on each answer, and a tint on each doubtful prediction until it has one."""
-    last = len(classified.table)
-    headers = [column.header for column in columns]
-    reviewed = len(columns) - 1
-    for index, (label, found) in enumerate(classified.labels.items()):
-        predicted = headers.index(answers.predicted_header(label))
+    last, position = len(classified.lines), classified.lines.get_column_index
+    for index, (label, names) in enumerate(classified.classes.items()):
+        predicted = position(added.predicted_header(label))
         confidence, answer = predicted + 1, predicted + 2
         listed = column_letters(index)
         choices = {
             "validate": "list",
-            "source": f"=Classes!${listed}$2:${listed}${len(found.classes) + 1}",
+            "source": f"=Classes!${listed}$2:${listed}${len(names) + 1}",
             "error_message": "Choose a class from the list, or leave the cell blank.",
         }
         sheet.data_validation(1, answer, last, answer, choices)
         doubt = f'=AND(${column_letters(confidence)}2<{DOUBTFUL},${column_letters(answer)}2="")'
-        rule = {"type": "formula", "criteria": doubt, "format": tint}
+        rule = {"type": "formula", "criteria": doubt, "format": formats["doubt"]}
         sheet.conditional_format(1, predicted, last, confidence, rule)
     mark = {
         "validate": "list",
@@ -152,23 +125,27 @@ def _add_review_aids(
         "show_error": False,
         "input_message": "Type x to accept this line's predictions where its answers are blank.",
     }
+    reviewed = position(added.REVIEWED)
     sheet.data_validation(1, reviewed, last, reviewed, mark)
 
 
-def _write_summary(
-    sheet: Any, rows: Sequence[Sequence[str | float | int | None]], book: Any
-) -> None:
-    bold, money = book.add_format({"bold": True}), book.add_format({"num_format": MONEY_FORMAT})
+def _write_summary(sheet: Any, rows: Summary, classified: Classified, formats: Formats) -> None:
+    sheet.set_column(0, 0, 56)
+    sheet.set_column(1, 8, 18)
+    if classified.counted:
+        # A formula, so that the spreadsheet itself shows that the lines add up.
+        column = classified.lines[classified.counted]
+        letters = column_letters(classified.lines.get_column_index(column.name))
+        formula = f"=SUM(Lines!{letters}2:{letters}{len(column) + 1})"
+        sheet.write_string(0, 0, f"{column.name}, added up on the Lines sheet", formats["title"])
+        sheet.write_formula(0, 1, formula, formats["money"], round(float(column.sum()), 2))
+        rows = [[], [], *rows]
     for row, cells in enumerate(rows):
-        opens_block = row == 0 or not any(rows[row - 1])
-        _write_row(sheet, row, cells, bold if opens_block else None, money)
-
-
-def _write_row(
-    sheet: Any, row: int, cells: Sequence[str | float | int | None], style: Any, money: Any = None
-) -> None:
-    for position, cell in enumerate(cells):
-        if isinstance(cell, str):
-            sheet.write_string(row, position, cell, style)
-        elif cell is not None and cell == cell:
-            sheet.write_number(row, position, cell, money if isinstance(cell, float) else style)
+        style = formats["title"] if row == 0 or not any(rows[row - 1]) else None
+        for at, cell in enumerate(cells):
+            if isinstance(cell, str):
+                sheet.write_string(row, at, cell, style)
+            elif cell is not None and cell == cell:
+                sheet.write_number(
+                    row, at, cell, formats["money"] if isinstance(cell, float) else style
+                )
