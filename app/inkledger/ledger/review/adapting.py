@@ -1,53 +1,102 @@
-"""Corrects a model by the answers about the very ledgers that it is to label."""
+"""Corrects the model's chances by the answers about the very ledgers that it is labelling.
+
+It is logistic regression on top of the model, in which like wordings get like corrections. What
+all wordings share is the district's habit, which the first few answers show.
+"""
+
+from collections import defaultdict
 
 import numpy as np
+from numpy.typing import NDArray
 
-from inkledger.budget.hyperparameters import Hyperparameters
-from inkledger.budget.learning.adapt import Lesson, lesson_of, unreported
-from inkledger.budget.model.adapted import Adapted
-from inkledger.budget.model.features import Features, Lines
-from inkledger.budget.model.network import Floats
-from inkledger.budget.model.predictor import Predictor
-from inkledger.budget.model.targets import targets_of
-from inkledger.budget.model.trust import Evidence, Trust, Weights
-from inkledger.budget.taxonomy import Answers, Rows
+from inkledger.budget.model.network import Floats, softmax
+from inkledger.budget.model.operating import operating_rule
+from inkledger.budget.taxonomy import Schema
+from inkledger.ledger.plan import Role
+from inkledger.ledger.review.answers import NONE
+from inkledger.ledger.review.likeness import ALL, COLUMNS, PHRASES, WORDS, Likeness, weighted
 from inkledger.ledger.review.votes import label_sums
+from inkledger.ledger.review.wordings import Indices
 
-# For answers about the very file that will be predicted, where every line is of the same district.
-REVIEW_RATE = 1.8
-REVIEW_TRUST = Trust(np.zeros(1), np.array([Weights(1, 1, 1, 0.01)]))
-# The answers speak for a class once the prior gave one of their lines this much of it.
-COVERING_BELIEF = np.float32(0.25)
-
-
-class Reviewed(Adapted):
-    """Adapted to answers that need not be a fair sample of their file.
-
-    If only custodians were answered, all that they share with other lines, such as a school's name,
-    points to their class. So the correction counts, label by label, as far as the prior saw
-    something like this line among the answered ones, or as far as the wording is theirs.
-    """
-
-    def __init__(self, model: Adapted, lesson: Lesson) -> None:
-        super().__init__(
-            model.prior, model.operating, model.network, model.trust, model.habit, model.shares
-        )
-        implied = self.operating.targets_if_operating(lesson.targets, self.schema)
-        answered = label_sums(lesson.targets + implied, self.schema) > 0
-        self._covered = np.minimum((lesson.beliefs * answered).max(axis=0) / COVERING_BELIEF, 1)
-
-    def evidence(self, features: Features, beliefs: Floats) -> Evidence:
-        evidence = super().evidence(features, beliefs)
-        # Squared, so that only a firm belief holds out against the answers.
-        uncovered = label_sums(beliefs**2 * (1 - self._covered), self.schema)
-        reach = 1 - uncovered * (1 - evidence.familiarity[:, None] ** 2)
-        return evidence._replace(correction=evidence.correction * reach)
+# The variance of a correction's logits that each aspect brings, set with
+# scripts/bench/review_accuracy.py.
+VARIANCES = {ALL: 2.0, WORDS: 10.0, PHRASES: 10.0, COLUMNS: 4.0}
+# Most labels have a column that says the most about them.
+TELLING: dict[tuple[str, ...], dict[str, float]] = {
+    ("Function", "Use"): {Role.JOB: 10, Role.PLACE: 5},
+    ("Object_Type",): {Role.OBJECT: 10},
+    ("Position_Type",): {Role.JOB: 20},
+    ("Reporting", "Sharing"): {Role.PLACE: 10, COLUMNS: 20},
+}
+# No class is so unlikely that a few answers cannot bring it back.
+LEAST_CHANCE = np.float32(5e-4)
+STEPS = 15
+MOST_LESSONS = 1500  # Past this, it learns from an even sample of the answered wordings.
 
 
-def adapt(predictor: Predictor, rows: Rows, answers: Answers) -> Predictor:
-    """A new predictor for the district that gave the answers. `predictor` is left as it was."""
-    targets = targets_of(predictor.schema, answers)
-    if not targets.any():
-        return predictor
-    lesson = lesson_of(predictor, Lines(predictor.schema, rows), targets, Hyperparameters())
-    return Reviewed(lesson.learn(REVIEW_RATE, lesson.passes, REVIEW_TRUST, unreported), lesson)
+class Correction:
+    def __init__(
+        self,
+        schema: Schema,
+        likeness: Likeness,
+        wordings: Indices,
+        chances: Floats,
+        classes: NDArray[np.int16],
+    ) -> None:
+        """`chances` and `classes` are the model's and a person's for the answered `wordings`."""
+        sample = slice(None, None, 1 + len(wordings) // MOST_LESSONS)
+        wordings, targets = wordings[sample], _targets(schema, classes[sample])
+        logits = np.log(chances[sample] + LEAST_CHANCE)
+        self.edges = np.array(schema.edges)
+        self.likeness = likeness
+        aspects = likeness.between(wordings, wordings)
+        # Each lesson's pull on each class, through each aspect.
+        pulls = {name: np.zeros_like(targets) for name in aspects}
+        for labels, variances in _alike_labels(schema).items():
+            parts = [np.r_[schema.slices[label]] for label in labels]
+            columns, edges = np.concatenate(parts), np.cumsum([0, *map(len, parts)])
+            answered = label_sums(targets, schema)[:, columns]
+            kernel = weighted(aspects, variances)
+            pull = _fit(kernel, logits[:, columns], targets[:, columns], answered, edges)
+            for name in pulls.keys() & variances.keys():
+                pulls[name][:, columns] = variances[name] * pull
+        # Only the terms of answered wordings have weights.
+        self.weights = {}
+        for name, rows in likeness.aspects.items():
+            terms = np.unique(rows[wordings].indices)
+            self.weights[name] = terms, rows[wordings][:, terms].T @ pulls[name]
+
+    def apply(self, wordings: Indices, chances: Floats) -> Floats:
+        logits = np.log(chances + LEAST_CHANCE)
+        for name, (terms, weights) in self.weights.items():
+            logits += self.likeness.aspects[name][wordings][:, terms] @ weights
+        return softmax(logits, self.edges)
+
+
+def _alike_labels(schema: Schema) -> dict[tuple[str, ...], dict[str, float]]:
+    """The labels that have the same variances, and so are fitted together."""
+    groups = defaultdict(list)
+    for label in schema.classes:
+        groups[next((labels for labels in TELLING if label in labels), ())].append(label)
+    return {tuple(labels): VARIANCES | TELLING.get(key, {}) for key, labels in groups.items()}
+
+
+def _targets(schema: Schema, classes: NDArray[np.int16]) -> Floats:
+    targets = np.zeros((len(classes), len(schema.columns)), np.float32)
+    rows, labels = np.nonzero(classes != NONE)
+    targets[rows, np.take(schema.edges, labels) + classes[rows, labels]] = 1
+    return operating_rule(schema).targets_if_operating(targets, schema)
+
+
+def _fit(
+    kernel: Floats, logits: Floats, targets: Floats, answered: Floats, edges: NDArray[np.int64]
+) -> Floats:
+    """The pulls at which each lesson's is its remaining error, by accelerated Newton-like steps."""
+    # A probability's slope is at most a quarter.
+    step = np.linalg.inv(np.eye(len(kernel), dtype=np.float32) + kernel / 4)
+    pull = ahead = np.zeros_like(targets)
+    for count in range(STEPS):
+        errors = targets - answered * softmax(np.ascontiguousarray(logits + kernel @ ahead), edges)
+        last, pull = pull, ahead + step @ (errors - ahead)
+        ahead = pull + np.float32(count / (count + 3)) * (pull - last)
+    return pull

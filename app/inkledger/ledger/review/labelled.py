@@ -43,7 +43,7 @@ class Labelled:
     """A line whose own answer differs from its wording's classes is a wording of its own."""
 
     ledgers: Sequence[Ledger]
-    predictor: Predictor  # Under the convention, and adapted to the answers.
+    predictor: Predictor  # The model under the convention, before any answer.
     wordings: Wordings
     classes: NDArray[np.int16]  # (wordings, labels)
     probabilities: Floats  # (wordings, columns of the schema)

@@ -6,22 +6,24 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from inkledger.budget.convention import Conventional, knows_a_word
+from inkledger.budget.model.network import softmax
+from inkledger.budget.model.operating import operating_rule
 from inkledger.budget.model.predictor import Predictor
 from inkledger.errors import InputError
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.review.adapting import adapt
+from inkledger.ledger.review.adapting import Correction
 from inkledger.ledger.review.answers import NONE, Answers, read_answers, unproved_predictions
 from inkledger.ledger.review.carrying import Fate, Outline, carry, described
 from inkledger.ledger.review.labelled import Basis, Labelled
-from inkledger.ledger.review.settling import Settler
+from inkledger.ledger.review.settling import TINY, Settler
 from inkledger.ledger.review.votes import agreed, count_votes
-from inkledger.ledger.review.wordings import Wordings, wordings_of
+from inkledger.ledger.review.wordings import Indices, Wordings, wordings_of
 from inkledger.progress import Progress, silent
 
 WORDINGS_AT_ONCE = 4096
-MOST_LESSONS = 20_000  # Past this, the model learns from an even sample of the answers.
 
 AnswersByLine = Mapping[int, Mapping[str, str]]
 
@@ -34,6 +36,9 @@ class Prepared:
     earlier: Sequence[Ledger]
     predictor: Predictor
     wordings: Wordings
+    # The model's for each wording. Under the labels other than its status, it is taken as operating.
+    chances: NDArray[np.float16]
+    is_known: NDArray[np.bool_]
     written: Sequence[Answers]
 
     @cached_property
@@ -42,56 +47,79 @@ class Prepared:
 
 
 def prepare(
-    ledgers: Sequence[Ledger], predictor: Predictor, earlier: Sequence[Ledger] = ()
+    ledgers: Sequence[Ledger],
+    model: Predictor,
+    earlier: Sequence[Ledger] = (),
+    progress: Progress = silent,
 ) -> Prepared:
     """The answers in `earlier` files carry over to the ledgers' like lines."""
-    files, classes = [*ledgers, *earlier], predictor.schema.classes
+    files, classes = [*ledgers, *earlier], model.schema.classes
     written = [read_answers(file.cells, classes, file.place) for file in files]
     for file, answers in zip(earlier, written[len(ledgers) :], strict=True):
         if not answers:
             raise InputError(" ".join([f"{file.name} holds no answers.", *answers.notes]))
-    return Prepared(ledgers, earlier, predictor, wordings_of(files, predictor.schema), written)
+    predictor = Conventional(model)
+    wordings, operating = wordings_of(files, model.schema), operating_rule(model.schema)
+    chances = np.empty((len(wordings), len(model.schema.columns)), np.float16)
+    is_known = np.empty(len(wordings), np.bool_)
+    for part in _parts(len(wordings)):
+        rows = wordings.rows(part)
+        logits = operating.logits_if_operating(predictor.predict_proba(rows) + TINY)
+        chances[part] = softmax(logits, predictor.edges)
+        is_known[part] = knows_a_word(model, rows)
+        progress("Labelling lines", int(part[-1]) + 1, len(wordings))
+    return Prepared(ledgers, earlier, predictor, wordings, chances, is_known, written)
 
 
-def label(
-    prepared: Prepared, answers: Sequence[AnswersByLine] = (), progress: Progress = silent
-) -> Labelled:
+def label(prepared: Prepared, answers: Sequence[AnswersByLine] = ()) -> Labelled:
     """`answers` has those of each ledger by line from 0, which override the file's own."""
     schema, count = prepared.predictor.schema, len(prepared.ledgers)
     own = list(prepared.written)
     for at, given in enumerate(answers):
         own[at] = Answers.of(given, schema.classes).over(own[at])
-    taught, carried, notes = _shared(prepared, own)
-    wordings, votes = count_votes(prepared.wordings, taught)
+    shared, carried, notes = _shared(prepared, own)
+    wordings, votes = count_votes(prepared.wordings, shared)
     settler = Settler(wordings, votes)
 
-    step = 1 + len(votes.wordings) // MOST_LESSONS
-    lessons = Answers(votes.wordings[::step], settler.lessons[::step])
-    rows = wordings.rows(lessons.lines)
-    predictor = adapt(Conventional(prepared.predictor), rows, lessons.named(schema.classes))
+    correction, is_known = None, prepared.is_known
+    if len(votes.wordings):
+        taught = wordings.originals[votes.wordings]
+        chances = prepared.chances[taught].astype(np.float32)
+        correction = Correction(schema, wordings.likeness, taught, chances, settler.lessons)
+        is_known = is_known | wordings.likeness.shares_a_word(taught)
 
     size = len(wordings)
     classes = np.empty((size, len(schema.classes)), np.int16)
     probabilities = np.empty((size, len(schema.columns)), np.float32)
     basis = np.empty(classes.shape, np.uint8)
-    for start in range(0, size, WORDINGS_AT_ONCE):
-        part = np.arange(start, min(start + WORDINGS_AT_ONCE, size))
-        rows = wordings.rows(part)
-        is_known = knows_a_word(prepared.predictor, rows) | (not schema.text)
-        if lessons and len(strange := np.flatnonzero(~is_known)):
-            is_known[strange] = knows_a_word(predictor, [rows[at] for at in strange])
-        settled = settler.settle(part, predictor.predict_proba(rows), is_known)
+    for part in _parts(size):
+        originals = wordings.originals[part]
+        chances = prepared.chances[originals].astype(np.float32)
+        if correction:
+            chances = correction.apply(originals, chances)
+        settled = settler.settle(part, chances, is_known[originals])
         classes[part], probabilities[part], basis[part] = settled
-        progress("Labelling lines", int(part[-1]) + 1, size)
 
     kept = [own[at].over(carried[at]) for at in range(count)]
     counts = [len(kept[at]) - len(own[at]) for at in range(count)]
     labelled = Labelled(
-        prepared.ledgers, predictor, wordings, classes, probabilities, basis, kept, counts, notes
+        prepared.ledgers,
+        prepared.predictor,
+        wordings,
+        classes,
+        probabilities,
+        basis,
+        kept,
+        counts,
+        notes,
     )
     for at in range(count):
         notes[at] += [*own[at].notes, *_unknown_lines(labelled, at), *_unproved_edits(labelled, at)]
     return labelled
+
+
+def _parts(size: int) -> list[Indices]:
+    return np.array_split(np.arange(size), 1 + size // WORDINGS_AT_ONCE) if size else []
 
 
 def _shared(

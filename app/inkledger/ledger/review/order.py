@@ -1,16 +1,15 @@
 """Picks the lines whose answers would settle the most of a ledger."""
 
 import heapq
-from collections import defaultdict
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
+from inkledger.ledger.plan import Role
+from inkledger.ledger.review.adapting import VARIANCES
 from inkledger.ledger.review.labelled import Basis, Labelled
+from inkledger.ledger.review.likeness import COLUMNS, weighted
 from inkledger.ledger.review.wordings import Doubles, Indices, Wordings, largest_in_each, sizes_of
-from inkledger.text import words
 
 # Set with scripts/bench/review_accuracy.py. A few lines hold most of a ledger's dollars, so even
 # this weight puts the large ones first.
@@ -18,6 +17,8 @@ DOLLAR_WEIGHT = 0.1
 SHARED_DOUBT = 0.4  # The quantile of a label's doubt that is put down to the district's habits.
 LEAST_DOUBT = 0.02  # The model can be sure and wrong.
 TRANSFER = 0.9  # How much of a nearly identical wording an answer settles.
+# Likeness in the ways that answers teach, over all labels.
+ASPECTS = VARIANCES | {COLUMNS: 6, Role.JOB: 5, Role.PLACE: 4, Role.OBJECT: 1}
 POOL = 1500  # Wordings that are weighed against each other.
 
 
@@ -70,21 +71,10 @@ def sample(worth: Doubles) -> tuple[Indices, Doubles]:
 
 def likenesses(wordings: Wordings, pool: Indices, answered: Indices) -> NDArray[np.float32]:
     """How far an answer to each of `pool`, then `answered`, settles each of `pool`."""
-    members = np.concatenate([pool, answered])
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    terms = [
-        sorted({numbers[word] for word in words(" ".join(filter(None, said)))})
-        for said in wordings.words[members].iter_rows()
-    ]
-    owners = np.repeat(np.arange(len(members)), list(map(len, terms)))
-    columns = np.array([term for found in terms for term in found], np.intp)
-    rarity = np.log((1 + len(members)) / np.bincount(columns))[columns]
-    weights = rarity / np.sqrt(np.bincount(owners, rarity**2))[owners]
-    vectors = csr_array(
-        (weights.astype(np.float32), (owners, columns)), shape=(len(members), len(numbers))
-    )
-    cosines: NDArray[np.float32] = (vectors @ vectors[: len(pool)].T).toarray()
-    return np.float32(TRANSFER) * cosines**2
+    members = wordings.originals[np.concatenate([pool, answered])]
+    aspects = wordings.likeness.between(members, members[: len(pool)])
+    whole = sum(ASPECTS[name] for name in aspects if name in ASPECTS)
+    return np.float32(TRANSFER) * (weighted(aspects, ASPECTS) / np.float32(whole)) ** 2
 
 
 def cover(

@@ -12,7 +12,7 @@ from inkledger.ledger.review.labelled import Basis
 from inkledger.ledger.review.votes import Votes, label_sums, only_classes
 from inkledger.ledger.review.wordings import Indices, Wordings
 
-LEAST_CHANCE = np.float32(1e-9)
+TINY = np.float32(1e-9)
 
 
 class Settler:
@@ -47,7 +47,7 @@ class Settler:
     def settle(
         self, wordings: Indices, beliefs: Floats, is_known: NDArray[np.bool_]
     ) -> tuple[NDArray[np.int16], Floats, NDArray[np.uint8]]:
-        """The classes, probabilities and bases of some wordings, given what the model believes."""
+        """The classes, probabilities and bases of some wordings, from the model's chances."""
         states = self.state_of[wordings]
         possible, basis = self.possible[states], self.basis[states].astype(np.uint8)
         answered = np.flatnonzero(np.isin(wordings, self.votes.wordings))
@@ -55,7 +55,7 @@ class Settler:
         shares = self.votes.shares[at]
         is_voted = label_sums(shares, self.schema) > 0
 
-        chances = np.exp(self.operating.logits_if_operating(beliefs + LEAST_CHANCE)) * possible
+        chances = (beliefs + TINY) * possible
         chances /= label_sums(chances, self.schema)
         probabilities = self.operating.apply(chances.copy())
         probabilities[answered] = np.where(is_voted, shares, probabilities[answered])

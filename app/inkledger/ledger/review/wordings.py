@@ -15,6 +15,7 @@ from inkledger.budget.taxonomy import STANDARD, Schema
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.likeness import Likeness
 from inkledger.text import name_key, words
 
 Indices = NDArray[np.intp]
@@ -31,8 +32,10 @@ class Wordings:
     """A wording is a line's words by role, with what its codes allow."""
 
     schema: Schema
-    # A row a wording. A column is a role, or FIELD and the name of one of the model's own fields.
+    # A column is a role, or FIELD and the name of one of the model's own fields.
     words: pl.DataFrame
+    likeness: Likeness
+    originals: Indices  # Each wording's row of those two, which its copies share.
     claims: Sequence[Claim]
     claim_of: Indices
     of_line: Sequence[Indices]  # For each ledger.
@@ -44,13 +47,13 @@ class Wordings:
     def is_blank(self) -> NDArray[np.bool_]:
         """Lines that say nothing but where they are have nothing in common."""
         said = (pl.col(name).is_not_null() for name in self.words.columns if name != Role.PLACE)
-        return ~self.words.select(pl.any_horizontal(said)).to_series().to_numpy()
+        return ~self.words.select(pl.any_horizontal(said)).to_series().to_numpy()[self.originals]
 
     def rows(self, wordings: Sequence[int] | Indices) -> list[Row]:
         """What the model reads."""
         fields = [name for name in self.words.columns if name.startswith(FIELD)]
         rows = []
-        for said in self.words[np.asarray(wordings, np.intp)].iter_rows(named=True):
+        for said in self.words[self.originals[np.asarray(wordings, np.intp)]].iter_rows(named=True):
             row: Row = row_of(self.schema, said)
             for name in fields:
                 field = name.removeprefix(FIELD)
@@ -60,9 +63,13 @@ class Wordings:
 
     def with_copies(self, originals: Indices, of_line: Sequence[Indices]) -> "Wordings":
         """With further wordings that read as `originals` do."""
-        words = pl.concat([self.words, self.words[originals]])
         claim_of = np.concatenate([self.claim_of, self.claim_of[originals]])
-        return replace(self, words=words, claim_of=claim_of, of_line=of_line)
+        return replace(
+            self,
+            originals=np.concatenate([self.originals, originals]),
+            claim_of=claim_of,
+            of_line=of_line,
+        )
 
 
 def wordings_of(ledgers: Sequence[Ledger], schema: Schema) -> Wordings:
@@ -78,7 +85,10 @@ def wordings_of(ledgers: Sequence[Ledger], schema: Schema) -> Wordings:
     firsts, merged = distinct(found)
     claim_of = found[CLAIM].to_numpy()[firsts].astype(np.intp)
     of_line = [merged[numbers] for numbers in of_line]
-    return Wordings(schema, found[firsts].drop(CLAIM), list(claims), claim_of, of_line)
+    said = found[firsts].drop(CLAIM)
+    return Wordings(
+        schema, said, Likeness(said), np.arange(len(said)), list(claims), claim_of, of_line
+    )
 
 
 def distinct(frame: pl.DataFrame) -> tuple[Indices, Indices]:
