@@ -3,17 +3,20 @@
 import base64
 import random
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import httpx
 import msgspec
 
-from inkledger.errors import InkledgerError
+from inkledger.errors import InkledgerError, Question
+from inkledger.ledger.shapes import Answer, Changes, Comparison, LinePage, Previews
 from inkledger.responses import Digit, Predictions
 
 T = TypeVar("T")
+# A ledger route's option. A `Path` is uploaded, and a list repeats the option.
+Option = str | float | Path | Sequence[str | Path | Answer] | None
 
 
 class ServiceError(InkledgerError):
@@ -60,14 +63,25 @@ class Client:
         body, shape = {"rows": list(rows)}, Predictions[dict[str, Any]]
         return self._post_json("budget/predict_proba", body, shape, top=top, explain=explain)
 
-    def classify(self, ledger: Path, **options: Any) -> bytes:
+    def classify(self, ledger: Path, **options: Option) -> bytes:
         """The classified file. Options are the route's, such as `format="xlsx"`."""
-        return self._upload("budget/classify", [("files", ledger)], options)
+        return self._upload("classify", [ledger], options)
 
-    def compare(self, *ledgers: Path, pupils: Path | None = None, **options: Any) -> dict[str, Any]:
-        """Spending by group and class. Options are the route's, such as `by="School"`."""
-        parts = [("files", ledger) for ledger in ledgers] + ([("pupils", pupils)] if pupils else [])
-        return msgspec.json.decode(self._upload("budget/compare", parts, options), type=dict)
+    def compare(self, *ledgers: Path, **options: Option) -> Comparison:
+        """Spending by group and class. Options are the route's: `by="School", class_="Legal"`."""
+        return msgspec.json.decode(self._upload("compare", ledgers, options), type=Comparison)
+
+    def changes(self, *ledgers: Path, **options: Option) -> Changes:
+        """What changed, and why. Options are the route's: `from_=2025, to=2026`."""
+        return msgspec.json.decode(self._upload("changes", ledgers, options), type=Changes)
+
+    def lines(self, *ledgers: Path, **options: Option) -> LinePage:
+        """The lines that one class's amount is the sum of."""
+        return msgspec.json.decode(self._upload("lines", ledgers, options), type=LinePage)
+
+    def plan(self, *ledgers: Path, **options: Option) -> Previews:
+        """How each file would be read, and the questions that it leaves open."""
+        return msgspec.json.decode(self._upload("plan", ledgers, options), type=Previews)
 
     def models(self) -> dict[str, Any]:
         return msgspec.json.decode(self._send("GET", "models"), type=dict)
@@ -82,9 +96,18 @@ class Client:
         )
         return msgspec.json.decode(content, type=shape)
 
-    def _upload(self, path: str, parts: list[tuple[str, Path]], options: dict[str, Any]) -> bytes:
-        files = [(field, (file.name, file.read_bytes())) for field, file in parts]
-        return self._send("POST", path, files=files, params=options)
+    def _upload(self, route: str, ledgers: Sequence[Path], options: Mapping[str, Option]) -> bytes:
+        files, query = [], []
+        for name, given in {"files": ledgers, **options}.items():
+            field = name.removesuffix("_")  # Python keeps `class` and `from` for itself.
+            for value in [given] if isinstance(given, str | float | int | Path) else given or ():
+                if isinstance(value, Path):
+                    files.append((field, (value.name, value.read_bytes())))
+                elif isinstance(value, Answer):
+                    files.append((field, (field, msgspec.json.encode([value]))))
+                else:
+                    query.append((field, value))
+        return self._send("POST", f"budget/{route}", files=files, params=query)
 
     def _send(self, method: str, path: str, **request: Any) -> bytes:
         response = self._http.request(method, path, **request)
@@ -116,7 +139,8 @@ def _from_numpy(value: Any) -> Any:
 def _refusal(response: httpx.Response) -> ServiceError:
     try:
         problem = response.json()["error"]
-        error = ServiceError(problem.pop("message"), **problem)
+        questions = [Question(**question) for question in problem.pop("questions", ())]
+        error = ServiceError(problem.pop("message"), questions=questions, **problem)
     except (ValueError, LookupError, TypeError, AttributeError):  # A proxy's own error page.
         error = ServiceError(f"The server answered {response.status_code}.")
     error.status = response.status_code

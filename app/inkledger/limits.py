@@ -1,6 +1,6 @@
 """How much input one request or file may hold."""
 
-from pydantic import BaseModel, PositiveInt
+from pydantic import BaseModel, NonNegativeInt, PositiveFloat, PositiveInt
 
 from inkledger.errors import LimitError
 
@@ -16,6 +16,8 @@ class Limits(BaseModel):
     max_ledger_bytes: PositiveInt = 256 * MEGABYTE
     max_unpacked_bytes: PositiveInt = 2048 * MEGABYTE
     max_ledger_lines: PositiveInt = 2_000_000
+    max_kept_ledger_bytes: NonNegativeInt = 384 * MEGABYTE
+    keep_ledger_seconds: PositiveFloat = 300
 
     def check(self, limit: str, amount: int, what: str) -> None:
         """Refuse an `amount` past the named limit. `what` is as in "pixels in scan.png"."""

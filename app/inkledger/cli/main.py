@@ -7,6 +7,7 @@ from collections.abc import Callable
 import typer
 
 from inkledger.cli import models
+from inkledger.cli.changes import changes
 from inkledger.cli.classify import classify
 from inkledger.cli.common import note
 from inkledger.cli.compare import compare
@@ -46,7 +47,7 @@ def command_line() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for command in (serve, classify, compare, explore, prepare):
+    for command in (serve, classify, compare, changes, explore, prepare):
         root.command()(command)
     for name, (summary, commands) in GROUPS.items():
         group = typer.Typer(help=summary, no_args_is_help=True)

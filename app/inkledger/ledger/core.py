@@ -1,103 +1,241 @@
 """The steps from files to results, which the commands and the routes share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import prod
 from pathlib import Path
 
 from inkledger.budget.model.predictor import Predictor
 from inkledger.catalog import Model
-from inkledger.errors import InputError
-from inkledger.ledger.analysis.compare import Question, compare, require_amounts
-from inkledger.ledger.analysis.grouping import find_groups
-from inkledger.ledger.analysis.lines import lines_of_class, lines_to_review
-from inkledger.ledger.analysis.pupils import pupils_of, read_pupils
-from inkledger.ledger.analysis.spending import totals
-from inkledger.ledger.export.labelled_file import write_labelled
-from inkledger.ledger.export.overwriting import protect_answers
-from inkledger.ledger.export.writing import check_output
-from inkledger.ledger.reading.opening import (
-    Ledger,
-    Reading,
-    Source,
-    open_earlier,
-    open_ledgers,
-    with_answers,
+from inkledger.errors import InputError, Question
+from inkledger.ledger.analysis.changes import Timeline, changes
+from inkledger.ledger.analysis.compare import compare
+from inkledger.ledger.analysis.grouping import groups_across, groups_apart, one_of
+from inkledger.ledger.analysis.lines import lines_of_class
+from inkledger.ledger.analysis.pupils import CountFile, pupils_in
+from inkledger.ledger.analysis.sides import Side, span_of
+from inkledger.ledger.analysis.spending import Spending
+from inkledger.ledger.analysis.summary import (
+    SummaryRow,
+    left_out,
+    overview,
+    preview_of,
+    summarise,
+    summary_rows,
 )
-from inkledger.ledger.review.classify import Labelled, classify
+from inkledger.ledger.export.writing import check_output, classified_bytes, write_classified
+from inkledger.ledger.options import ReadOptions
+from inkledger.ledger.plan import Kind, Role
+from inkledger.ledger.question import ChangesQuestion, CompareQuestion, Selection
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.opening import LedgerFile, open_files, read_files
+from inkledger.ledger.review.labelled import Labelled
+from inkledger.ledger.review.labelling import Prepared, label, prepare
 from inkledger.ledger.review.order import review_order
-from inkledger.ledger.review.overview import summarise
-from inkledger.ledger.shapes import Answer, Comparison, FileSummary, LinePage, Overview
+from inkledger.ledger.shapes import (
+    Answer,
+    Changes,
+    Comparison,
+    FileSummary,
+    LeftOutPage,
+    LinePage,
+    Overview,
+    Previews,
+)
 from inkledger.limits import Limits
 from inkledger.progress import Progress, silent
+from inkledger.tables.source import Source
+
+Answers = Sequence[Answer]
+# What Polars holds for a cell besides its text.
+CELL_BYTES = 8
 
 
-@dataclass(frozen=True)
-class LedgerRequest:
+@dataclass(eq=False)
+class Books:
+    """Some ledger files, and the questions that can be asked of them.
+
+    What one question reads and labels is kept for the next.
+    """
+
     sources: Sequence[Source]
-    reading: Reading
+    # For all the files, or for each.
+    options: ReadOptions | Sequence[ReadOptions]
+    model: Model[Predictor]
     limits: Limits
+    charts: Sequence[Source] = ()
+    # Reviewed files whose answers carry over.
     earlier: Sequence[Source] = ()
-    answers: Sequence[Answer] = ()
     progress: Progress = silent
+    _sides: dict[tuple[str, str | None], Ledger] = field(default_factory=dict, init=False)
+    _labels: dict[tuple[Ledger, ...], tuple[Prepared, Answers, Labelled]] = field(
+        default_factory=dict, init=False
+    )
 
-    def open(self, predictor: Predictor) -> list[Ledger]:
-        if len(self.sources) > 1 and any(answer.file is None for answer in self.answers):
-            raise InputError("With several files, each answer must name its file.", field="answers")
-        schema = predictor.schema
-        return [
-            with_answers(
-                ledger,
-                [(a.line, a.labels) for a in self.answers if a.file in (None, ledger.table.name)],
-                schema,
-            )
-            for ledger in open_ledgers(
-                self.sources, self.reading, schema, self.limits, self.progress
-            )
-        ]
+    @cached_property
+    def files(self) -> list[LedgerFile]:
+        self.progress("Reading", 0, 0)
+        return open_files(self.sources, self.options, self.limits, self.charts)
 
-    def label(self, ledger: Ledger, predictor: Predictor) -> Labelled:
-        earlier = [
-            open_earlier(source, ledger.columns, predictor.schema, self.limits)
-            for source in self.earlier
-        ]
-        return classify(ledger, predictor, earlier, self.progress)
+    @cached_property
+    def ledgers(self) -> list[Ledger]:
+        """Each file as its options have it, or one error with the open questions of them all."""
+        return read_files(self.files)
 
-    def overview(self, model: Model[Predictor], review: int) -> Overview:
-        labelled = self._label_only_file(model)
-        to_review = lines_to_review(labelled, review_order(labelled, review))
-        classes = dict(labelled.schema.classes)
-        return Overview(model.named, summarise(labelled), classes, totals(labelled), to_review)
+    def labelled(self, answers: Answers = ()) -> Labelled:
+        return self._label(self.ledgers, answers)
 
-    def classify(
-        self, model: Model[Predictor], output: Path, review: int
-    ) -> tuple[FileSummary, list[Path]]:
+    def previews(self) -> Previews:
+        """How each file would be read, even one that cannot be until its questions are settled."""
+        return Previews(list(map(preview_of, self.files)))
+
+    def left_out(self, kind: Kind | None, page: slice, file: int = 0) -> LeftOutPage:
+        return left_out(self.ledgers[file], kind, page)
+
+    def overview(self, review: int, answers: Answers = (), file: int = 0) -> Overview:
+        labelled = self.labelled(answers)
+        return overview(labelled, file, review_order(labelled, file, review), self.model.named)
+
+    def classify(self, output: Path, review: int) -> tuple[FileSummary, list[Path]]:
         """What was read, and the files that were written."""
-        (ledger,), (source,) = self.open(model.predictor), self.sources
-        check_output(
-            output, ledger.table, source.content if isinstance(source.content, Path) else None
-        )
-        labelled = self.label(ledger, model.predictor)
-        protect_answers(output, labelled, self.limits)
-        written = write_labelled(output, labelled, model.named, review, self.progress)
-        return summarise(labelled), written
+        inputs = [one.content for one in (*self.sources, *self.earlier, *self.charts)]
+        check_output(output, self.ledgers[0], [one for one in inputs if isinstance(one, Path)])
+        labelled = self.labelled()
+        order, rows = self._for_review(labelled, review, output.suffix)
+        written = write_classified(output, labelled, order, rows, self.limits, self.progress)
+        return summarise(labelled, 0), written
 
-    def lines(self, model: Model[Predictor], question: Question, page: slice) -> LinePage:
-        return lines_of_class(self._label_only_file(model), question, page, model.named)
+    def classified(self, suffix: str, review: int, answers: Answers) -> tuple[FileSummary, bytes]:
+        """What was read, and the content of the file that `classify` would write."""
+        labelled = self.labelled(answers)
+        order, rows = self._for_review(labelled, review, suffix)
+        return summarise(labelled, 0), classified_bytes(suffix, labelled, order, rows)
+
+    def lines(self, asked: Selection, page: slice, answers: Answers = ()) -> LinePage:
+        groups = groups_apart(self.ledgers, asked.by, asked.group)
+        spending = Spending.of(self.labelled(answers), groups, asked).matching(asked.matching)
+        return lines_of_class(spending, page, self.model.named)
 
     def compare(
-        self, model: Model[Predictor], question: Question, pupils: Source | None
+        self, asked: CompareQuestion, pupils: Source | None = None, answers: Answers = ()
     ) -> Comparison:
-        ledgers = self.open(model.predictor)
-        for ledger in ledgers:
-            require_amounts(ledger)
-        groups = find_groups(ledgers, question.by, question.groups)
+        """`pupils` is a file of counts. Without one, `asked.pupils` may name a column."""
+        ledgers = list(map(with_amounts, self.ledgers))
+        groups = groups_apart(ledgers, asked.by, asked.group)
         self.limits.check("max_batch", len(groups.names), "groups to compare")
         counts = None
-        if pupils:
-            counts = pupils_of(groups, read_pupils(pupils, self.limits), self.reading.decimal)
-        files = [self.label(ledger, model.predictor) for ledger in ledgers]
-        return compare(files, groups, counts, question, model.named)
+        if given := self._counts(asked, pupils):
+            found: dict[int, float | None] = {}
+            for index, ledger in enumerate(ledgers):
+                found |= pupils_in(given, groups, ledger, index)
+            counts = [found.get(group) for group in range(len(groups.names))]
+        return compare(self.labelled(answers), groups, counts, asked, self.model.named)
 
-    def _label_only_file(self, model: Model[Predictor]) -> Labelled:
-        (ledger,) = self.open(model.predictor)
-        return self.label(ledger, model.predictor)
+    def changes(
+        self, asked: ChangesQuestion, pupils: Source | None = None, answers: Answers = ()
+    ) -> Changes:
+        span = span_of(self.files, asked.before, asked.after)
+        ends = [span.before, span.after]
+        sides = span.trend or ends
+        ledgers = list(map(with_amounts, self._read(sides)))
+        groups = groups_across(ledgers, asked.by, asked.group)
+        self.limits.check("max_batch", len(groups.names), "groups to compare")
+        before, after = map(sides.index, ends)
+        counts = None
+        if given := self._counts(asked, pupils):
+            counts = [
+                pupils_in(given, groups, ledgers[at], at, sides[at].name) for at in (before, after)
+            ]
+        time = Timeline([side.name for side in sides], before, after, counts)
+        return changes(self._label(ledgers, answers), groups, time, asked, self.model.named)
+
+    def size(self) -> int:
+        """About how many bytes are held."""
+        made = vars(self)
+        ledgers = {*made.get("ledgers", ()), *made.get("_earlier", ()), *self._sides.values()}
+        frames = [grid.cells for file in made.get("files", ()) for grid in file.grids]
+        frames += [frame for one in ledgers for frame in (one.cells, one.lines, one.left_out)]
+        contents = [one.content for one in (*self.sources, *self.earlier, *self.charts)]
+        return (
+            sum(len(content) for content in contents if isinstance(content, bytes))
+            + sum(int(frame.estimated_size()) + CELL_BYTES * prod(frame.shape) for frame in frames)
+            + sum(2 * labelled.probabilities.nbytes for *_, labelled in self._labels.values())
+        )
+
+    def _read(self, sides: Sequence[Side]) -> list[Ledger]:
+        questions: dict[str, Question] = {}
+        for side in (side for side in sides if side.key not in self._sides):
+            try:
+                self._sides[side.key] = side.file.read(side.period)
+            except InputError as error:
+                if not error.questions:
+                    raise
+                questions |= {question.message: question for question in error.questions}
+        if questions:
+            raise InputError("\n".join(questions), questions=questions.values())
+        return [self._sides[side.key] for side in sides]
+
+    def _counts(self, asked: CompareQuestion, file: Source | None) -> CountFile | str | None:
+        return CountFile(file, self.limits, self.files[0].options.decimal) if file else asked.pupils
+
+    def _label(self, ledgers: Sequence[Ledger], answers: Answers) -> Labelled:
+        """An answer counts lines as its file's options do. That reading is added if absent."""
+        given = self._by_file(answers)
+        ledgers, by_ledger = list(ledgers), {}
+        for answered, own in given.items():
+            same = (
+                one for one in ledgers if (one.name, one.plan) == (answered.name, answered.plan)
+            )
+            if (ledger := next(same, answered)) not in ledgers:
+                ledgers.append(ledger)
+            by_ledger[ledger] = own
+        key = tuple(ledgers)
+        if key not in self._labels:
+            prepared = prepare(ledgers, self.model.predictor, self._earlier)
+        elif self._labels[key][1] == list(answers):
+            return self._labels[key][2]
+        else:
+            prepared = self._labels.pop(key)[0]
+        labelled = label(prepared, [by_ledger.get(one, {}) for one in ledgers], self.progress)
+        self._labels[key] = prepared, list(answers), labelled
+        return labelled
+
+    def _by_file(self, answers: Answers) -> dict[Ledger, dict[int, dict[str, str]]]:
+        classes = self.model.predictor.schema.classes
+        if len(self.sources) > 1 and any(answer.file is None for answer in answers):
+            raise InputError("With several files, each answer must name its file.", field="answers")
+        found: dict[Ledger, dict[int, dict[str, str]]] = {}
+        for ledger in self.ledgers if answers else ():
+            for answer in (one for one in answers if one.file in (None, ledger.name)):
+                if not 1 <= answer.line <= len(ledger):
+                    raise InputError(
+                        f"There is an answer for line {answer.line:,}, but {ledger.name} has lines "
+                        f"1 to {len(ledger):,}.",
+                        field="answers",
+                    )
+                own = found.setdefault(ledger, {}).setdefault(answer.line - 1, {})
+                for name, value in answer.labels.items():
+                    name = one_of(name, classes, "a label", "answers")
+                    own[name] = one_of(value, classes[name], f"a class of {name}", "answers")
+        return found
+
+    @cached_property
+    def _earlier(self) -> list[Ledger]:
+        plain = ReadOptions(decimal=self.files[0].options.decimal)
+        return [open_files([one], plain, self.limits)[0].read_all() for one in self.earlier]
+
+    def _for_review(
+        self, labelled: Labelled, review: int, suffix: str
+    ) -> tuple[Sequence[int], list[SummaryRow]]:
+        rows = summary_rows(labelled, self.model.named) if suffix.lower() == ".xlsx" else []
+        return review_order(labelled, 0, review), rows
+
+
+def with_amounts(ledger: Ledger) -> Ledger:
+    if not ledger.plan.named(Role.AMOUNT):
+        raise InputError(
+            f"{ledger.name} has no column of amounts to compare. Name one with --amount.",
+            option="--amount",
+        )
+    return ledger

@@ -1,13 +1,30 @@
-"""The shapes of answers and results, as they appear in JSON."""
+"""The shapes of answers and results, as they appear in JSON. Money is in dollars, to the cent."""
+
+from typing import Any, Literal
 
 import msgspec
 
+from inkledger.errors import Question
+from inkledger.ledger.plan import Kind, Plan, PreviewRow, Reconciliation
 from inkledger.store.trained import ModelName
 
 
-class ColumnChoice(msgspec.Struct):
-    """`description` gives the choice in words, with the reason for each column that is not used."""
+class Shape(msgspec.Struct):
+    """A response. It reads as an object, or as the JSON that it stands for: `page["class"]`."""
 
+    def __getitem__(self, key: str) -> Any:
+        return msgspec.to_builtins(self)[key]
+
+
+class Answer(msgspec.Struct, forbid_unknown_fields=True):
+    """A person's classes for one line, counted from 1. Without `file`, it is the only file."""
+
+    line: int
+    labels: dict[str, str]
+    file: str | None = None
+
+
+class ColumnChoice(msgspec.Struct):
     all: list[str]
     text: list[str]
     amount: list[str]
@@ -18,7 +35,7 @@ class ColumnChoice(msgspec.Struct):
 
 
 class FileSummary(msgspec.Struct):
-    """`classified` marks an earlier output of classify. `set_aside` counts rows by reason."""
+    """`classified` marks an earlier output of classify. `set_aside` counts rows by their kind."""
 
     name: str
     lines: int
@@ -29,23 +46,57 @@ class FileSummary(msgspec.Struct):
     set_aside: dict[str, int]
     columns: ColumnChoice
     notes: list[str]
+    plan: Plan
+    reconciliation: Reconciliation
+    sentences: list[str]
 
-    def sentences(self) -> list[str]:
-        columns = self.columns
-        total = f", adding up to {self.total:,.2f}" if columns.amount else ""
-        found = [f"{self.name}: {self.lines:,} lines read{total}."]
-        if self.set_aside:
-            reasons = ", ".join(f"{reason} {rows:,}" for reason, rows in self.set_aside.items())
-            found.append(f"Rows set aside: {sum(self.set_aside.values()):,} ({reasons}).")
-        found += [f"{part}." for part in columns.description]
-        if self.answered:
-            carried = f", of which {self.carried:,} carried over" if self.carried else ""
-            found.append(f"Answered lines: {self.answered:,}{carried}.")
-        return found + self.notes
+
+class FilePreview(msgspec.Struct):
+    """How a file would be read. `reconciliation` is null while any of `questions` is open."""
+
+    name: str
+    plan: Plan
+    questions: list[Question]
+    rows: list[PreviewRow]
+    reconciliation: Reconciliation | None
+    periods: list[str]
+
+
+class Previews(Shape):
+    files: list[FilePreview]
+
+
+class LeftOutRow(msgspec.Struct):
+    sheet: str | None
+    row: int
+    kind: Kind
+    why: str
+    text: str
+    amount: float
+
+
+class LeftOutPage(Shape):
+    """Some of the `count` rows that are not spending lines. `total` is that of them all."""
+
+    count: int
+    total: float
+    rows: list[LeftOutRow]
+
+
+class Settled(msgspec.Struct):
+    """Dollars by what gave them their class. `unknown` lines have no word that the model knows."""
+
+    answer: float
+    code: float
+    model: float
+    unknown: float
 
 
 class Amount(msgspec.Struct):
-    """A class's expected dollars, their 90% range, and their share of operating spending."""
+    """The sum of a class's lines, its 90% range, and its share of operating spending.
+
+    `may_leave` is the part that may not belong, and `may_join` is in other classes but might.
+    """
 
     name: str = msgspec.field(name="class")
     amount: float
@@ -53,6 +104,9 @@ class Amount(msgspec.Struct):
     high: float
     share: float | None
     per_pupil: float | None
+    lines: int
+    may_leave: float
+    may_join: float
 
 
 class Label(msgspec.Struct):
@@ -64,36 +118,46 @@ class Label(msgspec.Struct):
     doubtful: bool
     others: list[tuple[str, float]]
     why: list[str]
+    basis: str
 
 
 class Line(msgspec.Struct, omit_defaults=True):
-    """A line, counted from 1, that stands for `lines` lines with its wording, worth `amount`."""
+    """A line, counted from 1, that stands for `lines` lines with its wording, worth `amount`.
 
+    `text` has its cells, and `words` the same with titles for codes. `expected` repeats `amount`.
+    """
+
+    file: str
     line: int
+    sheet: str | None
+    row: int
     text: list[str]
+    words: str
     lines: int
     amount: float
     labels: dict[str, Label]
     expected: float | None = None
 
 
-class Overview(msgspec.Struct):
+class Overview(Shape):
     """A labelled ledger at a glance. `classes` holds the valid answers for each label."""
 
     model: ModelName
     file: FileSummary
     classes: dict[str, tuple[str, ...]]
     totals: dict[str, list[Amount]]
+    settled: dict[str, Settled]
     review: list[Line]
 
 
-class LinePage(msgspec.Struct):
-    """Some of the `count` wordings that add to a class."""
+class LinePage(Shape):
+    """Some of the `count` entries of a class. All of them together add up to `total`."""
 
     model: ModelName
     name: str = msgspec.field(name="class")
     text_columns: list[str]
     count: int
+    total: float
     lines: list[Line]
 
 
@@ -119,29 +183,133 @@ class Group(msgspec.Struct):
 
 
 class Match(msgspec.Struct):
-    """A wording that matched, with its likeliest class."""
+    """A wording that matched, with its class and the reason that it matched."""
 
     text: str
     name: str = msgspec.field(name="class")
     lines: int
     amount: float
+    why: str
 
 
-class Comparison(msgspec.Struct):
+class Doubtful(msgspec.Struct):
+    """A wording whose class is worth checking, by its largest line. `other` is the runner-up."""
+
+    file: str
+    line: int
+    sheet: str | None
+    row: int
+    text: str
+    name: str = msgspec.field(name="class")
+    other: str
+    lines: int
+    amount: float
+
+
+class Cause(msgspec.Struct):
+    """How far a group's spending on a class is from that of the median group."""
+
+    name: str = msgspec.field(name="class")
+    from_median: float
+
+
+class Rank(msgspec.Struct):
+    """A group's place. One with no pupil count, among others that have one, has none."""
+
+    rank: int | None
+    group: str
+    amount: float
+    low: float
+    high: float
+    pupils: float | None
+    per_pupil: float | None
+    from_median: float | None
+    outlier: bool
+    causes: list[Cause]
+
+
+class Ranking(msgspec.Struct):
+    """Groups by what they spend on the question's subject, highest first.
+
+    With `per_pupil`, the order, `median` and every `from_median` are dollars a pupil.
+    """
+
+    per_pupil: bool
+    median: float
+    groups: list[Rank]
+
+
+class Comparison(Shape):
     model: ModelName
     label: str
     matching: str | None
+    subject: str | None = msgspec.field(name="class")
+    by: str | None
     files: list[FileSummary]
     groups: list[Group]
     wordings: list[Match]
     verdict: str | None
     differences: list[Difference]
+    ranking: Ranking | None
+    to_check: list[Doubtful]
+    settled: Settled
     notes: list[str]
 
 
-class Answer(msgspec.Struct, forbid_unknown_fields=True):
-    """A person's classes for one line, counted from 1. Without `file`, it is the only file."""
+class Move(msgspec.Struct):
+    """`change` is `after` less `before`. `percent` is null unless `before` is over zero."""
 
-    line: int
-    labels: dict[str, str]
-    file: str | None = None
+    before: float
+    after: float
+    change: float
+    percent: float | None
+
+
+class Driver(Move):
+    account: str
+    status: Literal["new", "gone"] | None
+
+
+class Change(Move):
+    """The `drivers` and the `remainder` add up to `change`. `trend` has each period's sum."""
+
+    per_pupil: Move | None
+    drivers: list[Driver]
+    remainder: float
+    trend: list[float]
+
+
+class ClassChange(Change):
+    """`low` and `high` are the 90% range of the change."""
+
+    name: str = msgspec.field(name="class")
+    low: float
+    high: float
+
+
+class GroupChange(Change):
+    name: str
+    pupils_before: float | None
+    pupils_after: float | None
+    classes: list[ClassChange]
+
+
+class Changes(Shape):
+    """`total` is all the groups together. `periods` is empty unless there are over two years."""
+
+    model: ModelName
+    label: str
+    matching: str | None
+    subject: str | None = msgspec.field(name="class")
+    by: str | None
+    before: str
+    after: str
+    periods: list[str]
+    files: list[FileSummary]
+    total: GroupChange
+    groups: list[GroupChange]
+    wordings: list[Match]
+    verdict: str
+    to_check: list[Doubtful]
+    settled: Settled
+    notes: list[str]

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
 from inkledger.api.http.openapi import json_response, json_response_of
-from inkledger.errors import BusyError, InkledgerError, InputError, LimitError, ModelError
+from inkledger.errors import BusyError, InkledgerError, InputError, LimitError, ModelError, Question
 
 
 class Problem(msgspec.Struct, omit_defaults=True):
@@ -21,6 +21,7 @@ class Problem(msgspec.Struct, omit_defaults=True):
     field: str | None = None
     option: str | None = None
     choices: list[str] = []
+    questions: list[Question] = []
 
 
 class Refusal(msgspec.Struct):
@@ -67,7 +68,7 @@ async def refuse_input(request: Request, error: InkledgerError) -> Response:
         raise error  # The server's fault, and its message names the server's files.
     # A file's name can hold bytes that are no text in any encoding.
     message = str(error).encode(errors="replace").decode()
-    problem = Problem(message, error.row, error.field, error.option, error.choices)
+    problem = Problem(message, error.row, error.field, error.option, error.choices, error.questions)
     return refuse(request.scope, 413 if isinstance(error, LimitError) else 422, problem)
 
 

@@ -1,149 +1,221 @@
 """The options and uploads of the ledger routes."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, Generic, Literal, TypeVar, get_origin
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 from fastapi import Request
-from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from msgspec import Meta
+from msgspec.structs import FieldInfo, fields
 
-from inkledger.api.http.bodies import File, Upload, read_upload
-from inkledger.api.http.openapi import FILE
+from inkledger.api.http.bodies import File, read_upload
+from inkledger.api.http.openapi import FILE, schema_of
 from inkledger.errors import InputError, closest, excerpt
+from inkledger.ledger.options import ReadOptions
+from inkledger.ledger.plan import Kind
+from inkledger.ledger.question import ChangesQuestion, CompareQuestion, Selection
 from inkledger.ledger.shapes import Answer
 
 MOST_LINES_DESCRIBED = 1000
 FILE_PARTS = {
     "files": "The ledgers.",
-    "answers_from": "Reviewed files, such as last year's, whose answers carry over by wording.",
-    "pupils": "A file with each group's name and pupil count.",
+    "answers_from": "Reviewed files, such as last year's, whose answers carry over.",
+    "chart": "A district's own tables of code and title.",
+    "pupils": "A file of names and pupil counts.",
+}
+JSON_PARTS = {
+    "answers": ("[]", '`[{"file": "a.csv", "line": 1, "labels": {"Use": "Instruction"}}]`'),
+    "options": ("{}", 'One file\'s own reading options: `{"a.csv": {"sheet": ["2026"]}}`'),
 }
 
-
-class ReadOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    amount: list[str] = Field([], description="The column of dollars. Several are added.")
-    text: list[str] = Field([], description="The columns that describe the lines.")
-    decimal: Literal[".", ","] | None = Field(None, description="Settles what 1.234 means.")
-    sheet: list[str] = Field([], description="Read only these sheets.")
-    name: str | None = Field(None, max_length=200, description="A file name for a raw body.")
+Offset = Annotated[int, Meta(ge=0, description="How many to pass over.")]
+Limit = Annotated[int, Meta(ge=1, le=MOST_LINES_DESCRIBED, description="How many to list.")]
+WhichFile = Annotated[str | None, Meta(description="Of several files, the one that is meant.")]
+ReportFormat = Annotated[
+    Literal["json", "csv", "html"] | None,
+    Meta(description="By default what `Accept` asks for, or else JSON. HTML is the briefing."),
+]
 
 
-class ClassifyOptions(ReadOptions):
-    review: int = Field(200, ge=0, description="How many lines get a review order.")
-    format: Literal["csv", "xlsx", "json"] | None = Field(
-        None, description="By default what `Accept` asks for, or else CSV."
-    )
+class Sent(msgspec.Struct, frozen=True):
+    name: Annotated[str | None, Meta(description="A file name for a raw body.")] = None
+    kept: Annotated[
+        tuple[str, ...],
+        Meta(description="`DIGEST:NAME` of a ledger sent lately, in place of its content."),
+    ] = ()
 
 
-class QuestionOptions(ReadOptions):
-    label: str = Field("Function", description="The label whose classes are compared.")
-    by: list[str] = Field([], description="The column of groups. Without it, each file is one.")
-    group: list[str] = Field([], description="Keep only these groups.")
-    matching: str | None = Field(None, description="Keep only the lines with these words.")
+class PlanOptions(msgspec.Struct, frozen=True):
+    pass
 
 
-class CompareOptions(QuestionOptions):
-    subject: str | None = Field(None, alias="class", description="The class to give a verdict on.")
-    format: Literal["json", "csv", "html"] | None = Field(
-        None, description="By default what `Accept` asks for, or else JSON. HTML is the report."
-    )
+class LeftOutOptions(msgspec.Struct, frozen=True):
+    file: WhichFile = None
+    kind: Annotated[Kind | None, Meta(description="List only the rows of this kind.")] = None
+    offset: Offset = 0
+    limit: Limit = 50
 
 
-class LinesOptions(QuestionOptions):
-    subject: str | None = Field(None, alias="class", description="By default the largest class.")
-    offset: Annotated[int, Field(ge=0)] = 0
-    limit: Annotated[int, Field(ge=1, le=MOST_LINES_DESCRIBED)] = 50
+class ClassifyOptions(msgspec.Struct, frozen=True):
+    review: Annotated[int, Meta(ge=0, description="How many lines get a review order.")] = 200
+    format: Annotated[
+        Literal["csv", "xlsx", "json"] | None,
+        Meta(description="By default what `Accept` asks for, or else CSV."),
+    ] = None
+    file: WhichFile = None
 
 
-Options = TypeVar("Options", bound=ReadOptions)
+class LinesOptions(Selection, frozen=True, kw_only=True):
+    offset: Offset = 0
+    limit: Limit = 50
+
+
+class CompareOptions(CompareQuestion, frozen=True, kw_only=True):
+    format: ReportFormat = None
+
+
+class ChangesOptions(ChangesQuestion, frozen=True, kw_only=True):
+    format: ReportFormat = None
+
+
+Asked = TypeVar("Asked", bound=msgspec.Struct)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Order(Generic[Options]):
+class Order(Generic[Asked]):
     """All that a request asks for, in a form that passes to another process."""
 
-    options: Options
+    asked: Asked
+    # The digest and name of each ledger that the server is expected to have kept. They come first.
+    kept: list[tuple[str, str]]
     files: list[File]
+    # For each ledger.
+    options: list[ReadOptions]
     answers: list[Answer]
 
     def part(self, field: str) -> list[File]:
         return [file for file in self.files if file.field == field]
 
-    def name_of(self, file: File) -> str:
-        return (self.options.name if len(self.files) == 1 else None) or file.name
+    @property
+    def names(self) -> list[str]:
+        return [name for _, name in self.kept] + [file.name for file in self.part("files")]
 
 
-async def read_order(request: Request, query: Options, *, comparing: bool) -> Order[Options]:
+async def read_order(request: Request, asked: type[Asked]) -> Order[Asked]:
+    """An option may come in the query or as a form field. One left empty is not given."""
     upload = await read_upload(request, "max_ledger_bytes")
-    answers = [
-        *map(str.encode, upload.fields.pop("answers", [])),
-        *(file.content for file in upload.files if file.field == "answers"),
-    ]
-    options = with_form_fields(query, upload)
-    files = [file for file in upload.files if file.field != "answers"]
-    for file in files:
-        if file.field not in parts_of(comparing=comparing):
-            nearest = closest(file.field, parts_of(comparing=comparing))
-            raise InputError(f"No file goes under {excerpt(file.field)}. Did you mean {nearest}?")
-    order = Order(options, files, [answer for text in answers for answer in parse_answers(text)])
-    if not order.part("files"):
+    given: dict[str, list[str]] = defaultdict(list)
+    pairs = [(name, value) for name, values in upload.fields.items() for value in values]
+    for name, value in (*request.query_params.multi_items(), *pairs):
+        given[name] += [value] if value else []
+    texts = {
+        part: [*map(str.encode, given.pop(part, []))]
+        + [file.content for file in upload.files if file.field == part and file.content]
+        for part in JSON_PARTS
+    }
+    sent, shared, question = (_take(given, one) for one in (Sent, ReadOptions, asked))
+    for name in (name for name, values in given.items() if values):
+        if name in FILE_PARTS:
+            raise InputError(f"Send `{name}` as a file, with a file name.", field=name)
+        nearest = closest(name, [field.encode_name for field in _parameters(asked)])
+        raise InputError(f"There is no option {excerpt(name)}. Did you mean {nearest}?", field=name)
+
+    files = [file for file in upload.files if file.field not in JSON_PARTS]
+    for file in (file for file in files if file.field not in _parts(asked)):
+        nearest = closest(file.field, _parts(asked))
+        raise InputError(f"No file goes under {excerpt(file.field)}. Did you mean {nearest}?")
+    if sent.name and len(files) == 1:
+        files = [replace(files[0], name=sent.name[:200])]
+    kept = [(one.partition(":")[0], one.partition(":")[2] or "the upload") for one in sent.kept]
+    answers = [one for text in texts["answers"] for one in _decoded(text, list[Answer], "answers")]
+    order = Order(question, kept, files, [], answers)
+    if not order.names:
         raise InputError("Send a ledger, as the body or as multipart `files`.", field="files")
-    if not comparing and len(order.part("files")) > 1:
-        raise InputError("This route takes one ledger at a time.", field="files")
     if len(order.part("pupils")) > 1:
         raise InputError("Send one file of pupil counts.", field="pupils")
-    return order
+    charts = (*shared.chart, *(file.name for file in order.part("chart")))
+    shared = msgspec.structs.replace(shared, chart=tuple(dict.fromkeys(charts)))
+    return replace(order, options=_options_of_each(order.names, shared, texts["options"]))
 
 
-def parts_of(*, comparing: bool) -> list[str]:
-    return [part for part in FILE_PARTS if comparing or part != "pupils"]
+def _options_of_each(
+    names: list[str], shared: ReadOptions, texts: list[bytes]
+) -> list[ReadOptions]:
+    found = dict.fromkeys(names, shared)
+    for text in texts:
+        for name, own in _decoded(text, dict[str, dict[str, Any]], "options").items():
+            if name not in found:
+                raise InputError(f"`options` names {excerpt(name)}, which was not sent.")
+            for option in own.keys() - set(ReadOptions.__struct_fields__):
+                raise InputError(f"There is no option {excerpt(option)}.", field="options")
+            found[name] = _converted(msgspec.to_builtins(found[name]) | own, ReadOptions)
+    return [found[name] for name in names]
 
 
-def with_form_fields(query: Options, upload: Upload) -> Options:
-    """An option may come as a form field too. One left empty, as forms send them, is not given."""
-    model = type(query)
-    lists = {name for name, f in model.model_fields.items() if get_origin(f.annotation) is list}
-    given = query.model_dump(by_alias=True)
-    for name, values in upload.fields.items():
-        if filled := list(filter(None, values)):
-            if name in FILE_PARTS:
-                raise InputError(f"Send `{name}` as a file, with a file name.", field=name)
-            given[name] = given[name] + filled if name in lists else filled[-1]
+def _take(given: dict[str, list[str]], struct: type[Asked]) -> Asked:
+    own = {
+        field.encode_name: values if _is_list(field) else values[-1]
+        for field in fields(struct)
+        if (values := given.pop(field.encode_name, None))
+    }
+    return _converted(own, struct)
+
+
+def _converted(values: dict[str, Any], struct: type[Asked]) -> Asked:
     try:
-        return model.model_validate(given)
-    except ValidationError as error:
-        faults = [{**fault, "loc": ("form", *fault["loc"])} for fault in error.errors()]
-        raise RequestValidationError(faults) from None
+        return msgspec.convert(values, struct, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$.")
+        name = place.rstrip("`")
+        raise InputError(f"{name} is not valid: {cause[:160]}.", field=name) from None
 
 
-def parse_answers(text: bytes) -> list[Answer]:
+def _decoded(text: bytes, shape: type[T], part: str) -> T:
     try:
-        return msgspec.json.decode(text or b"[]", type=list[Answer])
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        message = f"The answers cannot be read: {str(error)[:160]}."
-        raise InputError(message, field="answers") from None
+        return msgspec.json.decode(text, type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"The {part} cannot be read: {str(error)[:160]}.", field=part) from None
 
 
-def request_body(*, comparing: bool) -> dict[str, Any]:
+def _is_list(field: FieldInfo) -> bool:
+    return get_origin(get_args(field.type)[0]) is tuple
+
+
+def _parameters(asked: type[msgspec.Struct]) -> list[FieldInfo]:
+    return [field for struct in (asked, ReadOptions, Sent) for field in fields(struct)]
+
+
+def _parts(asked: type[msgspec.Struct]) -> list[str]:
+    return [part for part in FILE_PARTS if part != "pupils" or part in asked.__struct_fields__]
+
+
+def described(asked: type[msgspec.Struct]) -> dict[str, Any]:
     """The OpenAPI description of what `read_order` reads."""
+    parameters = []
+    for field in _parameters(asked):
+        schema = schema_of(field.type)
+        meaning = schema.pop("description")
+        (schema,) = [one for one in schema.get("anyOf", [schema]) if one.get("type") != "null"]
+        schema.pop("title", None)
+        schema |= {"default": field.default} if field.default else {}
+        parameter = {"name": field.encode_name, "in": "query", "description": meaning}
+        parameters.append(parameter | {"schema": schema})
+    # Without a default, the form in /docs fills a list of files with the word "string".
     parts: dict[str, Any] = {
         part: {"type": "array", "items": FILE, "description": FILE_PARTS[part]}
-        for part in parts_of(comparing=comparing)
+        | ({} if part == "files" else {"default": []})
+        for part in _parts(asked)
     }
-    parts["answers"] = {
-        "type": "string",
-        "description": 'JSON: `[{"file": "a.csv", "line": 1, "labels": {"Use": "Instruction"}}]`.',
-        "example": "[]",
-    }
-    example = "School,Account,Amount\nAlder,Textbooks,4800\nBirch,Textbooks,5200\n"
+    for part, (empty, meaning) in JSON_PARTS.items():
+        parts[part] = {"type": "string", "description": f"JSON. {meaning}.", "example": empty}
+    example = "School,Account,Budget\nAlder,Textbooks,4800\nBirch,Textbooks,5200\n"
+    if "after" in asked.__struct_fields__:
+        example = "Year,Account,Amount\n2025,Textbooks,4800\n2026,Textbooks,5200\n"
     content = {
-        "multipart/form-data": {
-            "schema": {"type": "object", "required": ["files"], "properties": parts}
-        },
+        "multipart/form-data": {"schema": {"type": "object", "properties": parts}},
         "text/csv": {"schema": {"type": "string"}, "example": example},
         "application/octet-stream": {"schema": FILE},
     }
-    return {"requestBody": {"required": True, "content": content}}
+    return {"parameters": parameters, "requestBody": {"required": True, "content": content}}

@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from hashlib import sha256
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.json import encode
 
+from inkledger.api.payloads.ledger_memory import LedgerMemory
 from inkledger.api.payloads.ledger_options import (
     MOST_LINES_DESCRIBED,
+    Asked,
+    ChangesOptions,
     ClassifyOptions,
     CompareOptions,
+    LeftOutOptions,
     LinesOptions,
-    Options,
     Order,
+    PlanOptions,
 )
 from inkledger.budget.model.predictor import Predictor
 from inkledger.catalog import Model
-from inkledger.errors import InputError
+from inkledger.cells import for_excel
+from inkledger.errors import InputError, excerpt
 from inkledger.limits import Limits
+from inkledger.tables.source import Source
 
 if TYPE_CHECKING:
-    from inkledger.ledger.analysis.compare import Question
-    from inkledger.ledger.core import LedgerRequest
-    from inkledger.ledger.reading.opening import Source
+    from inkledger.ledger.core import Books
+    from inkledger.ledger.shapes import Changes, Comparison
+
+MEMORY = LedgerMemory()
 
 
 class Reply(NamedTuple):
@@ -34,76 +39,106 @@ class Reply(NamedTuple):
     headers: dict[str, str]
 
 
-Work = Callable[[Order[Options], str, Limits, Model[Predictor]], Reply]
+Work = Callable[["Books", Order[Asked], str], Reply]
 
 
-def classify(
-    order: Order[ClassifyOptions], form: str, limits: Limits, model: Model[Predictor]
+def run(
+    work: Work[Asked], order: Order[Asked], form: str, limits: Limits, model: Model[Predictor]
 ) -> Reply:
-    request, review = request_of(order, limits), order.options.review
+    """Do some work on an order's books: those of an earlier request, if it had the same files."""
+    from inkledger.ledger.core import Books
+
+    contents = [MEMORY.content(*kept) for kept in order.kept]
+    contents += [file.content for file in order.part("files")]
+    digests = [digest for digest, _ in order.kept] + list(
+        map(digest_of, contents[len(order.kept) :])
+    )
+    others = [file for file in order.files if file.field in ("chart", "answers_from")]
+    key = (
+        *zip(digests, order.names, order.options, strict=True),
+        *((file.field, file.name, digest_of(file.content)) for file in others),
+        model.version,
+    )
+    books = MEMORY.take(key) or Books(
+        list(map(Source, order.names, contents)),
+        order.options,
+        model,
+        limits,
+        charts=sources(order, "chart"),
+        earlier=sources(order, "answers_from"),
+    )
+    try:
+        body, headers = work(books, order, form)
+    finally:
+        MEMORY.keep(key, books, dict(zip(digests, contents, strict=True)), limits)
+    return Reply(body, headers | {"X-Ledger-Digests": ",".join(digests)})
+
+
+def plan(books: Books, order: Order[PlanOptions], form: str) -> Reply:
+    return Reply(encode(books.previews()), {})
+
+
+def left_out(books: Books, order: Order[LeftOutOptions], form: str) -> Reply:
+    asked = order.asked
+    page = slice(asked.offset, asked.offset + asked.limit)
+    return Reply(encode(books.left_out(asked.kind, page, position(order, asked.file))), {})
+
+
+def classify(books: Books, order: Order[ClassifyOptions], form: str) -> Reply:
+    review = order.asked.review
     if form == "json":
         if review > MOST_LINES_DESCRIBED:
-            raise InputError(
-                f"In JSON, review is at most {MOST_LINES_DESCRIBED:,}.", field="review"
-            )
-        return Reply(encode(request.overview(model, review)), {})
-    with scratch_file(form) as path:
-        summary, _ = request.classify(model, path, review)
-        counts = {
-            "X-Lines-Read": summary.lines,
-            "X-Rows-Set-Aside": sum(summary.set_aside.values()),
-        }
-        return Reply(path.read_bytes(), {name: str(count) for name, count in counts.items()})
+            message = f"In JSON, review is at most {MOST_LINES_DESCRIBED:,}."
+            raise InputError(message, field="review")
+        file = position(order, order.asked.file)
+        return Reply(encode(books.overview(review, order.answers, file)), {})
+    if len(order.names) > 1:
+        raise InputError("A file is written for one ledger at a time.", field="files")
+    summary, content = books.classified(f".{form}", review, order.answers)
+    counts = {"X-Lines-Read": summary.lines, "X-Rows-Set-Aside": sum(summary.set_aside.values())}
+    return Reply(content, {name: str(count) for name, count in counts.items()})
 
 
-def lines(order: Order[LinesOptions], form: str, limits: Limits, model: Model[Predictor]) -> Reply:
-    options = order.options
-    page = slice(options.offset, options.offset + options.limit)
-    return Reply(encode(request_of(order, limits).lines(model, question_of(options), page)), {})
+def lines(books: Books, order: Order[LinesOptions], form: str) -> Reply:
+    page = slice(order.asked.offset, order.asked.offset + order.asked.limit)
+    return Reply(encode(books.lines(order.asked, page, order.answers)), {})
 
 
-def compare(
-    order: Order[CompareOptions], form: str, limits: Limits, model: Model[Predictor]
-) -> Reply:
-    from inkledger.ledger.analysis.compare import comparison_csv
-
+def compare(books: Books, order: Order[CompareOptions], form: str) -> Reply:
     pupils = next(iter(sources(order, "pupils")), None)
-    comparison = request_of(order, limits).compare(model, question_of(order.options), pupils)
-    if form == "json":
-        return Reply(encode(comparison), {})
+    result = books.compare(order.asked, pupils, order.answers)
+    return rendered(result, form, per_pupil=bool(pupils or order.asked.pupils))
+
+
+def changes(books: Books, order: Order[ChangesOptions], form: str) -> Reply:
+    pupils = next(iter(sources(order, "pupils")), None)
+    result = books.changes(order.asked, pupils, order.answers)
+    return rendered(result, form, per_pupil=bool(pupils or order.asked.pupils))
+
+
+def rendered(result: Comparison | Changes, form: str, *, per_pupil: bool) -> Reply:
     if form == "csv":
-        return Reply(comparison_csv(comparison, per_pupil=pupils is not None).encode(), {})
+        from inkledger.reports.ledger_tables import as_csv
 
-    from inkledger.reports.compare import write_comparison
+        return Reply(for_excel(as_csv(result, per_pupil=per_pupil).encode()), {})
+    if form == "html":
+        from inkledger.reports.briefing import briefing
 
-    with scratch_file(form) as path:
-        write_comparison(path, comparison)
-        return Reply(path.read_bytes(), {})
-
-
-def request_of(order: Order[Any], limits: Limits) -> LedgerRequest:
-    from inkledger.ledger.core import LedgerRequest
-    from inkledger.ledger.reading.opening import Reading
-
-    options = order.options
-    reading = Reading(options.amount, options.text, options.decimal, options.sheet)
-    earlier = sources(order, "answers_from")
-    return LedgerRequest(sources(order, "files"), reading, limits, earlier, order.answers)
+        return Reply(briefing(result).encode(), {})
+    return Reply(encode(result), {})
 
 
-def sources(order: Order[Any], field: str) -> list[Source]:
-    from inkledger.ledger.reading.opening import Source
-
-    return [Source(order.name_of(file), file.content) for file in order.part(field)]
-
-
-def question_of(options: CompareOptions | LinesOptions) -> Question:
-    from inkledger.ledger.analysis.compare import Question
-
-    return Question(options.label, options.by, options.group, options.matching, options.subject)
+def position(order: Order[Asked], name: str | None) -> int:
+    if name is None and len(order.names) > 1:
+        raise InputError("This takes one ledger at a time. Name it with `file`.", field="files")
+    if name is not None and name not in order.names:
+        raise InputError(f"No file named {excerpt(name)} was sent.", field="file")
+    return order.names.index(name) if name else 0
 
 
-@contextmanager
-def scratch_file(form: str) -> Iterator[Path]:
-    with TemporaryDirectory(prefix="inkledger-") as folder:
-        yield Path(folder) / f"result.{form}"
+def sources(order: Order[Asked], field: str) -> list[Source]:
+    return [Source(file.name, file.content) for file in order.part(field)]
+
+
+def digest_of(content: bytes) -> str:
+    return sha256(content).hexdigest()

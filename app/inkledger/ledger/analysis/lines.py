@@ -1,102 +1,164 @@
-"""Lines for a person to read: those to review, and those behind a class's total."""
+"""Lines for a person to read: those that matched, those to check, and those behind a total."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from inkledger.budget.model.explain import explain
-from inkledger.ledger.analysis.compare import Question, lines_in_question
-from inkledger.ledger.analysis.grouping import find_groups
-from inkledger.ledger.analysis.spending import spending_classes
-from inkledger.ledger.reading.opening import one_of
-from inkledger.ledger.reading.wordings import Chances, Doubles, Indices, largest_in_each
-from inkledger.ledger.review.classify import DOUBTFUL, Labelled
-from inkledger.ledger.shapes import Label, Line, LinePage
+from inkledger.budget.model.network import Floats
+from inkledger.ledger.analysis.spending import Spending, dollars
+from inkledger.ledger.plan import EVIDENCE, Role
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.labelled import DOUBTFUL, Basis, Labelled
+from inkledger.ledger.shapes import Doubtful, Label, Line, LinePage, Match
 from inkledger.store.trained import ModelName
 
 ALTERNATIVES = 3
-LEAST_PROBABILITY = 0.02  # Below this, a line is not listed under a class.
+WORDINGS_TO_CHECK = 5
+# From the particular to the general, so that a line cut short keeps what matters.
+SPOKEN = (
+    Role.OBJECT,
+    Role.JOB,
+    Role.DESCRIPTION,
+    Role.VENDOR,
+    Role.PROGRAM,
+    Role.FUNCTION,
+    Role.FUND,
+)
 
 
-def lines_to_review(labelled: Labelled, order: Sequence[int]) -> list[Line]:
-    ledger = labelled.ledger
-    at = ledger.wordings.of_line[list(order)]
-    return described(
-        labelled, order, ledger.wordings.sum()[at], ledger.wordings.sum(ledger.amounts)[at]
-    )
+def text_columns(ledger: Ledger) -> list[str]:
+    described = set(ledger.plan.named(*EVIDENCE))
+    return [header for header in ledger.cells.columns if header in described]
 
 
-def lines_of_class(
-    labelled: Labelled, question: Question, page: slice, model: ModelName
-) -> LinePage:
-    """A page of the wordings that add to a class, most expected dollars first."""
-    ledger = labelled.ledger
-    label = one_of(question.label, labelled.schema.classes, "a label", "--label")
-    classes, probabilities = spending_classes(labelled, label)
-    (group_of_line,) = find_groups([ledger], question.by, question.groups).of_line
-    lines = lines_in_question(ledger, group_of_line, question.matching)
-    largest = classes[int((ledger.amounts[lines] @ probabilities[lines]).argmax())]
-    name = one_of(question.subject or largest, classes, f"a class of {label}", "--class")
-    chance = probabilities[:, classes.index(name)]
-    lines = lines[chance[lines] >= min(LEAST_PROBABILITY, chance[lines].max(initial=1e-9) / 2)]
-
-    likeliest: Indices = probabilities[lines].argmax(axis=1)
-    kinds = ledger.wordings.of_line[lines] * len(classes) + likeliest
-    entry_of_line = np.unique(kinds, return_inverse=True)[1]
-    amounts = ledger.amounts[lines]
-    expected = np.bincount(entry_of_line, amounts * chance[lines]).astype(np.float64)
-    shown = np.argsort(-np.abs(expected), kind="stable")[page]
-    answered = np.isin(lines, list(labelled.answers))
-    leaders = lines[largest_in_each(entry_of_line, np.where(answered, np.inf, np.abs(amounts)))]
-    found = described(
-        labelled,
-        leaders[shown].tolist(),
-        np.bincount(entry_of_line)[shown].astype(np.float64),
-        np.bincount(entry_of_line, amounts)[shown].astype(np.float64),
-    )
-    for entry, dollars in zip(found, expected[shown].tolist(), strict=True):
-        entry.expected = round(dollars, 2)
-    return LinePage(model, name, list(ledger.columns.text), len(expected), found)
+def located(labelled: Labelled, entries: pl.DataFrame) -> pl.DataFrame:
+    """Add the file, sheet, row and words of each entry's `ledger` and `line`."""
+    entries, parts = entries.with_row_index("order"), []
+    for index, ledger in enumerate(labelled.ledgers):
+        own = entries.filter(ledger=index)
+        roles = [role for role in SPOKEN if role in ledger.lines.columns]
+        words = pl.concat_str(pl.lit(None), *roles, separator=" | ", ignore_nulls=True)
+        found = ledger.lines[own["line"]].select(
+            "row", pl.col("sheet").cast(pl.String), words=words
+        )
+        parts.append(own.hstack(found).with_columns(file=pl.lit(ledger.name)))
+    return pl.concat(parts, how="vertical_relaxed").sort("order")
 
 
-def described(
-    labelled: Labelled, lines: Sequence[int], counts: Doubles, amounts: Doubles
-) -> list[Line]:
-    if not lines:
-        return []
-    ledger, schema = labelled.ledger, labelled.schema
-    probabilities = labelled.probabilities[list(lines)]
-    reasons = explain(labelled.predictor, ledger.rows.take(lines), probabilities)
+def matches(spending: Spending) -> list[Match]:
+    names = spending.classes.names
     return [
-        Line(
-            line + 1,
-            ledger.cells_of(line),
-            int(count),
-            round(amount, 2),
-            {
-                label: label_of(
-                    names,
-                    row[schema.slices[label]],
-                    [word for word, _ in why[label]],
-                    answered=label in labelled.answers.get(line, ()),
-                )
-                for label, names in schema.classes.items()
-            },
-        )
-        for line, count, amount, row, why in zip(
-            lines, counts.tolist(), amounts.tolist(), probabilities, reasons, strict=True
-        )
+        Match(one["words"], names[one["class"]], one["lines"], dollars(one["cents"]), one["why"])
+        for one in located(spending.labelled, spending.by_wording()).iter_rows(named=True)
     ]
 
 
-def label_of(names: Sequence[str], chances: Chances, why: list[str], *, answered: bool) -> Label:
-    ranked = np.argsort(-chances, kind="stable")[: 1 + ALTERNATIVES].tolist()
-    (name, confidence), *others = [(names[at], round(float(chances[at]), 3)) for at in ranked]
+def to_check(spending: Spending) -> list[Doubtful]:
+    """The doubtful wordings that could move the subject, or any class, by the most dollars."""
+    classes = spending.classes
+    sums = spending.units.group_by("wording").agg(pl.col("cents").sum()).sort("wording")
+    wordings = sums["wording"].to_numpy()
+    own = classes.of_wording[wordings]
+    doubt = 1 - classes.probabilities[wordings, own]
+    chance = doubt
+    if spending.subject:
+        subject = classes.names.index(spending.subject)
+        chance = np.where(own == subject, doubt, classes.probabilities[wordings, subject])
+    at_stake = np.abs(sums["cents"].to_numpy()) * chance * (doubt > 1 - DOUBTFUL)
+    worst = np.argsort(-at_stake, kind="stable")[: min(WORDINGS_TO_CHECK, (at_stake > 0).sum())]
+    entries = spending.where(pl.col("wording").is_in(wordings[worst].tolist())).by_wording()
+    found = []
+    for one in located(spending.labelled, entries).iter_rows(named=True):
+        ranked = np.argsort(-classes.probabilities[one["wording"]], kind="stable")
+        other = next(index for index in ranked if index != one["class"])
+        found.append(
+            Doubtful(
+                *(one["file"], one["line"] + 1, one["sheet"], one["row"], one["words"]),
+                *(classes.names[one["class"]], classes.names[other]),
+                *(one["lines"], dollars(one["cents"])),
+            )
+        )
+    return found
+
+
+def lines_to_review(spending: Spending, index: int, order: Sequence[int]) -> list[Line]:
+    """Some lines of the ledger at `index`, each standing for all that have its wording."""
+    lines = np.array(order, np.int32)
+    wordings = spending.labelled.of_line[index][lines].astype(np.int32)
+    entries = pl.DataFrame({"line": lines, "wording": wordings})
+    entries = entries.join(spending.units, on="wording", maintain_order="left")
+    return described(spending.labelled, entries)
+
+
+def lines_of_class(spending: Spending, page: slice, model: ModelName) -> LinePage:
+    """A page of what a class is the sum of, largest first. Lines that cancel out are not listed."""
+    largest = spending.classes.names[int(spending.cents.sum(axis=0).argmax())]
+    name = spending.subject or largest
+    spending = replace(spending, subject=name).in_subject()
+    # A wording leaves out the school's name, which a reader of these lines wants to see.
+    parts = []
+    for index, ledger in enumerate(spending.labelled.ledgers):
+        own = spending.lines.filter(ledger=index)
+        places = ledger.cells.select(ledger.plan.named(Role.PLACE))
+        place = places[own["line"]].to_struct().hash() if places.width else pl.lit(0, pl.UInt64)
+        parts.append(own.with_columns(place=place))
+    entries = replace(spending, lines=pl.concat(parts)).by_wording("ledger", "place")
+    entries = entries.filter(pl.col("cents") != 0)
+    lines = described(spending.labelled, entries[page])
+    for line in lines:
+        line.expected = line.amount
+    headers = text_columns(spending.labelled.ledgers[0])
+    return LinePage(model, name, headers, len(entries), dollars(spending.cents.sum()), lines)
+
+
+def described(labelled: Labelled, entries: pl.DataFrame) -> list[Line]:
+    if entries.is_empty():
+        return []
+    schema, wordings = labelled.schema, entries["wording"].unique().sort().to_numpy()
+    rows, probabilities = labelled.wordings.rows(wordings), labelled.probabilities[wordings]
+    labels = {
+        wording: {
+            label: label_of(
+                names,
+                chances[schema.slices[label]],
+                labelled.classes[wording, at],
+                Basis(labelled.basis[wording, at]),
+                [word for word, _ in why[label]],
+            )
+            for at, (label, names) in enumerate(schema.classes.items())
+        }
+        for wording, chances, why in zip(
+            wordings.tolist(),
+            probabilities,
+            explain(labelled.predictor, rows, probabilities),
+            strict=True,
+        )
+    }
+    cells = [ledger.cells.select(text_columns(ledger)) for ledger in labelled.ledgers]
+    return [
+        Line(
+            *(one["file"], one["line"] + 1, one["sheet"], one["row"]),
+            [column[one["line"]] or "" for column in cells[one["ledger"]]],
+            *(one["words"], one["lines"], dollars(one["cents"]), labels[one["wording"]]),
+        )
+        for one in located(labelled, entries).iter_rows(named=True)
+    ]
+
+
+def label_of(
+    names: Sequence[str], chances: Floats, chosen: int, basis: Basis, why: list[str]
+) -> Label:
+    ranked = [at for at in np.argsort(-chances, kind="stable").tolist() if at != chosen]
+    others = [(names[at], round(float(chances[at]), 3)) for at in ranked[:ALTERNATIVES]]
     return Label(
-        name,
-        confidence,
-        answered,
-        doubtful=confidence < DOUBTFUL,
+        names[chosen],
+        confidence=round(float(chances[chosen]), 3),
+        answered=basis == Basis.ANSWER,
+        doubtful=bool(chances[chosen] < DOUBTFUL),
         others=[other for other in others if other[1]],
-        why=[] if answered else why,
+        why=why if basis == Basis.MODEL else [],
+        basis=basis.name.lower(),
     )

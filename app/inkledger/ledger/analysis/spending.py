@@ -1,137 +1,177 @@
-"""Expected dollars by group and class, with ranges, adding up to the cent."""
+"""The lines that a question is about, and their sums by group and class."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
+import polars as pl
+from numpy.typing import NDArray
 
-from inkledger.budget.taxonomy import NO_LABEL, STATUS
-from inkledger.ledger.analysis.ranges import margins
-from inkledger.ledger.reading.wordings import Chances, Doubles, Indices, Wordings, adder
-from inkledger.ledger.review.classify import Labelled
-from inkledger.ledger.shapes import Amount
+from inkledger.errors import excerpt
+from inkledger.ledger.analysis.grouping import Groups, one_of
+from inkledger.ledger.analysis.matching import matching_lines
+from inkledger.ledger.analysis.ranges import Doubt, doubt
+from inkledger.ledger.question import Selection
+from inkledger.ledger.review.labelled import NON_OPERATING, Basis, Classes, Labelled
+from inkledger.ledger.shapes import Amount, Settled
 
-NON_OPERATING = "Non-Operating"
+Whole = NDArray[np.int64]
+Pupils = Sequence[float | None]
+# Of some lines or units, the one that is shown for them all.
+LARGEST = pl.col("size").arg_max()
+
+
+def dollars(cents: int | np.integer) -> float:
+    return int(cents) / 100
+
+
+def to_the_cent(amount: float) -> float:
+    return round(float(amount), 2) + 0.0  # Adding zero takes the sign off -0.0.
+
+
+def classed(frame: pl.DataFrame, classes: Classes) -> pl.DataFrame:
+    return frame.with_columns(pl.Series("class", classes.of_wording).gather(frame["wording"]))
 
 
 @dataclass(frozen=True)
 class Spending:
-    """Lines from one or more ledgers, each with a group and a probability for every class."""
+    labelled: Labelled
+    label: str
+    classes: Classes
+    groups: Groups
+    # The class that the question is about.
+    subject: str | None
+    # Each line in question: ledger, line, group, wording, class, cents and, if matched, why.
+    lines: pl.DataFrame
+    notes: Sequence[str] = ()
 
-    classes: Sequence[str]
-    probabilities: Chances
-    amounts: Doubles
-    group_of_line: Indices
-    groups: int
-    wordings: Wordings
-    answers: int  # How many the model has had for this label, in the ledger with the fewest.
-
-    def expected(self) -> Doubles:
-        return expected_dollars(self.probabilities, self.amounts, self.group_of_line, self.groups)
-
-    def margins(self) -> Doubles:
-        return margins(
-            self.probabilities,
-            self.amounts,
-            self.group_of_line,
-            self.groups,
-            self.wordings,
-            self.answers,
-        )
-
-    def by_class(self, operating: Doubles, pupils: Sequence[float | None]) -> list[list[Amount]]:
-        """Each group's classes, largest first."""
-        expected, (below, above) = self.expected(), self.margins()
-        amounts = to_the_cent(expected)
-        # Rounding must not carry a range past all of its group's credits, or all of its debits.
-        credits, debits = (
-            np.bincount(self.group_of_line, side(self.amounts, 0), self.groups)[:, None]
-            for side in (np.minimum, np.maximum)
-        )
-        lows = np.minimum(amounts, np.maximum(amounts - below, credits).round(2))
-        highs = np.maximum(amounts, np.minimum(amounts + above, debits).round(2))
-        figures = (np.stack([amounts, lows, highs], axis=2) + 0.0).tolist()
-        return [
-            self._listed(*group) for group in zip(figures, operating.tolist(), pupils, strict=True)
-        ]
-
-    def _listed(
-        self, figures: list[list[float]], operating: float, pupils: float | None
-    ) -> list[Amount]:
-        listed = [
-            Amount(
-                name,
-                amount,
-                low,
-                high,
-                share=round(amount / operating, 6) if operating and name != NON_OPERATING else None,
-                per_pupil=round(amount / pupils, 2) if pupils else None,
+    @classmethod
+    def of(cls, labelled: Labelled, groups: Groups, asked: Selection) -> Self:
+        """Every line of the groups, whether or not it matches."""
+        label = one_of(asked.label, labelled.schema.classes, "a label", "--label")
+        classes = labelled.spending(label)
+        subject = None
+        if asked.subject:
+            subject = one_of(asked.subject, classes.names, f"a class of {label}", "--class")
+        parts = [
+            ledger.lines.select(
+                "cents",
+                ledger=pl.lit(index, pl.Int16),
+                line=pl.int_range(pl.len(), dtype=pl.Int32),
+                group=group,
+                wording=pl.Series(wordings, dtype=pl.Int32),
             )
-            for name, (amount, low, high) in zip(self.classes, figures, strict=True)
-            if amount
+            for index, (ledger, group, wordings) in enumerate(
+                zip(labelled.ledgers, groups.of_line, labelled.of_line, strict=False)
+            )
         ]
-        return sorted(listed, key=lambda entry: -entry.amount)
+        lines = classed(pl.concat(parts).drop_nulls("group"), classes)
+        return cls(labelled, label, classes, groups, subject, lines)
 
+    def under(self, label: str) -> Self:
+        """The same sums under another label, with no need to add the lines up again."""
+        classes = self.labelled.spending(label)
+        other = replace(self, label=label, classes=classes, lines=classed(self.lines, classes))
+        vars(other)["units"] = classed(self.units, classes)
+        return other
 
-def expected_dollars(
-    probabilities: Chances, amounts: Doubles, group_of_line: Indices, groups: int
-) -> Doubles:
-    into_groups = adder(group_of_line, groups, amounts)
-    # Single precision leaves each line's probabilities a little off 1, which billions would show.
-    into_groups.data /= probabilities.sum(axis=1, dtype=np.float64)[into_groups.indices]
-    return np.column_stack([into_groups @ column for column in probabilities.T])
+    def matching(self, sought: str | None) -> Self:
+        if not sought:
+            return self
+        parts, notes = [], []
+        for index in range(len(self.groups.of_line)):
+            found = matching_lines(self.labelled, index, sought)
+            own = self.lines.filter(ledger=index)
+            own = own.filter(pl.Series(found.mask).gather(own["line"]))
+            parts.append(own.with_columns(why=found.why.gather(own["line"]).cast(pl.String)))
+            notes += found.notes
+        lines = pl.concat(parts)
+        none = [f"No line matches {excerpt(sought)}."] if lines.is_empty() else []
+        return replace(self, lines=lines, notes=[*none, *dict.fromkeys(notes)])
 
+    def where(self, *conditions: pl.Expr) -> Self:
+        return replace(self, lines=self.lines.filter(*conditions))
 
-def operating_dollars(classes: Sequence[str], expected: Doubles) -> Doubles:
-    operating = [name != NON_OPERATING for name in classes]
-    return np.asarray(to_the_cent(expected)[:, operating].sum(axis=1).round(2))
+    def in_subject(self) -> Self:
+        if self.subject is None:
+            return self
+        return self.where(pl.col("class") == self.classes.names.index(self.subject))
 
-
-def to_the_cent(dollars: Doubles) -> Doubles:
-    """Round each row so that it keeps its sum: the largest remainders get the spare cents."""
-    exact = dollars * 100
-    cents = np.floor(exact)
-    spare = exact.sum(axis=1).round() - cents.sum(axis=1)
-    rank = np.argsort(np.argsort(cents - exact, axis=1, kind="stable"), axis=1)
-    return np.asarray((cents + (rank < spare[:, None])) / 100)
-
-
-def spending_classes(labelled: Labelled, label: str) -> tuple[Sequence[str], Chances]:
-    """A label's classes and probabilities, with `Non-Operating` as a class of its own."""
-    classes = labelled.schema.classes
-    names, probabilities = classes[label], labelled.of_label(label)
-    if NON_OPERATING in names or NON_OPERATING not in classes.get(STATUS, ()):
-        return names, probabilities
-
-    outside = labelled.of_label(STATUS)[:, classes[STATUS].index(NON_OPERATING)].copy()
-    for line, answer in labelled.answers.items():
-        if STATUS not in answer and answer.get(label, NO_LABEL) != NO_LABEL:
-            outside[line] = 0  # A guess at the status never takes dollars from a person's answer.
-    result = np.column_stack([probabilities, outside])
-    inside = result[:, :-1]
-    if NO_LABEL in names:
-        # Non-operating lines have no other label, so their probability comes out of that class.
-        unlabelled = inside[:, names.index(NO_LABEL)]
-        unlabelled[:] = np.maximum(unlabelled - outside, 0)
-    inside *= ((1 - outside) / np.maximum(inside.sum(axis=1), 1e-12))[:, None]
-    return (*names, NON_OPERATING), result
-
-
-def totals(labelled: Labelled) -> dict[str, list[Amount]]:
-    """The whole ledger's spending by class, for each label."""
-    ledger = labelled.ledger
-    one_group = np.zeros(len(ledger.amounts), np.intp)
-    found = {}
-    for label in labelled.schema.classes:
-        classes, probabilities = spending_classes(labelled, label)
-        spending = Spending(
-            classes,
-            probabilities,
-            ledger.amounts,
-            one_group,
-            1,
-            ledger.wordings,
-            labelled.taught[label],
+    @cached_property
+    def units(self) -> pl.DataFrame:
+        """The lines of one wording in one group of one ledger, which share a class."""
+        return self.lines.group_by("ledger", "group", "wording", maintain_order=True).agg(
+            pl.col("class").first(), pl.col("cents").sum(), lines=pl.len()
         )
-        found[label] = spending.by_class(operating_dollars(classes, spending.expected()), [None])[0]
-    return found
+
+    def summed(self, column: str) -> Whole:
+        """`cents` or `lines` by group and class."""
+        units = self.units
+        sums = np.zeros((len(self.groups.names), len(self.classes.names)), np.int64)
+        at = units["group"].to_numpy(), units["class"].to_numpy()
+        np.add.at(sums, at, units[column].to_numpy())
+        return sums
+
+    @cached_property
+    def cents(self) -> Whole:
+        return self.summed("cents")
+
+    def operating(self) -> Whole:
+        operating = [name != NON_OPERATING for name in self.classes.names]
+        return np.asarray(self.cents[:, operating].sum(axis=1))
+
+    def doubt(self, weight: pl.Expr | None = None, *, pooled: bool = False) -> Doubt:
+        """The doubt in each sum. Weighted with signs, a sum is a gap, and shared errors cancel."""
+        units = (
+            self.units.with_columns(
+                dollars=pl.col("cents") / 100 * (1 if weight is None else weight),
+                group=pl.lit(0) if pooled else "group",
+            )
+            .group_by("group", "wording", maintain_order=True)
+            .agg(pl.col("dollars").sum())
+        )
+        wording, group = (units[name].to_numpy().astype(np.intp) for name in ("wording", "group"))
+        count = 1 if pooled else len(self.groups.names)
+        return doubt(self.classes, wording, group, units["dollars"].to_numpy(), count)
+
+    def amounts(self, operating: Whole, pupils: Pupils) -> list[list[Amount]]:
+        """Each group's classes, largest first."""
+        unsure, lines = self.doubt(), self.summed("lines")
+        listed: list[list[Amount]] = [[] for _ in pupils]
+        for at in zip(*np.nonzero(self.cents), strict=True):
+            group, name, amount = at[0], self.classes.names[at[1]], dollars(self.cents[at])
+            whole, count = dollars(operating[group]), pupils[group]
+            listed[group].append(
+                Amount(
+                    name,
+                    amount,
+                    low=to_the_cent(amount - float(unsure.below[at])),
+                    high=to_the_cent(amount + float(unsure.above[at])),
+                    share=round(amount / whole, 6) if whole and name != NON_OPERATING else None,
+                    per_pupil=to_the_cent(amount / count) if count else None,
+                    lines=int(lines[at]),
+                    may_leave=to_the_cent(unsure.may_leave[at]),
+                    may_join=to_the_cent(unsure.may_join[at]),
+                )
+            )
+        return [sorted(entries, key=lambda entry: -entry.amount) for entries in listed]
+
+    def settled(self) -> Settled:
+        at = self.labelled.position(self.label)
+        basis = self.labelled.basis[self.units["wording"].to_numpy(), at]
+        cents = self.units["cents"].to_numpy()
+        return Settled(**{one.name.lower(): dollars(cents[basis == one].sum()) for one in Basis})
+
+    def by_wording(self, *more: str) -> pl.DataFrame:
+        """Each wording's sum and count, with the rest of its largest line. Largest first."""
+        keys = ["wording", *more]
+        return (
+            self.lines.lazy()
+            .with_columns(size=pl.col("cents").abs())
+            .group_by(keys)
+            .agg(pl.exclude("cents", "size").get(LARGEST), pl.col("cents").sum(), lines=pl.len())
+            .sort(-pl.col("cents").abs(), "ledger", "line")
+            .collect()
+        )

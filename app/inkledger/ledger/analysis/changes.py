@@ -1,0 +1,192 @@
+"""What changed between two ledgers, by group and class, and the accounts that drove it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import polars as pl
+
+from inkledger.ledger.analysis import verdicts
+from inkledger.ledger.analysis.grouping import EVERYTHING, Groups, headers_in_each, numbered
+from inkledger.ledger.analysis.lines import matches, to_check
+from inkledger.ledger.analysis.pupils import missing_counts
+from inkledger.ledger.analysis.spending import Spending, dollars, to_the_cent
+from inkledger.ledger.analysis.summary import summarise
+from inkledger.ledger.plan import Role
+from inkledger.ledger.question import ChangesQuestion
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.labelled import Labelled
+from inkledger.ledger.shapes import Changes, ClassChange, Driver, GroupChange, Move
+from inkledger.store.trained import ModelName
+
+DRIVERS = 5
+# A line's account is told by the first of these that it has words for.
+ACCOUNT_ROLES = (
+    (Role.OBJECT, Role.JOB),
+    (Role.DESCRIPTION,),
+    (Role.FUNCTION, Role.PROGRAM),
+    (Role.VENDOR,),
+    (Role.FUND,),
+)
+
+Key = tuple[int, ...]
+Counts = tuple[float | None, float | None]
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The names of the labelled ledgers in order, and which two the change is between."""
+
+    names: Sequence[str]
+    before: int
+    after: int
+    # For each of those two, the pupil counts of the groups that have lines in it.
+    pupils: Sequence[dict[int, float | None]] | None
+
+
+def changes(
+    labelled: Labelled, groups: Groups, time: Timeline, asked: ChangesQuestion, model: ModelName
+) -> Changes:
+    spending = Spending.of(labelled, groups, asked).matching(asked.matching)
+    ends = spending.where(pl.col("ledger").is_in([time.before, time.after]))
+    sums = Sums(spending.in_subject(), time, asked.account)
+    sign = pl.when(ledger=time.after).then(1).otherwise(-1)
+
+    def listed(keys: list[str], counts: dict[Key, Counts]) -> dict[Key, list[ClassChange]]:
+        unsure, found = ends.doubt(sign, pooled=not keys), defaultdict(list)
+        for (*group, index), fields in sums.by([*keys, "class"], counts).items():
+            at, change = (group[0] if group else 0, index), fields["change"]
+            low, high = change - float(unsure.below[at]), change + float(unsure.above[at])
+            if fields["before"] or fields["after"] or any(fields["trend"]):
+                found[tuple(group)].append(
+                    ClassChange(
+                        name=spending.classes.names[index],
+                        low=to_the_cent(low),
+                        high=to_the_cent(high),
+                        **fields,
+                    )
+                )
+        return found
+
+    def level(keys: list[str], counts: dict[Key, Counts]) -> list[GroupChange]:
+        classes = listed(keys, counts)
+        return [
+            GroupChange(
+                name=groups.names[key[0]] if key else EVERYTHING,
+                pupils_before=counts[key][0],
+                pupils_after=counts[key][1],
+                classes=classes[key],
+                **fields,
+            )
+            for key, fields in sums.by(keys, counts).items()
+        ]
+
+    before, after = time.pupils or ({}, {})
+    each: dict[Key, Counts] = {
+        (g,): (before.get(g), after.get(g)) for g in range(len(groups.names))
+    }
+    (total,) = level([], {(): (all_pupils(before), all_pupils(after))})
+    notes = list(spending.notes)
+    for counts, end in ((before, time.before), (after, time.after)):
+        names = [groups.names[group] for group in counts]
+        notes += missing_counts(names, list(counts.values()), f" in {time.names[end]}")
+    found = Changes(
+        model,
+        spending.label,
+        asked.matching,
+        spending.subject,
+        groups.header,
+        before=time.names[time.before],
+        after=time.names[time.after],
+        periods=list(time.names) if len(time.names) > 2 else [],
+        files=[summarise(labelled, end) for end in (time.before, time.after)],
+        total=total,
+        groups=level(["group"], each),
+        wordings=matches(ends) if asked.matching else [],
+        verdict="",
+        to_check=to_check(ends),
+        settled=ends.in_subject().settled(),
+        notes=notes,
+    )
+    found.verdict = verdicts.of_changes(found)
+    return found
+
+
+def all_pupils(counts: dict[int, float | None]) -> float | None:
+    return sum(filter(None, counts.values())) if counts and all(counts.values()) else None
+
+
+class Sums:
+    """Cents by group, class and account, with a column for each ledger, to add up at any level."""
+
+    def __init__(self, spending: Spending, time: Timeline, account: Sequence[str]) -> None:
+        ledgers = spending.labelled.ledgers[: len(time.names)]
+        headers = headers_in_each(ledgers, account, "--account")
+        self.accounts, of_line = numbered(list(map(accounts_of, ledgers, headers)))
+        self.periods = [str(index) for index in range(len(ledgers))]
+        self.before, self.after = self.periods[time.before], self.periods[time.after]
+        parts = []
+        for index, numbers in enumerate(of_line):
+            own = spending.lines.filter(ledger=index)
+            own = own.group_by("group", "class", account=numbers.gather(own["line"]))
+            parts.append(own.agg(pl.col("cents").sum().alias(self.periods[index])))
+        self.cents = pl.concat(parts, how="diagonal").fill_null(0)
+
+    def by(self, keys: list[str], counts: dict[Key, Counts]) -> dict[Key, dict[str, Any]]:
+        """The fields of a `Change` for each value of the keys, largest change first."""
+        size = (pl.col(self.after) - pl.col(self.before)).abs()
+        accounts = self.cents.group_by(*keys, "account").agg(pl.col(self.periods).sum())
+        accounts = accounts.sort(-size, "account")
+        drivers = pl.struct("account", self.before, self.after).filter(size > 0).head(DRIVERS)
+        sums = pl.col(self.periods).sum()
+        if keys:
+            totals = accounts.group_by(keys).agg(sums, drivers=drivers).sort(-size, *keys)
+        else:
+            totals = accounts.select(sums, drivers=drivers.implode())
+        found = {}
+        for row in totals.iter_rows(named=True):
+            key = tuple(row[name] for name in keys)
+            found[key] = self._fields(row, counts[key[: keys.count("group")]])
+        return found
+
+    def _fields(self, row: dict[str, Any], pupils: Counts) -> dict[str, Any]:
+        whole = move(dollars(row[self.before]), dollars(row[self.after]))
+        drivers = [self._driver(one) for one in row["drivers"]]
+        first, last = pupils
+        each = None
+        if first and last:
+            each = Move(**move(whole["before"] / first, whole["after"] / last))
+        return whole | {
+            "per_pupil": each,
+            "drivers": drivers,
+            "remainder": to_the_cent(whole["change"] - sum(one.change for one in drivers)),
+            "trend": [dollars(row[one]) for one in self.periods] if len(self.periods) > 2 else [],
+        }
+
+    def _driver(self, row: dict[str, int]) -> Driver:
+        before, after = dollars(row[self.before]), dollars(row[self.after])
+        status: Literal["new", "gone"] | None = None if before and after else "gone"
+        return Driver(
+            account=self.accounts[row["account"]],
+            status=status if before else "new",
+            **move(before, after),
+        )
+
+
+def move(before: float, after: float) -> dict[str, Any]:
+    before, after = to_the_cent(before), to_the_cent(after)
+    change = to_the_cent(after - before)
+    percent = round(100 * change / before, 4) + 0.0 if before > 0 else None
+    return {"before": before, "after": after, "change": change, "percent": percent}
+
+
+def accounts_of(ledger: Ledger, headers: Sequence[str]) -> pl.Series:
+    def joined(columns: Sequence[str]) -> pl.Expr:
+        words = pl.concat_str(pl.lit(None), *columns, separator=" | ", ignore_nulls=True)
+        return pl.when(words != "").then(words)
+
+    if headers:
+        return ledger.cells.select(joined(headers)).to_series()
+    present = [[role for role in roles if role in ledger.lines.columns] for roles in ACCOUNT_ROLES]
+    return ledger.lines.with_columns(account=pl.coalesce(map(joined, present)))["account"]

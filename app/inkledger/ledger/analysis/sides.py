@@ -1,0 +1,115 @@
+"""Which two years, scenarios, amount columns or files a change lies between."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from inkledger.errors import InputError, Question, excerpt
+from inkledger.ledger.analysis.grouping import file_titles, find
+from inkledger.ledger.reading.opening import LedgerFile, Period
+from inkledger.ledger.years import year_in, year_of
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    file: LedgerFile
+    # None for the file as its options have it.
+    period: Period | None
+
+    @property
+    def key(self) -> tuple[str, str | None]:
+        return self.file.name, self.period.name if self.period else None
+
+    @property
+    def year(self) -> int | None:
+        return (self.period and self.period.year) or year_in(PurePath(self.file.name).name)
+
+
+@dataclass(frozen=True)
+class Span:
+    before: Side
+    after: Side
+    # A side for each year in order, the two ends among them, if there are over two years.
+    trend: list[Side]
+
+
+def span_of(files: Sequence[LedgerFile], before: str | None, after: str | None) -> Span:
+    titles = dict(zip(files, file_titles([file.name for file in files]), strict=True))
+    sides = []
+    for file in files:
+        periods = file.periods()
+        for period in periods:
+            own = [titles[file]] * (len(files) > 1) + [period.name] * (len(periods) > 1)
+            sides.append(Side(": ".join(own) or period.name or titles[file], file, period))
+
+    asked = {"--from": before, "--to": after}
+    ends = {option: _named(name, option, sides, titles) for option, name in asked.items() if name}
+    if len(sides) == 2 and all(end in sides for end in ends.values()):
+        for option in [option for option in asked if option not in ends]:
+            ends[option] = next(side for side in sides if side not in ends.values())
+    if len(ends) < 2:
+        raise _which(sides, [option for option in asked if option not in ends])
+    first, last = ends["--from"], ends["--to"]
+    if first == last:
+        raise InputError(f"--from and --to both name {excerpt(first.name)}.", option="--to")
+    return Span(first, last, _trend(sides, first, last))
+
+
+def _named(name: str, option: str, sides: Sequence[Side], titles: dict[LedgerFile, str]) -> Side:
+    if exact := find(name, [side.name for side in sides]):
+        return next(side for side in sides if side.name == exact)
+    found = []
+    for file, title in titles.items():
+        own = [side for side in sides if side.file is file]
+        if name == file.name or find(PurePath(name).name, [file.name, title]):
+            return own[0] if len(own) == 1 else Side(title, file, None)
+        wanted = name.removeprefix(f"{file.name}:")
+        if period := file.period(wanted):
+            known = [side for side in own if side.period == period]
+            found += known or [Side(period.name, file, period)]
+        elif len(own) == 1 and own[0].year and own[0].year == year_of(wanted):
+            found += own
+    if len(found) == 1:
+        return found[0]
+    names = [side.name for side in found or sides]
+    fault = "is in several files" if found else "is no year, scenario, amount column or file here"
+    message = f"{excerpt(name)} {fault}. Give {option} one of: {_listed(names)}."
+    raise InputError(message, questions=[Question(message, option, names)])
+
+
+def _which(sides: Sequence[Side], options: Sequence[str]) -> InputError:
+    names = [side.name for side in sides]
+    if len(sides) == 1:
+        return InputError(
+            f"{sides[0].file.name} gives one set of figures, and a change needs two. Add another "
+            "file, or name two years, scenarios or amount columns with --from and --to.",
+            option="--from",
+        )
+    ends = {"--from": "start from", "--to": "end at"}
+    questions = [Question(f"Which does the change {ends[one]}?", one, names) for one in options]
+    message = f"Say which to compare, with {' and '.join(options)}: {_listed(names)}."
+    return InputError(message, questions=questions)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(map(excerpt, names))
+
+
+def _trend(sides: Sequence[Side], first: Side, last: Side) -> list[Side]:
+    """Of a year's several scenarios, an end is preferred, and then the scenario of the start."""
+    if first not in sides or last not in sides:
+        return []
+    if not all(side.year for side in (first, last)):
+        are_files = len({side.file for side in sides}) == len(sides) > 2
+        return list(sides) if are_files else []
+    scenario = first.period and first.period.scenario
+    by_year: dict[int, list[Side]] = {}
+    for side in sides:
+        if side.year:
+            by_year.setdefault(side.year, []).append(side)
+    trend = []
+    for _, own in sorted(by_year.items()):
+        alike = [side for side in own if side.period and side.period.scenario == scenario]
+        trend += [side for side in own if side in (first, last)] or (alike or own)[:1]
+    return trend if len(by_year) > 2 else []

@@ -1,0 +1,145 @@
+"""One ledger at a glance: what was read, what was left out, and its totals."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from inkledger.ledger.added_columns import added_headers
+from inkledger.ledger.analysis.grouping import groups_apart
+from inkledger.ledger.analysis.lines import lines_to_review, text_columns
+from inkledger.ledger.analysis.spending import Spending, dollars
+from inkledger.ledger.plan import Holds, Kind, Role
+from inkledger.ledger.question import Selection
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.opening import LedgerFile
+from inkledger.ledger.reading.summary import describe
+from inkledger.ledger.review.labelled import Labelled
+from inkledger.ledger.shapes import (
+    ColumnChoice,
+    FilePreview,
+    FileSummary,
+    LeftOutPage,
+    LeftOutRow,
+    Overview,
+)
+from inkledger.store.trained import ModelName
+
+MOST_GROUPS = 10_000
+HOW_TO_REVIEW = (
+    "Sort the Lines sheet by Review order, and start at 1.",
+    "Where a prediction is wrong, choose the right class under (answer).",
+    "Put x under Reviewed to accept the line's other predictions.",
+    "Give this file to classify or compare again, and the other lines learn from your answers.",
+)
+
+SummaryRow = list[str | float | int | None]
+
+
+def overview(labelled: Labelled, index: int, order: Sequence[int], model: ModelName) -> Overview:
+    classes, groups = dict(labelled.schema.classes), groups_apart(labelled.ledgers, (), ())
+    first = Spending.of(labelled, groups, Selection(label=next(iter(classes))))
+    first = first.where(pl.col("ledger") == index)
+    totals, settled = {}, {}
+    for label in classes:
+        spending = first.under(label)
+        totals[label] = spending.amounts(spending.operating(), [None] * len(groups.names))[index]
+        settled[label] = spending.settled()
+    review = lines_to_review(first, index, order)
+    return Overview(model, summarise(labelled, index), classes, totals, settled, review)
+
+
+def summary_rows(labelled: Labelled, model: ModelName) -> list[SummaryRow]:
+    """The Summary sheet of a classified workbook: blocks with an empty row between them."""
+    found = overview(labelled, 0, [], model)
+    sums = found.file.reconciliation
+    rows: list[SummaryRow] = [[text.strip()] for text in found.file.sentences]
+    rows += [
+        [f"Model: {model.name} ({model.version})."],
+        [],
+        ["From the file to spending", "Rows", "Amount"],
+    ]
+    rows.append(["The column's sum", None, sums.column_sum])
+    rows += [[f"Less {step.kind}", step.rows, step.dollars] for step in sums.steps]
+    rows += [["Spending", sums.lines, sums.spending], [], ["How to review"]]
+    rows += [[step] for step in HOW_TO_REVIEW]
+    headers = [
+        "Amount",
+        "Low (90%)",
+        "High (90%)",
+        "% of operating",
+        "May not belong",
+        "Might join",
+    ]
+    for label, entries in found.totals.items():
+        if entries:
+            rows += [[], [label, *headers]]
+        for one in entries:
+            percent = None if one.share is None else round(100 * one.share, 2)
+            rows.append(
+                [one.name, one.amount, one.low, one.high, percent, one.may_leave, one.may_join]
+            )
+    return rows
+
+
+def summarise(labelled: Labelled, index: int) -> FileSummary:
+    ledger, answered = labelled.ledgers[index], len(labelled.answers[index])
+    plan, sums, added = ledger.plan, ledger.reconciliation, added_headers(ledger.cells.columns)
+    headers = [header for header in ledger.cells.columns if header not in added]
+    read, notes = describe(ledger), list(labelled.notes[index])
+    answers = [f"Answered lines: {answered:,}."] if answered else []
+    return FileSummary(
+        name=ledger.name,
+        lines=len(ledger),
+        total=sums.spending,
+        classified=bool(added),
+        answered=answered,
+        carried=labelled.carried[index],
+        set_aside={str(step.kind): step.rows for step in sums.steps},
+        columns=ColumnChoice(
+            all=headers,
+            text=text_columns(ledger),
+            amount=plan.named(Role.AMOUNT),
+            fte=next(iter(plan.named(Role.FTE)), None),
+            amount_candidates=plan.holding(Holds.MONEY),
+            group_candidates=group_candidates(ledger, headers),
+            description=read[1:],
+        ),
+        notes=[*sums.notes, *notes],
+        plan=plan,
+        reconciliation=sums,
+        sentences=read + answers + notes,
+    )
+
+
+def group_candidates(ledger: Ledger, headers: list[str]) -> list[str]:
+    figures = ledger.flat_plan.holding(Holds.MONEY, Holds.FTE, Holds.COUNTS)
+    columns = [ledger.cells[header] for header in headers if header not in figures]
+    return [
+        column.name
+        for column in columns
+        # The first lines rule out an id, whose count would be slow.
+        if column.head(2 * MOST_GROUPS).n_unique() <= MOST_GROUPS and not is_constant(column)
+    ]
+
+
+def is_constant(column: pl.Series) -> bool:
+    return bool(column.eq_missing(column.first()).all())
+
+
+def preview_of(file: LedgerFile) -> FilePreview:
+    seen, periods = file.preview(), [period.name for period in file.periods() if period.name]
+    return FilePreview(
+        file.name, seen.plan, list(seen.questions), list(seen.rows), seen.reconciliation, periods
+    )
+
+
+def left_out(ledger: Ledger, kind: Kind | None, page: slice) -> LeftOutPage:
+    rows = ledger.left_out.filter(kind=kind.value) if kind else ledger.left_out
+    listed = [
+        LeftOutRow(
+            *(row["sheet"], row["row"], Kind(row["kind"]), row["why"] or "", row["text"] or ""),
+            amount=dollars(row["cents"] or 0),
+        )
+        for row in rows[page].iter_rows(named=True)
+    ]
+    return LeftOutPage(len(rows), dollars(int(rows["cents"].sum())), listed)
