@@ -35,7 +35,6 @@ class Classes:
     names: Sequence[str]
     of_wording: NDArray[np.int16]
     probabilities: Floats  # (wordings, names)
-    taught: int = 0  # The wordings that have an answer under the label.
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,6 @@ class Labelled:
             self.schema.classes[label],
             self.classes[:, at],
             self.probabilities[:, self.schema.slices[label]],
-            int(np.count_nonzero(self.basis[:, at] == Basis.ANSWER)),
         )
 
     def spending(self, label: str) -> Classes:
@@ -93,4 +91,4 @@ class Labelled:
         probabilities[:, blank] -= moved
         is_outside = (own.of_wording == blank) & (status.of_wording == outside)
         of_wording = np.where(is_outside, np.int16(len(own.names)), own.of_wording)
-        return Classes((*own.names, NON_OPERATING), of_wording, probabilities, own.taught)
+        return Classes((*own.names, NON_OPERATING), of_wording, probabilities)
