@@ -192,12 +192,12 @@ class Books:
             by_ledger[ledger] = own
         key = tuple(ledgers)
         if key not in self._labels:
-            prepared = prepare(ledgers, self.model.predictor, self._earlier)
+            prepared = prepare(ledgers, self.model.predictor, self._earlier, self.progress)
         elif self._labels[key][1] == list(answers):
             return self._labels[key][2]
         else:
             prepared = self._labels.pop(key)[0]
-        labelled = label(prepared, [by_ledger.get(one, {}) for one in ledgers], self.progress)
+        labelled = label(prepared, [by_ledger.get(one, {}) for one in ledgers])
         self._labels[key] = prepared, list(answers), labelled
         return labelled
 

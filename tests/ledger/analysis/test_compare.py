@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from decimal import Decimal
 
 import pytest
@@ -7,9 +8,10 @@ from hypothesis import strategies as st
 
 from inkledger.budget.taxonomy import CLASSES
 from inkledger.errors import InputError, LimitError
-from inkledger.ledger.analysis.compare import comparison_csv
+from inkledger.ledger.question import Selection
 from inkledger.limits import Limits
-from tests.ledger.ledgers import BOOKS, LEDGER, PUPILS, compared, entry, rows_in
+from inkledger.reports.ledger_tables import SCREEN, as_csv, listings
+from tests.ledger.ledgers import BOOKS, LEDGER, PUPILS, books, compared, entry, rows_in
 
 TWO_SCHOOLS = ("--by", "School", "--group", "alder high", "--group", "Birch High")
 TEXTS = ["Textbooks", "Bus driver", "Bond interest", "Qzx", "Teacher salaries"]
@@ -26,10 +28,26 @@ def test_the_textbook_question_takes_one_command(cli, tmp_path):
     printed = cli("compare", LEDGER, *TWO_SCHOOLS, *options).stdout
     for text in (printed, report.read_text(encoding="utf-8")):
         assert "Birch High spends $" in text
-        assert "a pupil more than Alder High on Instructional Materials" in text
         assert all(word in text for word in ("TXTBKS", "Text Books", "Textbook Clerk"))
-        assert "84,165.15" in text
-    assert "data:image/svg+xml" in report.read_text(encoding="utf-8")
+        assert "70,644.80" in text
+
+
+@pytest.mark.parametrize("label", ["Function", "Object_Type", "Operating_Status"])
+def test_every_view_of_a_class_is_the_sum_of_its_classified_lines(budget_model, label):
+    example = books(budget_model, LEDGER)
+    pivot = Counter()
+    for row in rows_in(example.classified(".csv", 0, [])[1].decode()):
+        outside = row["Operating_Status (predicted)"] == "Non-Operating"
+        name = "Non-Operating" if outside else row[f"{label} (predicted)"]
+        pivot[row["School"], name] += Decimal(row["Amount"])
+    comparison = compared(budget_model, LEDGER, by=["School"], label=label)
+    found = {(g.name, c.name): Decimal(str(c.amount)) for g in comparison.groups for c in g.classes}
+    assert found == dict(pivot)
+    for bar in example.overview(0).totals[label]:
+        whole = sum(amount for (_, name), amount in pivot.items() if name == bar.name)
+        page = example.lines(Selection(label=label, subject=bar.name), slice(1000))
+        assert sum(Decimal(str(line.amount)) for line in page.lines) == whole
+        assert bar.amount == page.total == float(whole)
 
 
 def test_csv_and_json_hold_the_same_figures(cli):
@@ -55,7 +73,7 @@ def test_csv_and_json_hold_the_same_figures(cli):
 def test_classes_add_up_to_the_cent_and_lie_in_their_ranges(budget_model, lines, label):
     rows = [line(school, text, f"{Decimal(cents) / 100:.2f}") for school, text, cents in lines]
     comparison = compared(budget_model, rows, by=["School"], label=label)
-    written = rows_in(comparison_csv(comparison, per_pupil=False))
+    written = rows_in(as_csv(comparison, per_pupil=False))
     for school in "ABC":
         total = sum(Decimal(row["amount"]) for row in written if row["group"] == school)
         own = [cents for name, _, cents in lines if name == school]
@@ -69,7 +87,7 @@ def test_answers_give_exact_totals_and_shares_of_operating_spending(budget_model
     rows = [
         line("A", "Textbooks", 100, BOOKS),
         line("A", "Counsel", 300, "Legal"),
-        line("A", "Roof", 600, "Facilities & Maintenance", "Non-Operating"),
+        line("A", "Roof", 600, status="Non-Operating"),
     ]
     (group,) = compared(budget_model, rows).groups
     assert [(c.name, c.amount, c.low, c.high, c.share) for c in group.classes] == [
@@ -98,7 +116,7 @@ def test_files_with_different_columns_are_groups(budget_model):
 
 def test_group_names_ignore_case_and_stay_text(budget_model):
     rows = [line(name, "Dues", 10, "Legal") for name in ("Oak  Hill", "OAK HILL", "=1+1")]
-    written = rows_in(comparison_csv(compared(budget_model, rows, by=["school"]), per_pupil=False))
+    written = rows_in(as_csv(compared(budget_model, rows, by=["school"]), per_pupil=False))
     assert [(row["group"], row["amount"]) for row in written] == [
         ("Oak  Hill", "20.00"),
         ("'=1+1", "10.00"),
@@ -106,20 +124,74 @@ def test_group_names_ignore_case_and_stay_text(budget_model):
 
 
 def test_a_sure_verdict(budget_model):
-    rows = [line("A", "Textbooks", 100, BOOKS), line("B", "Textbooks", 250, BOOKS)]
+    rows = [line("A", "Textbooks", 100, BOOKS), line("B", "Textbooks", 250.5, BOOKS)]
     assert compared(budget_model, rows, by=["School"], subject=BOOKS).verdict == (
-        f"B spends $150.00 more than A on {BOOKS} ($250.00 against $100.00), "
-        "and the labels leave no doubt of it."
+        f"B spends $150.50 more than A on {BOOKS} ($250.50 against $100)."
     )
-    per_pupil = compared(budget_model, rows, by=["School"], pupils="A,10\nB,50\n")
-    assert per_pupil.verdict.startswith("A spends $5.00 a pupil more than B on operations")
+    per_pupil = compared(budget_model, rows, by=["School"], counts="A,10\nB,50\n")
+    assert per_pupil.verdict == "A spends $4.99 a pupil more than B in all ($10 against $5.01)."
 
 
-def test_doubt_leaves_a_verdict_open(budget_model):
-    rows = [line("A", "Textbooks", 100, BOOKS), line("B", "Supplies", 4000)]
+def test_a_verdict_on_matches_says_when_their_main_class_points_the_other_way(budget_model):
+    rows = [
+        line("A", "Textbooks", 100, BOOKS),
+        line("A", "Textbook clerk", 90, "Library & Media"),
+        line("B", "Textbooks", 150, BOOKS),
+    ]
+    assert compared(budget_model, rows, by=["School"], matching="textbook").verdict == (
+        "A spends $40 more than B on lines matching “textbook” ($190 against $150). "
+        f"Counting only those in {BOOKS}: B spends $50 more than A ($150 against $100)."
+    )
+
+
+def test_doubt_leaves_a_verdict_open_and_names_the_line_to_check(budget_model):
+    rows = [line("A", "Textbooks", 100, BOOKS), line("B", "Miscellaneous", 40_000)]
     comparison = compared(budget_model, rows, by=["School"], subject=BOOKS)
-    assert comparison.verdict.endswith("leaves open which spends more.")
+    assert comparison.verdict.endswith("enough that either could spend more.")
     assert next(found for found in comparison.differences if found.name == BOOKS).open
+    assert [(one.row, one.text, one.amount) for one in comparison.to_check] == [
+        (3, "Miscellaneous", 40_000)
+    ]
+
+
+def test_a_voided_order_leaves_nothing(budget_model):
+    rows = [line("A", "Supplies", 48_000), line("A", "Supplies", -48_000), line("A", "Dues", 5)]
+    (group,) = compared(budget_model, rows).groups
+    assert [(one.amount, one.high) for one in group.classes] == [(5, 5)]
+
+
+def test_many_groups_are_ranked_against_the_median_with_the_cause_of_an_outlier(budget_model):
+    rows = [line(f"School {n}", "Teachers", 1000 + n, "Teacher Compensation") for n in range(41)]
+    rows += [line("School 7", "Counsel", 500, "Legal"), line("Office", "Counsel", 9, "Legal")]
+    counts = "".join(f"School {n},10\n" for n in range(41))
+    comparison = compared(budget_model, rows, by=["School"], counts=counts)
+    first, second, *_, last = comparison.ranking.groups
+    assert comparison.ranking.median == 102.1
+    assert (first.group, first.per_pupil, first.from_median) == ("School 7", 150.7, 48.6)
+    assert [(cause.name, cause.from_median) for cause in first.causes] == [("Legal", 50)]
+    assert (first.outlier, second.outlier, second.group) == (True, False, "School 40")
+    assert (last.group, last.rank) == ("Office", None)
+
+    *shown, total = listings(comparison)[0].rows
+    assert len(shown) <= SCREEN + 1
+    assert sum(float(row[2].replace(",", "")) for row in shown) == 42_329
+    assert total[2] == "42,329.00"
+    assert len(rows_in(as_csv(comparison, per_pupil=True))) == len(rows)
+
+
+def test_ties_share_a_rank_and_the_verdict_says_so(budget_model):
+    rows = [line(name, "Counsel", 5 + (name != "C"), "Legal") for name in "ABC"]
+    comparison = compared(budget_model, rows, by=["School"])
+    assert [rank.rank for rank in comparison.ranking.groups] == [1, 1, 3]
+    assert "A (level with 1 more), at $6" in comparison.verdict
+
+
+def test_a_files_escapes_do_not_reach_the_terminal(cli, tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("School,Account,Amount\nA\x1b[2J\x9b,Dues,5\nB,Dues,7\n", encoding="utf-8")
+    printed = cli("compare", path, "--by", "School", "--format", "csv")
+    assert "[2J" in printed.stdout
+    assert not {"\x1b", "\x9b"} & set(printed.stdout + printed.stderr)
 
 
 def test_an_error_that_both_groups_share_cancels_in_their_gap(budget_model):
@@ -130,12 +202,11 @@ def test_an_error_that_both_groups_share_cancels_in_their_gap(budget_model):
     assert gap.high - gap.low < (alone.high - alone.low) / 4
 
 
-def test_a_schools_name_alone_settles_no_gap(budget_model):
+def test_a_schools_name_alone_makes_no_gap(budget_model):
     rows = [row for row in rows_in(LEDGER.read_text()) if row["School"] == "Alder High"]
     rows += [row | {"School": "Garden Valley Academy"} for row in rows]
     gaps = compared(budget_model, rows, by=["School"]).differences
-    assert any(abs(gap.amount) > 100 for gap in gaps)
-    assert [gap.name for gap in gaps if abs(gap.amount) > 100 and not gap.open] == []
+    assert {(gap.amount, gap.low, gap.high) for gap in gaps} == {(0, 0, 0)}
 
 
 def test_no_match_is_said_plainly(budget_model):

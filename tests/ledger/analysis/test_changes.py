@@ -1,0 +1,159 @@
+from collections import Counter
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inkledger.errors import InputError
+from inkledger.ledger.shapes import Answer
+from inkledger.reports.ledger_tables import as_csv, listings
+from tests.ledger.ledgers import LEDGER, changed, rows_in
+
+ACCOUNTS = [f"Supplies {n}" for n in "ABCDEFG"] + ["Bus driver", "Bond interest", "Textbooks"]
+BY_YEAR = """Year,School,Account,Amount
+2023,Alder,Textbooks,100
+2023,Alder,Electricity,70
+2023,Birch,Textbooks,40
+2024,Alder,Textbooks,130
+2024,Birch,TEXTBOOKS,40
+2024,Birch,Bus driver,25
+"""
+THREE_YEARS = BY_YEAR + "2022,Alder,Textbooks,90\n"
+HEADER = "School,Account,Amount\n"
+EARLY = HEADER + "Alder,Textbooks,100\nAlder,Electricity,70\nBirch,Textbooks,40\n"
+LATE = HEADER + "Alder,Textbooks,130\nBirch,Textbooks,40\nBirch,Bus driver,25\n"
+BY_COLUMN = """School,Account,Budget,Actual
+Alder,Textbooks,100.00,130.00
+Alder,Electricity,70.00,0
+Birch,Textbooks,40.00,40.00
+Birch,Bus driver,0,25.00
+"""
+BY_SCENARIO = BY_YEAR.replace("Year", "Scenario").replace("2023", "Budget").replace("2024", "Actual")
+
+
+def exact(number):
+    return Decimal(str(number))
+
+
+@pytest.mark.parametrize(
+    ("contents", "ends"),
+    [
+        ([BY_YEAR], {}),
+        ([BY_YEAR], {"after": "FY24"}),
+        ([THREE_YEARS], {"before": "2023", "after": "2023-24"}),
+        ([BY_COLUMN], {}),
+        ([BY_SCENARIO], {"before": "budget", "after": "actual"}),
+        ([EARLY, LATE], {}),
+        ([LATE, EARLY], {"before": "b.csv"}),
+        ([LATE, LATE, EARLY], {"before": "c", "after": "a"}),
+    ],
+)
+def test_years_scenarios_columns_and_files_give_the_same_changes(budget_model, contents, ends):
+    changes = changed(budget_model, *contents, by=["School"], **ends)
+    assert [(g.name, g.before, g.after, g.change, g.percent) for g in changes.groups] == [
+        ("Alder", 170, 130, -40, -23.5294),
+        ("Birch", 40, 65, 25, 62.5),
+    ]
+    assert [(one.account, one.change, one.status) for one in changes.total.drivers] == [
+        ("Electricity", -70, "gone"),
+        ("Textbooks", 30, None),
+        ("Bus driver", 25, "new"),
+    ]
+
+
+LINES = st.lists(
+    st.tuples(st.sampled_from("ABC"), st.sampled_from(ACCOUNTS), st.integers(1, 10**11)),
+    min_size=2,
+    max_size=25,
+)
+
+
+@given(LINES, LINES)
+def test_every_level_adds_up_to_the_cent(budget_model, before, after):
+    files = [
+        HEADER + "".join(f"{s},{account},{Decimal(cents) / 100:.2f}\n" for s, account, cents in lines)
+        for lines in (before, after)
+    ]
+    changes = changed(budget_model, *files, by=["School"], text=["Account"])
+    expected = Counter()
+    for sign, lines in ((-1, before), (1, after)):
+        for school, account, cents in lines:
+            expected[school, account] += sign * Decimal(cents) / 100
+    for group in changes.groups:
+        assert all(exact(one.change) == expected[group.name, one.account] for one in group.drivers)
+    assert exact(changes.total.change) == expected.total()
+    assert sum(exact(group.change) for group in changes.groups) == expected.total()
+    for group in (changes.total, *changes.groups):
+        assert sum(exact(one.change) for one in group.classes) == exact(group.change)
+        assert all(one.low <= one.change <= one.high for one in group.classes)
+        for part in (group, *group.classes):
+            drivers = sum(exact(driver.change) for driver in part.drivers)
+            assert drivers + exact(part.remainder) == exact(part.after) - exact(part.before)
+
+
+def test_two_copies_differ_by_nothing_even_if_one_is_reviewed(budget_model):
+    answers = [Answer(1, {"Function": "Legal"}, "a.csv")]
+    changes = changed(budget_model, *[LEDGER.read_text()] * 2, by=["School"], answers=answers)
+    classes = [one for group in changes.groups for one in group.classes]
+    assert {(one.change, one.low, one.high, len(one.drivers)) for one in classes} == {(0, 0, 0, 0)}
+    assert "Legal" in {one.name for one in classes}
+    assert changes.verdict.startswith("Spending did not change")
+
+
+def test_answers_on_one_year_reach_the_others(budget_model):
+    answers = [Answer(1, {"Function": "Legal"})]
+    ends = {"before": "2023", "after": "2024", "subject": "Legal"}
+    total = changed(budget_model, THREE_YEARS, year="2022", answers=answers, **ends).total
+    assert (total.before, total.after) == (140, 170)
+
+
+def test_more_than_two_years_show_the_trend(budget_model):
+    changes = changed(budget_model, THREE_YEARS, before="2023", after="2024", matching="textbook")
+    assert (changes.periods, changes.total.trend) == (["2022", "2023", "2024"], [90, 140, 170])
+    trend = next(listing for listing in listings(changes) if listing.title == "The trend")
+    assert trend.rows[-1] == ["Total", "90.00", "140.00", "170.00"]
+    assert changes.verdict == (
+        "Spending on lines matching “textbook” rose by $30 (21.4%): $140 in 2023, and $170 in 2024."
+    )
+
+
+def test_any_column_can_name_the_drivers(budget_model):
+    drivers = changed(budget_model, BY_YEAR, account=["School"]).total.drivers
+    assert [(one.account, one.change) for one in drivers] == [("Alder", -40), ("Birch", 25)]
+
+
+def test_the_csv_has_a_row_for_each_group_and_class(budget_model):
+    rows = rows_in(as_csv(changed(budget_model, BY_YEAR, by=["School"]), per_pupil=False))
+    assert list(rows[0])[:5] == ["group", "class", "before", "after", "change"]
+    assert list(rows[0].values())[:5] == ["Alder", "Utilities", "70.00", "0.00", "-70.00"]
+    assert sum(Decimal(row["change"]) for row in rows) == -15
+
+
+def test_a_question_that_matches_nothing_changes_nothing(budget_model):
+    changes = changed(budget_model, BY_YEAR, by=["School"], matching="zeppelin")
+    assert (changes.total.change, changes.groups) == (0, [])
+    assert changes.notes == ["No line matches 'zeppelin'."]
+
+
+def test_with_several_periods_both_ends_are_asked_for_at_once(budget_model):
+    with pytest.raises(InputError) as raised:
+        changed(budget_model, THREE_YEARS)
+    assert [(one.option, list(one.choices)) for one in raised.value.questions] == [
+        (option, ["2022", "2023", "2024"]) for option in ("--from", "--to")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("contents", "options", "message"),
+    [
+        ([EARLY], {}, "a change needs two"),
+        ([BY_YEAR], {"before": "2019"}, "'2019' is no year.*'2023', '2024'"),
+        ([BY_YEAR], {"before": "2024", "after": "FY24"}, "both name"),
+        ([BY_YEAR, BY_YEAR], {"before": "2023", "after": "2024"}, "several files.*'a: 2023'"),
+        ([EARLY, LATE.replace("School", "Site")], {"by": ["School"]}, "b.csv has no column"),
+    ],
+)
+def test_unclear_ends_are_refused(budget_model, contents, options, message):
+    with pytest.raises(InputError, match=message):
+        changed(budget_model, *contents, **options)
