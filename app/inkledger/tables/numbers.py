@@ -62,11 +62,16 @@ class Numbers:
         return self.comma if mark == "," else self.point
 
     def checked(
-        self, mark: str | None, place: Callable[[int], str], field: str | None = None
+        self,
+        mark: str | None,
+        place: Callable[[int], str],
+        field: str | None = None,
+        advice: str | None = None,
     ) -> pl.Series:
         """The values, null where there is none, or an error for a cell that cannot be read.
 
         With no `mark`, the column must prove one or need none. `place` says where an index is.
+        `advice` is for an ambiguous cell where there is no option to settle it.
         """
 
         def refuse(where: pl.Series, problem: str, option: str | None = None) -> InputError:
@@ -83,8 +88,9 @@ class Numbers:
             raise refuse(rare, f"and {other} use different decimal marks; correct one of them")
         if mark is None and not self.marks and self.is_ambiguous.any():
             point, comma = (self.values(m).filter(self.is_ambiguous)[0] for m in ".,")
-            problem = f"may be {point:g} or {comma:g}; give the decimal mark with --decimal"
-            raise refuse(self.is_ambiguous, problem, "--decimal")
+            remedy = advice or "give the decimal mark with --decimal"
+            problem = f"may be {point:g} or {comma:g}; {remedy}"
+            raise refuse(self.is_ambiguous, problem, None if advice else "--decimal")
         values = self.values(mark or min(self.marks, default="."))
         if (unread := self.is_number & values.is_null()).any():
             raise refuse(unread, "does not have the decimal mark that was chosen")

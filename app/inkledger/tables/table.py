@@ -1,8 +1,8 @@
 """A plain table: a header, and every row under it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import polars as pl
 
@@ -70,50 +70,96 @@ class Table:
         """A column's values. 1.234 is read by `decimal`, the rest of the column, or `usual`."""
         numbers = self.grid.numbers(self.letters[header])
         mark = decimal or (None if numbers.marks else usual)
-        return numbers.checked(mark, lambda index: self.place(index, header), header).alias(header)
+        return numbers.checked(mark, partial(self.place, header=header), header).alias(header)
 
 
 def read_table(
+    source: Source, limits: Limits, encoding: str | None = None, *, expected: Iterable[str] = ()
+) -> Table:
+    """The one table of a file."""
+    first, *others = read_tables(source, limits, encoding, expected=expected)
+    if others and others[0].headers == first.headers:
+        sheets = f"{excerpt(first.grid.sheet)} and {excerpt(others[0].grid.sheet)}"
+        raise InputError(f"{source.name} has a table on both {sheets}: keep one of those sheets.")
+    return first
+
+
+def read_tables(
     source: Source,
     limits: Limits,
     encoding: str | None = None,
     *,
     expected: Iterable[str] = (),
+    sheets: Sequence[str] = (),
     line_limit: str = "max_ledger_lines",
     keep_empty: bool = False,
-) -> Table:
-    """The table of a file. `expected` headers tell it from titles, and its sheet from others."""
-    keys = set(map(name_key, expected)) - {""}
+) -> list[Table]:
+    """The table of each named sheet, or else of each shown one that has an `expected` header."""
+    keys = _keys(tuple(expected))
     read = partial(read_grids, line_limit=line_limit, keep_empty=keep_empty)
     grids = read(source, limits, encoding)
-    first = list(filter(None, grids[0].cells.row(0)))
-    if grids[0].delimiter not in (None, ",") and len(first) == 1 and name_key(first[0]) in keys:
+    if grids[0].delimiter not in (None, ",") and _has_lone_header(grids[0], keys):
         # Under the header of a single column, other marks are part of the text.
         grids = read(source, limits, encoding, delimiter=",")
-    shown = [grid for grid in grids if not grid.hidden] or grids
-    found = {grid: _header_of(grid, keys) for grid in shown}
-    most = max(count for _, count in found.values())
-    best = [grid for grid in shown if found[grid][1] == most]
-    if len(best) > 1 and most:
-        sheets = " and ".join(excerpt(grid.sheet) for grid in best[:2])
-        raise InputError(f"{source.name} has a table on both {sheets}: keep one of those sheets.")
-    table = _table(best[0], found[best[0]][0])
-    limits.check(line_limit, len(table), f"lines in {source.name}")
-    _refuse_cells_past_the_header(table)
-    return table
+    chosen = [_sheet_named(grids, name) for name in sheets]
+    chosen = chosen or [grid for grid in grids if not grid.hidden] or grids
+    tables = [_table(grid, _header_index(grid, keys)) for grid in dict.fromkeys(chosen)]
+    if len(tables) > 1 and not sheets:
+        found = [len(keys.intersection(map(name_key, table.headers))) for table in tables]
+        tables = [t for t, count in zip(tables, found, strict=True) if 2 * count >= max(found)]
+    limits.check(line_limit, sum(map(len, tables)), f"lines in {source.name}")
+    for table in tables:
+        _refuse_cells_past_the_header(table)
+    return tables
 
 
 def table_of(grid: Grid, expected: Iterable[str] = ()) -> Table:
-    return _table(grid, _header_of(grid, set(map(name_key, expected)) - {""})[0])
+    return _table(grid, _header_index(grid, _keys(tuple(expected))))
 
 
-def _header_of(grid: Grid, keys: set[str]) -> tuple[int, int]:
-    """The header's index, and how many expected names it has."""
+@lru_cache(maxsize=8)
+def _keys(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(name_key, names)) - {""}
+
+
+def _has_lone_header(grid: Grid, keys: frozenset[str]) -> bool:
+    first = list(filter(None, grid.cells.row(0)))
+    return len(first) == 1 and name_key(first[0]) in keys
+
+
+def _sheet_named(grids: Sequence[Grid], name: str) -> Grid:
+    by_name = {grid.sheet: grid for grid in grids if grid.sheet is not None}
+    if not by_name:
+        return grids[0]
+    spelt = {name_key(sheet): grid for sheet, grid in by_name.items()}
+    if (grid := by_name.get(name) or spelt.get(name_key(name))) is None:
+        raise InputError(
+            f"{grids[0].file} has no sheet {excerpt(name)}; "
+            f"the closest is {excerpt(closest(name, by_name))}.",
+            option="--sheet",
+            choices=by_name,
+        )
+    return grid
+
+
+def _header_index(grid: Grid, keys: frozenset[str]) -> int:
+    """The first row that has several expected names, or one and no wide row above it.
+
+    With none, it is the first wide row: titles are narrow.
+    """
     rows = [list(filter(None, row)) for row in grid.cells.head(HEADER_ROWS).rows()]
     widest = max(map(len, rows))
-    wide = next((index for index, row in enumerate(rows) if 2 * len(row) > widest), 0)
-    known = [sum(name_key(cell) in keys for cell in row) for row in rows[: wide + 1]]
-    return (known.index(max(known)) if any(known) else wide), max(known)
+    wide = next(index for index, row in enumerate(rows) if 2 * len(row) > widest)
+    lone = None
+    for index, row in enumerate(rows if keys else ()):
+        known = sum(name_key(cell) in keys for cell in row)
+        if known > 1:
+            return index
+        if known and index <= wide:
+            lone = index
+            if index == wide:
+                break
+    return wide if lone is None else lone
 
 
 def _table(grid: Grid, index: int) -> Table:

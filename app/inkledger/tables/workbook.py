@@ -45,9 +45,9 @@ def read_workbook(data: bytes, name: str, limits: Limits, line_limit: str) -> li
     memory = BASE_MEMORY + min(in_proportion, 3 * limits.max_unpacked_bytes)
     most_rows = getattr(limits, line_limit) + SPARE_ROWS
     match _unpacked(data, memory, most_rows, limits.max_unpacked_bytes // CELL_BYTES):
-        case list(sheets):
+        case list(sheets) if sum(sheet.area for sheet in sheets) * CELL_BYTES < memory:
             return [_grid(sheet, name) for sheet in sheets if sheet.columns]
-        case MemoryError():
+        case list() | MemoryError():
             raise LimitError(
                 f"{name} needs far more memory than a workbook of its size should: delete any "
                 "cells far outside its table, or save it as CSV."

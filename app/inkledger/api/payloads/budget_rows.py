@@ -8,6 +8,7 @@ from inkledger.budget.rows import Row, RowChecker
 from inkledger.budget.taxonomy import Schema
 from inkledger.errors import InputError
 from inkledger.limits import Limits
+from inkledger.tables.source import Source, is_workbook
 
 
 class RowList(msgspec.Struct, forbid_unknown_fields=True):
@@ -28,16 +29,9 @@ def parse_rows(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
 
 def parse_csv(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
     # A worker that only ever gets JSON does without the code for tables.
-    from inkledger.ledger.reading.reader import read_table
-    from inkledger.ledger.reading.rows import prediction_rows
-    from inkledger.tables.workbook import SIGNATURES
+    from inkledger.datasets.prediction import as_rows, fields_to_predict
 
-    if body.startswith(SIGNATURES):
+    if is_workbook(body):
         raise HTTPException(415, "This is a workbook, not CSV. Send it to /budget/classify.")
-    table = read_table(
-        body, name="the request", limits=limits, every_row=True, line_limit="max_batch"
-    )
-    ids, rows = prediction_rows(table, schema, limits)
-    for row, name in zip(rows, ids or (), strict=False):
-        row.setdefault("id", name)
-    return rows
+    source = Source("the request", body)
+    return as_rows(fields_to_predict(source, schema, limits, line_limit="max_batch"))

@@ -61,7 +61,7 @@ def _add_row(sheet: Sheet, rows: range, element: Element, indents: dict[str | No
                 sheet.style(row, at, "", indent)
             if formula:
                 sheet.note_formula(row, at, formula.removeprefix("="))
-            if ERROR.fullmatch(shown):
+            if ERROR.fullmatch(shown) or shown in ("TRUE", "FALSE"):
                 sheet.put(row, at, shown)
             elif formula and not len(cell) and cell.get(f"{OFFICE}value-type") is None:
                 sheet.put(row, at, formula)

@@ -30,6 +30,11 @@ class Sheet:
     indents: Counter[int] = field(default_factory=Counter)
     hidden_rows: list[int] = field(default_factory=list)
 
+    @property
+    def area(self) -> int:
+        """How many cells its grid has, once every column is as long as the longest."""
+        return len(self.columns) * max(map(len, self.columns), default=0)
+
     def get(self, row: int, column: int) -> str | None:
         if column < len(self.columns) and row <= len(self.columns[column]):
             return self.columns[column][row - 1]

@@ -1,0 +1,1 @@
+"""Files of budget lines, read as rows to predict, to train on or to explore."""
