@@ -5,6 +5,7 @@ import pytest
 
 import inkledger
 from inkledger.client import Client, ServiceError
+from inkledger.ledger.shapes import Answer
 from tests.samples import bitmap, likeliest, pixels, png
 
 EXAMPLES = Path(inkledger.__file__).parent / "web" / "examples"
@@ -38,6 +39,18 @@ def test_ledgers(client):
     assert b"Function (predicted)" in client.classify(ledger)
     comparison = client.compare(ledger, by="School", pupils=EXAMPLES / "pupils.csv")
     assert [bool(group["pupils"]) for group in comparison["groups"]].count(True) == 3
+
+
+def test_changes_and_a_ledgers_open_questions(client, tmp_path):
+    path = tmp_path / "years.csv"
+    path.write_text("Year,Account,Amount\n2025,Textbooks,40\n2026,Textbooks,55\n")
+    assert client.changes(path, from_=2026).total.change == -15
+    assert client.plan(path).files[0].periods == ["2025", "2026"]
+    answers = [Answer(1, {"Function": "Legal"})]
+    assert client.lines(path, year=2026, class_="Legal", answers=answers).total == 55
+    with pytest.raises(ServiceError) as refusal:
+        client.compare(path)
+    assert [question.option for question in refusal.value.questions] == ["--year"]
 
 
 def test_refusal_says_where(client):

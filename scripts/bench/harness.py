@@ -45,9 +45,13 @@ class Bench:
 
     def command(self, name: str, *arguments, items: int = 1, once: bool = False) -> None:
         """The median time and the peak memory of `inkledger ARGUMENTS`, start-up included."""
+        self.python(name, "-m", "inkledger", *arguments, items=items, once=once)
+
+    def python(self, name: str, *arguments, items: int = 1, once: bool = False) -> None:
+        """The same for `python ARGUMENTS`."""
         if not self.wants(name):
             return
-        runs = [run_command(arguments) for _ in range(1 if once else 3)]
+        runs = [run_python(arguments) for _ in range(1 if once else 3)]
         seconds, megabytes = zip(*runs, strict=True)
         self.report(name, statistics.median(seconds), items, f"{max(megabytes):,.0f} MB")
 
@@ -62,22 +66,14 @@ def timed(function) -> float:
     return time.perf_counter() - start
 
 
-def run_command(arguments) -> tuple[float, float]:
+def run_python(arguments) -> tuple[float, float]:
     # Linux counts a parent's memory in its child's peak, so a small process starts the command.
     measure = (
         "import resource, subprocess, sys, time; start = time.perf_counter();"
         "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    command = [
-        sys.executable,
-        "-c",
-        measure,
-        sys.executable,
-        "-m",
-        "inkledger",
-        *map(str, arguments),
-    ]
+    command = [sys.executable, "-c", measure, sys.executable, *map(str, arguments)]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode:
         raise RuntimeError(result.stderr)

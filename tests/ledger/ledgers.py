@@ -40,7 +40,9 @@ def books(model, *contents, earlier=None, limits=None, **options):
     sources = [source(one, f"{name}.csv") for name, one in zip("abcd", contents, strict=False)]
     return Books(
         sources,
-        ReadOptions(**{name: tuple(v) if isinstance(v, list) else v for name, v in options.items()}),
+        ReadOptions(
+            **{name: tuple(v) if isinstance(v, list) else v for name, v in options.items()}
+        ),
         SimpleNamespace(predictor=model, named=ModelName("test", "1")),
         limits or Limits(),
         earlier=[source(earlier, "last year.csv")] if earlier else [],

@@ -1,3 +1,4 @@
+import hashlib
 import io
 import json
 
@@ -9,6 +10,12 @@ from tests.ledger.ledgers import BOOKS, LEDGER, PUPILS, rows_in
 
 CONTENT = LEDGER.read_bytes()
 FILES = {"files": ("ledger.csv", CONTENT)}
+YEARS = b"""Year,School,Account,Amount
+2025,Alder,Textbooks,40
+2025,Birch,Dues,7
+2026,Alder,Textbooks,55
+2026,Birch,Dues,9
+"""
 
 
 def post(http, route, files=FILES, data=None, **params):
@@ -62,7 +69,7 @@ def test_a_classs_lines_come_in_pages_with_their_reasons(http):
     first = page["lines"][0]
     assert first["text"][:4] == ["Alder High", "General Fund", "Building Operations", "Electricity"]
     assert "electricity" in first["labels"]["Function"]["why"]
-    assert first["expected"] == pytest.approx(first["amount"], rel=0.4)
+    assert first["expected"] == first["amount"]
     later = post(http, "lines", **{"class": "Utilities"}, limit=1, offset=2).json()
     assert (later["count"], later["lines"]) == (page["count"], page["lines"][2:])
     assert post(http, "lines").json()["class"] == "Teacher Compensation"
@@ -99,7 +106,59 @@ def test_a_files_text_stays_text_in_the_report_and_the_headers(http):
     )
     assert "&lt;script&gt;Textbooks" in response.text
     assert "<b>" not in response.text
-    assert response.headers["content-disposition"].endswith("''a%22%0D%0Ab-compared.html")
+    assert response.headers["content-disposition"] == (
+        "attachment; filename=\"a___b-compared.html\"; filename*=UTF-8''a%22%0D%0Ab-compared.html"
+    )
+
+
+def test_changes_gives_the_commands_results_in_the_form_that_is_accepted(http, cli, tmp_path):
+    (tmp_path / "years.csv").write_bytes(YEARS)
+    printed = cli("changes", tmp_path / "years.csv", "--by", "School", "--format", "csv").stdout
+    assert printed.splitlines()[1].startswith(f"Alder,{BOOKS},40.00,55.00,15.00")
+
+    def accepted(route, kind, **params):
+        headers, params = {"Accept": kind}, {"by": "School", **params}
+        return http.post(f"/budget/{route}", content=YEARS, params=params, headers=headers).text
+
+    assert accepted("changes", "text/csv") == printed
+    assert "How did spending change from 2025 to 2026?" in accepted("changes", "text/html")
+    assert "Does Alder or Birch spend more" in accepted("compare", "text/html", year=2026)
+
+
+def test_a_file_is_previewed_with_its_questions_and_each_file_has_its_own_options(http):
+    files = [("files", ("years.csv", YEARS)), ("files", ("ledger.csv", CONTENT))]
+    unsettled, settled = post(http, "plan", files).json()["files"]
+    assert [(one["option"], one["file"]) for one in unsettled["questions"]] == [
+        ("--year", "years.csv")
+    ]
+    assert (unsettled["reconciliation"], unsettled["periods"]) == (None, ["2025", "2026"])
+    assert unsettled["rows"][0]["cells"] == ["2025", "Alder", "Textbooks", "40"]
+    assert (settled["questions"], settled["reconciliation"]["spending"]) == ([], 14_695_236.76)
+    refusal = http.post("/budget/compare", files=files).json()["error"]
+    assert refusal["questions"] == unsettled["questions"]
+
+    own = {"years.csv": {"year": "2026"}, "ledger.csv": {"where": ["Account=TXTBKS"]}}
+    options = {"options": json.dumps(own)}
+    groups = post(http, "compare", files, options).json()["groups"]
+    spelt = sum(
+        float(row["Amount"]) for row in rows_in(CONTENT.decode()) if row["Account"] == "TXTBKS"
+    )
+    assert [group["total"] for group in groups] == [64, spelt]
+    overview = post(http, "classify", files, options, format="json", file="ledger.csv").json()
+    assert sum(bar["amount"] for bar in overview["totals"]["Use"]) == spelt
+    left = post(http, "left-out", files, options, file="years.csv", limit=1).json()
+    assert (left["count"], left["total"], left["rows"][0]["row"]) == (2, 47, 2)
+
+
+def test_a_kept_ledger_is_reached_by_its_digest_and_an_unknown_one_is_asked_for(http):
+    first = post(http, "compare", by="School")
+    digest = hashlib.sha256(CONTENT).hexdigest()
+    assert first.headers["x-ledger-digests"] == digest
+    post(http, "compare", data=answers(1, Function="Legal"))
+    again = post(http, "compare", None, by="School", kept=f"{digest}:ledger.csv")
+    assert again.content == first.content
+    missed = http.post("/budget/compare", params={"kept": f"{digest[::-1]}:ledger.csv"})
+    assert (missed.status_code, missed.json()["error"]["field"]) == (409, "kept")
 
 
 def test_an_ambiguous_amount_lists_the_choices(http):
@@ -114,6 +173,11 @@ def test_an_ambiguous_amount_lists_the_choices(http):
         ("classify", {}, "Send a ledger"),
         ("classify", {"files": {"file": ("a.csv", CONTENT)}}, "Did you mean files"),
         ("classify", {"files": [*FILES.items()] * 2}, "one ledger at a time"),
+        ("changes", {"files": FILES}, "a change needs two"),
+        ("plan", {"files": FILES, "data": {"options": '{"b.csv": {}}'}}, "'b.csv', which was not"),
+        ("plan", {"files": FILES, "data": {"options": '{"ledger.csv": {"yaer": 1}}'}}, "'yaer'"),
+        ("plan", {"files": FILES, "data": {"options": '{"ledger.csv": {"fill": 1}}'}}, "fill"),
+        ("left-out?file=b.csv", {"files": FILES}, "No file named 'b.csv'"),
         ("compare", {"files": [*FILES.items()] * 2}, "Two files are named"),
         ("classify?review=-1", {"files": FILES}, "review"),
         ("classify?review=1001&format=json", {"files": FILES}, "at most 1,000"),

@@ -29,7 +29,9 @@ Alder,Electricity,70.00,0
 Birch,Textbooks,40.00,40.00
 Birch,Bus driver,0,25.00
 """
-BY_SCENARIO = BY_YEAR.replace("Year", "Scenario").replace("2023", "Budget").replace("2024", "Actual")
+BY_SCENARIO = (
+    BY_YEAR.replace("Year", "Scenario").replace("2023", "Budget").replace("2024", "Actual")
+)
 
 
 def exact(number):
@@ -72,7 +74,8 @@ LINES = st.lists(
 @given(LINES, LINES)
 def test_every_level_adds_up_to_the_cent(budget_model, before, after):
     files = [
-        HEADER + "".join(f"{s},{account},{Decimal(cents) / 100:.2f}\n" for s, account, cents in lines)
+        HEADER
+        + "".join(f"{s},{account},{Decimal(cents) / 100:.2f}\n" for s, account, cents in lines)
         for lines in (before, after)
     ]
     changes = changed(budget_model, *files, by=["School"], text=["Account"])
