@@ -88,9 +88,9 @@ class Grid:
 
 def grid_of(file: str, sheet: str | None, raw: pl.DataFrame) -> Grid:
     """The grid of cells as they were typed, from row 1, with its blank rows still in it."""
-    stripped = pl.all().str.strip_chars()
+    size, stripped_size = pl.all().str.len_bytes(), pl.all().str.strip_chars().str.len_bytes()
     # Stripping copies a column, and most need none.
-    untidy = raw.select(((stripped != pl.all()) | (pl.all() == "")).any()).row(0, named=True)
+    untidy = raw.select((stripped_size < size.clip(1)).any()).row(0, named=True)
     rows = pl.int_range(1, len(raw) + 1, dtype=pl.Int32, eager=True).alias("row")
     if not any(untidy.values()):
         return Grid(file, sheet, raw, rows)

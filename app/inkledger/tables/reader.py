@@ -59,13 +59,13 @@ def _content(source: Source, limits: Limits) -> bytes:
 
 
 def _in_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
-    encoding = encoding or _encoding(data, name)
+    codec = encoding or _encoding(data, name)
     try:
-        text = data.decode(encoding)
-        data = data if encoding == "utf_8" else text.encode()
+        if encoding or codec != "utf_8":
+            data = data.decode(codec).encode()
     except (LookupError, ValueError) as error:
         raise InputError(
-            f"{name} cannot be read in the encoding {excerpt(encoding)}.", option="--encoding"
+            f"{name} cannot be read in the encoding {excerpt(codec)}.", option="--encoding"
         ) from error
     if data.startswith(b"%PDF") or b"\0" in data[:64]:
         raise _not_a_table(name)

@@ -6,9 +6,10 @@ from starlette.exceptions import HTTPException
 from inkledger.api.http.parsing import Item, json_type, parse_items
 from inkledger.budget.rows import Row, RowChecker
 from inkledger.budget.taxonomy import Schema
+from inkledger.datasets.request_body import rows_in_csv
 from inkledger.errors import InputError
 from inkledger.limits import Limits
-from inkledger.tables.source import Source, is_workbook
+from inkledger.tables.source import is_workbook
 
 
 class RowList(msgspec.Struct, forbid_unknown_fields=True):
@@ -28,10 +29,6 @@ def parse_rows(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
 
 
 def parse_csv(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
-    # A worker that only ever gets JSON does without the code for tables.
-    from inkledger.datasets.prediction import as_rows, fields_to_predict
-
     if is_workbook(body):
         raise HTTPException(415, "This is a workbook, not CSV. Send it to /budget/classify.")
-    source = Source("the request", body)
-    return as_rows(fields_to_predict(source, schema, limits, line_limit="max_batch"))
+    return rows_in_csv(body, schema, limits)
