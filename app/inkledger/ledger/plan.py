@@ -4,10 +4,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from inkledger.errors import Question
 from inkledger.ledger.charts.coding import Coding
 
-# The sheet of a classified workbook that holds its plan, as JSON cut up down column A.
-PLAN_SHEET = "Plan"
 # The column of a classified file that holds each line's dollars, where no one column of its own
 # plainly does.
 COUNTED = "Amount (counted)"
@@ -75,6 +74,8 @@ class Column(Struct, frozen=True, omit_defaults=True):
     why: str = ""
     # Whether its blanks mean "as above".
     fill: bool = False
+    # Whether a code stands before its words, as in `100 - General Fund`.
+    coded: bool = False
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -90,8 +91,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 class Plan(Struct, frozen=True, kw_only=True):
     sheets: tuple[Sheet, ...] = ()
     columns: tuple[Column, ...] = ()
-    # Each cell of the amount columns is a line, and its header describes it.
-    wide: bool = False
+    # In a wide table each cell of an amount column is a line. This column gets their headers.
+    wide: Column | None = None
     # The file writes spending as negative.
     negated: bool = False
     decimal: str | None = None
@@ -135,3 +136,12 @@ class PreviewRow(Struct, frozen=True):
     why: str
     # In the order of the plan's columns.
     cells: tuple[str | None, ...]
+
+
+class Preview(Struct, frozen=True):
+    """The plan so far. There is a reconciliation once no question is open."""
+
+    plan: Plan
+    questions: tuple[Question, ...]
+    rows: tuple[PreviewRow, ...]
+    reconciliation: Reconciliation | None

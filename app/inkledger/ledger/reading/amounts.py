@@ -1,181 +1,209 @@
-"""Numbers as accountants write them: $1,234.50, (500.00), 500-, 1.234,50."""
+"""Which columns hold the money that is meant: one, a debit and a credit, or a wide table's."""
 
-import math
-import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from inkledger.errors import InputError, excerpt
-from inkledger.tables import terms
-from inkledger.tables.table import StoredNumber, Table
-from inkledger.text import words
+from inkledger.errors import InputError
+from inkledger.ledger.options import ReadOptions
+from inkledger.ledger.plan import COUNTED, EVIDENCE, Column, Holds, Kind, Role
+from inkledger.ledger.reading import vocabulary as known
+from inkledger.ledger.reading.columns import names_a_category, role_of_names
+from inkledger.ledger.reading.rows.kinds import kind_named
+from inkledger.ledger.reading.stack import Ints, find_column, listed, require_column
+from inkledger.ledger.reading.survey import Survey
+from inkledger.ledger.reading.vocabulary import header_words, scenario_in, terms
+from inkledger.ledger.years import year_in, year_of
 
-CURRENCY = r"(?:(?:US|CA|AU|NZ|[CAR])?\$|[€£¥₹]|USD|CAD|AUD|EUR|GBP|CHF)"
-ACCOUNTING = re.compile(
-    rf"(?P<before>(?:[-+(<]|\s|{CURRENCY}){{0,8}})"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?P<exponent>E[-+]?[0-9]{1,3})?"
-    rf"(?P<after>(?:[-)>]|\s|{CURRENCY}|CR|DR){{0,8}})"
-)
-DIGITS = {
-    mark: re.compile(
-        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}' ])(?:[0-9]{{2,3}}\1)*[0-9]{{3}})"
-        rf"(?:[{mark}][0-9]*)?"
+ALL_YEARS = "all"
+# A check's or an invoice's amount is printed again on each of its lines.
+_DOCUMENTS = terms("check cheque invoice inv po order voucher warrant document")
+_NOT_CATEGORIES = known.AMOUNTS | known.TOTALS | terms("gross tax freight shipping annual monthly")
+
+
+@dataclass(frozen=True)
+class Amounts:
+    added: Sequence[str] = ()
+    subtracted: Sequence[str] = ()
+    wide: Column | None = None
+    # Where nothing settles it, the columns that could be the amount.
+    choices: Sequence[str] = ()
+    # The column that a wide table prints as the sum of its parts.
+    total: str | None = None
+    why_not: dict[str, str] = field(default_factory=dict)
+
+
+def choose_amounts(survey: Survey, options: ReadOptions) -> Amounts:
+    def told(names: Sequence[str], option: str, role: Role) -> list[str]:
+        found = [require_column(name, list(survey.columns), survey.file, option) for name in names]
+        found += [name for name, said in survey.told.items() if said is role]
+        for name in found:
+            if survey.columns[name].holds is not Holds.MONEY:
+                raise InputError(f"{listed([name])} cannot hold the amounts.", option=option)
+        return list(dict.fromkeys(found))
+
+    added = told(options.amount, "--amount", Role.AMOUNT)
+    subtracted = told(options.subtract, "--subtract", Role.CREDIT)
+    if added:
+        is_wide = not (
+            subtracted
+            or survey.coding
+            or set(survey.named(*EVIDENCE)) - set(survey.named(Role.PLACE))
+        )
+        is_wide = is_wide and len(survey.body.money) > 1 and not survey.saved
+        return Amounts(added, subtracted, _header_column(survey, added) if is_wide else None)
+    if not subtracted and (counted := find_column(COUNTED, survey.body.money)):
+        return Amounts([counted])
+    if survey.saved and not subtracted:
+        saved = [
+            [n for n in survey.saved.named(r) if n in survey.columns]
+            for r in (Role.AMOUNT, Role.CREDIT)
+        ]
+        if any(saved):
+            return Amounts(*saved)  # type: ignore[arg-type]
+    names = [name for name in candidates(survey) if name not in subtracted]
+    if subtracted:
+        return (
+            Amounts(subtracted=subtracted, choices=names)
+            if len(names) > 1
+            else Amounts(names, subtracted)
+        )
+    years = {name: year_in(name) for name in names}
+    if options.year == ALL_YEARS and 1 < len(set(years.values()) - {None}) == len(names):
+        return Amounts(names)
+    if options.year not in (None, ALL_YEARS) and any(years.values()):
+        names = [name for name in names if years[name] == year_of(options.year)] or names
+    return among(survey, names)
+
+
+def candidates(survey: Survey) -> list[str]:
+    """The columns of money, less those that are plainly not a line's amount."""
+    figures, lines = survey.body.figures, survey.lines
+    names = [name for name in figures if survey.told.get(name) is not Role.IGNORE]
+
+    def is_derived(name: str) -> bool:
+        return bool(known.DERIVED.intersection(header_words(name))) and not names_a_category(name)
+
+    if len(names) > 1:
+        is_faulty = {name: survey.stack.numbers(name).is_text.filter(lines).any() for name in names}
+        names = [name for name in names if figures[name][lines].any() or is_faulty[name]] or names
+    names = [name for name in names if not is_derived(name)] or names
+    return [name for name in names if not _DOCUMENTS.intersection(header_words(name))] or names
+
+
+def period_of(name: str) -> tuple[int | None, str]:
+    return year_in(name), scenario_in(name)
+
+
+def among(survey: Survey, names: Sequence[str]) -> Amounts:
+    """What the file proves about some candidates."""
+    if len(names) < 2:
+        return Amounts(names)
+    cents = {name: survey.body.figures[name][survey.lines] for name in names}
+    debits, credits = (
+        [name for name in names if side.intersection(header_words(name))]
+        for side in (known.DEBITS, known.CREDITS)
     )
-    for mark, other in (".,", ",.")
-}
-# What may stand around the digits, once currencies and spaces are gone.
-SIGNS = {"": 1, "+": 1, "DR": 1, "-": -1, "()": -1, "(-)": -1, "<>": -1, "CR": -1}
-DECORATION = re.compile(rf"\s|{CURRENCY}")
-# An accounting format prints zero as a dash.
-DASH = re.compile(rf"{CURRENCY}?\s*-{{1,2}}\s*{CURRENCY}?")
-# Most cells: no point followed by three digits, and no comma without cents.
-PLAIN = re.compile(
-    r"-?\$?(?:[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,20}))?|[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]{2})"
-)
-LOOKALIKES = str.maketrans("\u2212\u2013\u2014\u2019", "---'")
-NO_VALUE = frozenset({"", "n/a", "na", "n.a.", "none", "null"})
-LONGEST_NUMBER = 64
-# Past this, cents no longer add up exactly.
-LARGEST_AMOUNT = 1e15
-EVIDENCE_CELLS = 500
+    if len(debits) == len(credits) == 1 and debits != credits:
+        is_signed = bool(cents[credits[0]].max() <= 0)
+        net = cents[debits[0]] + cents[credits[0]] * (1 if is_signed else -1)
+        rest = [name for name in names if name not in debits + credits]
+        nets = [name for name in rest if np.array_equal(abs(cents[name]), abs(net))]
+        if nets == rest:
+            why_not = dict.fromkeys(nets, "debits less credits")
+            return Amounts(debits + credits * is_signed, credits * (not is_signed), why_not=why_not)
+    elif len(set(map(period_of, names))) == 1 or not any(map(year_in, names)):
+        if found := _wide(survey, cents):
+            return found
+    return Amounts(choices=names)
 
 
-# A cell's value if the decimal mark is a point, and if it is a comma. None: impossible.
-Readings = tuple[float | None, float | None]
-NOT_A_NUMBER = None, None
-
-
-def readings(cell: str) -> Readings:
-    if type(cell) is StoredNumber:
-        return float(cell), float(cell)
-    if PLAIN.fullmatch(cell):
-        number = float(cell.replace(",", "").replace("$", "")) + 0.0
-        return number, None if "." in cell else number
-    if len(cell) > LONGEST_NUMBER:
-        return NOT_A_NUMBER
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFKC", cell).translate(LOOKALIKES)
-    cell = " ".join(cell.upper().removeprefix("'").split())
-    match = ACCOUNTING.fullmatch(cell)
-    if not match:
-        return (0.0, 0.0) if DASH.fullmatch(cell) else NOT_A_NUMBER
-    sign = SIGNS.get(DECORATION.sub("", match["before"] + match["after"]))
-    if sign is None or match["before"].count("<") > match["after"].count(">"):
-        return NOT_A_NUMBER
-
-    def value(mark: str, other: str) -> float | None:
-        if not DIGITS[mark].fullmatch(match["digits"]):
-            return None
-        digits = match["digits"].replace(other, "").replace(" ", "").replace("'", "")
-        return sign * float(digits.replace(mark, ".") + (match["exponent"] or "")) + 0.0
-
-    return value(".", ","), value(",", ".")
-
-
-def parse_number(cell: str) -> float | None:
-    """One cell on its own, where 1,234 is a thousand and more. None if it is not a number."""
-    point, comma = readings(cell)
-    return comma if point is None else point
-
-
-def is_number(cell: str) -> bool:
-    return parse_number(cell) is not None
-
-
-def decimal_marks(found: Iterable[Readings]) -> set[str]:
-    """The decimal marks that some cell proves."""
-    return {
-        "." if comma is None else ","
-        for point, comma in found
-        if (point is None) != (comma is None)
+def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
+    """The parts of a wide table, if a total or their headers show that they are parts."""
+    why_not = {
+        name: kind.value
+        for name in cents
+        if (kind := kind_named(name)) in (Kind.REVENUE, Kind.BALANCE)
     }
+    names = [name for name in cents if name not in why_not]
+    totals = [name for name in names if known.TOTALS.intersection(header_words(name))]
+    sums = _sum_columns({name: cents[name] for name in names})
+    parts = [name for name in names if name not in totals and name not in sums]
+    if len(names) == 1:
+        return Amounts(names, why_not=why_not)
+    if not parts or len({scenario_in(name) for name in parts}) > 1:
+        return None
+    whole = sum(cents[name] for name in parts)
+    if len(parts) == 1:
+        # Some reports print their subtotals in a column of their own.
+        is_alone = not any(cents[name].any() and (cents[name] - whole).any() for name in names)
+        return Amounts(parts) if is_alone and len(set(map(period_of, names))) == 1 else None
+    agreeing = {
+        name: np.mean(abs(cents[name] - whole) <= 100) for name in names if name not in parts
+    }
+    total = max(agreeing, key=agreeing.__getitem__, default=None)
+    if total and len({scenario_in(total), scenario_in(parts[0])} - {""}) > 1:
+        return None
+    is_proved = total is not None and agreeing[total] >= 0.5
+    shared = set.intersection(*(set(header_words(name)) for name in parts))
+    own = [set(header_words(name)) - shared for name in parts]
+    if any(words and words <= _NOT_CATEGORIES for words in own):
+        return Amounts([total]) if total and is_proved else None
+    categories = [name for name in parts if names_a_category(name)]
+    is_near = total is not None and abs(cents[total].sum() - np.sum(whole)) <= 0.02 * abs(
+        np.sum(whole)
+    )
+    is_pay = all(known.PAY.intersection(header_words(name)) for name in parts)
+    is_unexplained = any(column.holds is Holds.NUMBERS for column in survey.columns.values())
+    is_named = 3 * len(categories) >= 2 * len(parts) and not (is_pay or is_unexplained or total)
+    if not (is_proved or is_near or is_named):
+        return None
+    why_not |= dict.fromkeys(agreeing, "a total of other columns")
+    return Amounts(parts, wide=_header_column(survey, parts), total=total, why_not=why_not)
 
 
-def read_numbers(
-    table: Table, header: str, decimal: str | None = None, *, usual: str | None = None
-) -> NDArray[np.float64]:
-    """A column as numbers, NaN where it is blank."""
-    key = header, decimal, usual
-    if key not in table.parsed:
-        values = number_values(table, header, decimal, usual=usual)
-        table.parsed[key] = np.fromiter(map(values.__getitem__, table.columns[header]), np.float64)
-    return table.parsed[key].copy()
+def _sum_columns(cents: dict[str, Ints]) -> list[str]:
+    """The columns that add up two or more of those beside them on every line."""
+    found: list[str] = []
+    for order in (list(cents), list(cents)[::-1]):
+        for position, name in enumerate(order):
+            added = np.zeros_like(cents[name][:500])
+            before = [other for other in order[:position] if other not in found]
+            for count, other in enumerate(reversed(before)):
+                added = added + cents[other][:500]
+                if count and len(added) > 1 and (abs(added - cents[name][:500]) <= 100).all():
+                    found.append(name)
+                    break
+    return found
 
 
-def number_values(
-    table: Table,
-    header: str,
-    decimal: str | None = None,
-    *,
-    usual: str | None = None,
-    advice: str | None = None,
-) -> dict[str, float]:
-    """The value of each distinct cell of a column, NaN where it is blank.
-
-    A cell such as 1.234 is read by `decimal`, else as the rest of its column or file is written,
-    else by the `usual` mark. Failing those it is refused, with `advice` where there is no option.
-    """
-    if decimal not in (None, ".", ","):
-        raise InputError("The decimal mark is '.' or ','.", option="--decimal", choices=".,")
-    cells = table.columns[header]
-    values = dict.fromkeys(cells, math.nan)
-    found = {cell: readings(cell) for cell in values if cell.lower() not in NO_VALUE}
-
-    def refuse(cell: str, problem: str, option: str | None = None) -> InputError:
-        line = cells.index(cell)
-        message = f"{table.place(line, header)}: {excerpt(cell)} {problem}."
-        choices = ".," if option else ""
-        return InputError(message, row=line, field=header, option=option, choices=choices)
-
-    marks = {decimal} if decimal else decimal_marks(found.values())
-    if len(marks) > 1:
-        proofs = [[c for c, r in found.items() if decimal_marks([r]) == {mark}] for mark in ".,"]
-        rare, common = sorted(proofs, key=len)
-        problem = f"and {excerpt(common[0])} use different decimal marks; correct one of them"
-        raise refuse(rare[0], problem)
-    if not marks and (unsure := next((c for c, r in found.items() if r[0] != r[1]), None)):
-        marks = _marks_of_file(table)
-        if len(marks) != 1:
-            marks = {usual or _customary_mark(unsure, table.delimiter)}
-        if marks == {""}:
-            point, comma = found[unsure]
-            remedy = advice or "give the decimal mark with --decimal"
-            problem = f"may be {point:g} or {comma:g}; {remedy}"
-            raise refuse(unsure, problem, None if advice else "--decimal")
-    side = marks == {","}
-    for cell, both in found.items():
-        value = both[side]
-        if value is None:
-            raise refuse(cell, _why_not_a_number(cell, both))
-        if abs(value) >= LARGEST_AMOUNT:
-            raise refuse(cell, "is too large to be an amount")
-        values[cell] = value
-    return values
+def _header_column(survey: Survey, parts: Sequence[str]) -> Column:
+    role = role_of_names(parts, Role.DESCRIPTION)
+    if role is Role.DESCRIPTION and not any(map(names_a_category, parts)):
+        role = Role.PLACE if survey.named(Role.OBJECT, Role.DESCRIPTION) else role
+    name = {Role.FUND: "Fund", Role.PLACE: "School", Role.IGNORE: "Period"}.get(role, "Category")
+    return Column(free_name(name, list(survey.columns)), Holds.WORDS, role)
 
 
-def _marks_of_file(table: Table) -> set[str]:
-    """The decimal marks that the columns of figures prove. Codes such as 100.1220 prove nothing."""
-    marks: set[str] = set()
-    for header, cells in table.columns.items():
-        if (terms.CODES | terms.GROUPS).intersection(words(header)[-1:]):
-            continue
-        sample = {cell for cell in cells[:EVIDENCE_CELLS] if cell.lower() not in NO_VALUE}
-        if all(map(is_number, sample)):
-            marks |= decimal_marks(readings(c) for c in sample if not re.search(r"\d{4}$", c))
-    return marks
+def free_name(name: str, taken: Sequence[str]) -> str:
+    return free_name(f"{name} column", taken) if find_column(name, taken) else name
 
 
-def _customary_mark(cell: str, delimiter: str | None) -> str:
-    """1,234 is a thousand and more, except in a file whose semicolons hint at decimal commas."""
-    return "." if "," in cell and (delimiter != ";" or "$" in cell) else ""
+def fte_for(survey: Survey, amounts: Sequence[str]) -> str | None:
+    """The FTE of the amount's year and stage. One of another year would mislead."""
+    names = list(survey.columns)
+    found = [name for name in names if survey.told.get(name) is Role.FTE] or [
+        name
+        for name, column in survey.columns.items()
+        if column.holds is Holds.FTE and name not in survey.told
+        if not amounts or year_in(name) in (None, year_in(amounts[0]) or year_in(name))
+    ]
+    if not amounts:
+        return found[0] if len(found) == 1 else None
 
+    def closeness(name: str) -> tuple[int, int]:
+        shared = set(header_words(name)) & set(header_words(amounts[0]))
+        return len(shared), -abs(names.index(name) - names.index(amounts[0]))
 
-def _why_not_a_number(cell: str, both: Readings) -> str:
-    if both != NOT_A_NUMBER:
-        return "does not have the decimal mark that was chosen"
-    if cell.startswith("="):
-        return "is a formula with no saved value; open the file in a spreadsheet and save it again"
-    return "is not a number"
+    return max(found, key=closeness, default=None)

@@ -1,160 +1,208 @@
-"""Chooses the columns that describe a line, and those of its amount and FTE."""
+"""What each column holds, and the role that follows, from its header and a sample of its cells."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
-from inkledger.budget.rows import COMPETITION_KEYS, is_competition_file
-from inkledger.budget.taxonomy import CLASSES
-from inkledger.errors import InputError, excerpt
-from inkledger.ledger.reading.amounts import parse_number
-from inkledger.ledger.reading.answers import added_headers, label_headers, own_columns
-from inkledger.ledger.reading.kinds import ColumnType, header_words, kind_of
-from inkledger.tables.table import Table
-from inkledger.tables.terms import SHEET
-from inkledger.text import name_key, words
+import polars as pl
 
-LISTED_CHOICES = 12
+from inkledger.ledger.plan import Holds, Role
+from inkledger.ledger.reading import vocabulary as known
+from inkledger.ledger.reading.vocabulary import header_words, scenario_in, terms
+from inkledger.ledger.years import year_in, year_of
+from inkledger.tables.numbers import NO_VALUE
+
+SAMPLE = 400
+FIGURES = (Holds.MONEY, Holds.FTE, Holds.COUNTS)
+CODE_FIRST = r"^[A-Za-z]?\d[\d.\-]*(?:\s*[-:\u2013]\s*|\s+)(\D.*)$"
+
+_WRITTEN_AS_MONEY = r"[$€£(]|\d[,.]\d{3}[,.]\d|\d,\d{3}$|^-\d"
+_WORD = r"[^\W\d_]{3}|[\u3040-\u9fff]"
+_IDENTIFIER = r"^(?:[A-Za-z]{0,4}[-#_ ]?\d{3}[\w.\-/]*|\S+@\S+|[a-fA-F-]*\d[0-9a-fA-F-]{7,})$"
+_NAME = r"[^\W\d_](?:[^\W\d_]|['\u2019.-])*"
+_ORGANISATION = r"(?i)\b(?:inc|llc|ltd|co|corp|company|fund|office|department|center|district)\b"
+
+# The last telling word of a header gives its role: `School Account Name` is an account's.
+_ROLE_WORDS = {
+    Role.VENDOR: terms("vendor payee supplier merchant"),
+    Role.JOB: terms("job position occupation assignment role"),
+    Role.FUND: terms("fund subfund fnd funding grant resource"),
+    Role.PROGRAM: terms("program programme prog goal project"),
+    Role.FUNCTION: terms("function func activity department dept division orgn org organization"),
+    Role.PLACE: terms("school location loc site campus building district center centre facility"),
+    Role.OBJECT: terms("object obj account acct category gl"),
+    Role.IGNORE: terms("journal status batch closest"),
+}
+_DESCRIPTIONS = terms("description desc descr item text memo purpose detail details title name")
+_TYPES = terms("type journal source kind class ledger entry transaction category")
+_SCENARIO_HEADERS = terms("scenario version colcode")
+_OTHER_DATES = terms("hire hired birth start end due expiry grant project award model")
+_SIDES = terms("debit credit dr cr d c")
 
 
-@dataclass(frozen=True)
-class Columns:
-    text: tuple[str, ...]
-    amounts: tuple[str, ...]
-    fte: str | None
-    ignored: dict[str, str] = field(default_factory=dict)
-    standard: bool = False
-    decimal: str | None = None
-    amount_candidates: tuple[str, ...] = ()
-
-    def describe(self) -> str:
-        lines = [
-            f"Text: {_listed(self.text)}",
-            f"Amount: {_listed(self.amounts, ' + ') or 'none found'}",
-            f"FTE: {_listed([self.fte]) if self.fte else 'none found'}",
-        ]
-        by_reason: dict[str, list[str]] = {}
-        for header, reason in self.ignored.items():
-            by_reason.setdefault(reason, []).append(header)
-        unused = [f"{_listed(headers)} ({reason})" for reason, headers in by_reason.items()]
-        return "\n".join(lines + ([f"Not used: {'; '.join(unused)}"] if unused else []))
+def sample_of(cells: pl.Series) -> list[str]:
+    """Filled cells from all along a column."""
+    spread = cells.gather_every(len(cells) // SAMPLE | 1).drop_nulls()
+    if len(spread) < SAMPLE // 10:
+        spread = cells.drop_nulls().head(SAMPLE)
+    return [cell for cell in spread.to_list() if not re.match(NO_VALUE, cell)]
 
 
-def choose_columns(
-    table: Table,
-    *,
-    amount: Sequence[str] = (),
-    text: Sequence[str] = (),
-    decimal: str | None = None,
-    need_amount: bool = True,
-    labels: Iterable[str] = CLASSES,
-) -> Columns:
-    """`amount` and `text` are the user's own choice. The columns of `labels` are never evidence."""
-    truths = {*label_headers(table, labels).values(), *label_headers(table).values()}
-    own = {header: cells for header, cells in own_columns(table).items() if header not in truths}
-    standard = is_competition_file(own)
-    kinds = {h: _standard_kind(h) if standard else kind_of(h, own[h]) for h in own}
+def share(pattern: str, cells: Sequence[str]) -> float:
+    search = re.compile(pattern).search
+    return sum(bool(search(cell[:200])) for cell in cells) / max(len(cells), 1)
 
-    def of_kind(kind: ColumnType) -> list[str]:
-        return [header for header in kinds if kinds[header] is kind]
 
-    candidates = of_kind(ColumnType.MONEY)
-    # Figures under a header that says nothing could be the amount, unless another says it is.
-    if not any(name_key(header) in ("amount", "total") for header in candidates):
-        rivals = [
-            h for h in of_kind(ColumnType.NUMBER) if not candidates or _reaches_thousands(own[h])
-        ]
-        candidates = list(filter({*candidates, *rivals}.__contains__, own))
-    amounts = _named(table, amount, "--amount", truths) or candidates
-    if not amount and len(amounts) > 1:
-        if need_amount:
-            raise _which_amount(table, candidates)
-        amounts = []
-    described = _named(table, text, "--text", truths) or [
-        header
-        for header in of_kind(ColumnType.TEXT)
-        if header not in amounts and not (header == SHEET and _says_nothing_new(table))
-    ]
-    described = described or [h for h in of_kind(ColumnType.PERSON) if header_words(h) == ["name"]]
-    if not described:
-        raise InputError(
-            f"No column of {table.name} describes its lines in words; name one with --text.",
-            option="--text",
-            choices=own,
-        )
-    fte = _fte_for(amounts, [h for h in of_kind(ColumnType.FTE) if h not in amounts], list(own))
-    unused = "not a budget field" if standard else "not chosen"
-    used = {*described, *amounts, fte}
-    ignored = {
-        header: unused if kind in (None, ColumnType.TEXT) else str(kind)
-        for header, kind in kinds.items()
-        if header not in used
+def holds_of(header: str, sample: Sequence[str]) -> Holds:
+    if not sample:
+        return Holds.NOTHING
+    named = header_words(header)
+    said = _said_by(header, named)
+    numbers = [cell for cell in sample if len(cell) < 40 and re.match(known.FIGURE, cell)]
+    # A formula or an error stands where a number should, and reading the column will say so.
+    numeric = len(numbers) / len(sample) + share("^[=#]", sample)
+    if numeric >= (0.3 if said in (Holds.MONEY, Holds.FTE) else 0.7) or (
+        said is Holds.MONEY and set(named) <= known.AMOUNTS and share(r"\d", sample) == 1
+    ):
+        if share(known.DATE, sample) < 0.8 and (said or share(r"^\d+-\d", sample) < 0.5):
+            return _holds_of_numbers(header, said, numbers)
+    if share(known.DATE, sample) >= 0.8:
+        return Holds.DATES
+    if _names_people(named, sample):
+        return Holds.PEOPLE
+    worded = [cell for cell in sample if not re.match(_IDENTIFIER, cell)]
+    is_id = named and named[-1] in known.IDS and (named[-1] == "id" or not share(" ", sample))
+    few_words = share(_WORD, worded) * len(worded) < 0.2 * len(sample)
+    return Holds.CODES if is_id or few_words or share(known.YEAR, sample) > 0.8 else Holds.WORDS
+
+
+def _said_by(header: str, named: list[str]) -> Holds | None:
+    """What a header says that numbers under it are. Its last telling word decides."""
+    if known.RATES.intersection(named):
+        return Holds.COUNTS
+    if known.FTE.intersection(named) and not (known.PAY | known.AMOUNTS).intersection(named):
+        return Holds.FTE
+    if named[:2] in (["number", "of"], ["no", "of"]) or named[:1] == ["num"]:
+        return Holds.COUNTS
+    for word in reversed(named):
+        if word in known.YEARS:
+            if year_in(header) or known.SCENARIOS.intersection(named) - {"budget"}:
+                return Holds.MONEY
+            if named[-1] == word:
+                return Holds.CODES
+        elif word in known.MONEY or named[-2:] in (["to", "date"], ["ytd", "activity"]):
+            return Holds.MONEY
+        elif word in known.COUNTS:
+            return Holds.COUNTS
+        elif word in known.IDS or (word in known.CODES and known.HEADERS.issuperset(named)):
+            return Holds.CODES
+    return Holds.MONEY if "$" in header or re.match(known.YEAR, header) else None
+
+
+def _holds_of_numbers(header: str, said: Holds | None, numbers: list[str]) -> Holds:
+    if share("%", numbers) > 0.5:
+        return Holds.COUNTS
+    if said in FIGURES:
+        return said
+    if share(r"^0\d+$", numbers) or known.IDS.intersection(header_words(header)[-1:]):
+        return Holds.CODES
+    if share(_WRITTEN_AS_MONEY, numbers) > 0.2:
+        return Holds.MONEY
+    lengths = {len(re.split(r"[.,]", cell)[0]) for cell in numbers}
+    has_cents = share(r"[.,]\d*[1-9]", numbers) > 0
+    if said is Holds.CODES:
+        return Holds.NUMBERS if has_cents and len(lengths) > 2 else Holds.CODES
+    if max(lengths, default=0) > 2 and (has_cents or names_a_category(header)):
+        return Holds.MONEY
+    counting = numbers[:3] in (["0", "1", "2"], ["1", "2", "3"])
+    is_short = len(header) < 5 and not re.match(f"(?i){known.MONTH}$|Q[1-4]", header)
+    is_code = counting or (len(lengths) == 1 and (len(numbers) > 20 or is_short))
+    return Holds.CODES if is_code else Holds.NUMBERS
+
+
+def names_a_category(header: str) -> bool:
+    """Whether a header is a kind of spending, a fund, a school or a month."""
+    patterns = (known.SPENT_ON, known.SCHOOL, rf"(?i)\w \bfunds?\b|^{known.MONTH}\b|^Q[1-4]\b")
+    return any(re.search(pattern, header) for pattern in patterns)
+
+
+def _names_people(named: list[str], sample: Sequence[str]) -> bool:
+    telling = set(named) - {"name", "names", "full", "of", "s"}
+    if telling & known.ADDRESSES or (telling and telling <= known.PEOPLE and "name" in named):
+        return True
+    distinct = list(dict.fromkeys(sample))
+    if telling and (telling <= known.PEOPLE or named[-1] == "by"):
+        return share(known.SPENT_ON, distinct) <= 0.25
+    if telling & (known.HEADERS | _DESCRIPTIONS) or _role_named(named):
+        return False
+    if any(share(p, distinct) > 0.25 for p in (known.SPENT_ON, known.SCHOOL, _ORGANISATION)):
+        return False
+    if named and not telling:
+        return share(rf"^{_NAME},? {_NAME}(?: {_NAME}){{0,2}}$", distinct) >= 0.5
+    return share(rf"^{_NAME}, ?{_NAME}(?: {_NAME})?$", distinct) >= 0.8
+
+
+def role_of(header: str, holds: Holds, values: Sequence[str]) -> Role | None:
+    """The role of a column that is not figures, if its header or its `values` settle one."""
+    named = header_words(header)
+    is_other = bool(_OTHER_DATES.intersection(named))
+    if holds is Holds.DATES:
+        return Role.IGNORE if is_other else Role.DATE
+    if values and not is_other and _are_years(named, values):
+        return Role.YEAR
+    if values and _are_scenarios(named, values):
+        return Role.SCENARIO
+    if values and _are_sides(named, values):
+        return Role.SIDE
+    if holds is not Holds.WORDS:
+        return Role.IGNORE
+    role = _role_named(named)
+    if role is Role.FUNCTION and share(known.SCHOOL, values) > 0.3 and "function" not in named:
+        return Role.PLACE
+    return role or (Role.DESCRIPTION if _DESCRIPTIONS.intersection(named) else None)
+
+
+def role_of_names(names: Sequence[str], otherwise: Role) -> Role:
+    """The role of headings, sheets' names or a wide table's headers, which have no header."""
+    if share(known.SPENT_ON, names) > 0.5 and share(r"(?i)\bfunds?\b", names) < 0.5:
+        return Role.DESCRIPTION if otherwise is Role.PLACE else otherwise
+    patterns = {
+        Role.FUND: r"(?i)\bfunds?\b",
+        Role.PLACE: known.SCHOOL,
+        Role.IGNORE: rf"(?i)^(?:{known.MONTH}\b|Q[1-4]\b|(?:sheet|page|table|part)\W*\d*$)",
     }
-    return Columns(
-        tuple(described), tuple(amounts), fte, ignored, standard, decimal, tuple(candidates)
+    return next((role for role, p in patterns.items() if share(p, names) >= 0.5), otherwise)
+
+
+def _role_named(named: list[str]) -> Role | None:
+    if "closest" in named:
+        return Role.IGNORE
+    roles = (role for word in reversed(named) for role in _ROLE_WORDS if word in _ROLE_WORDS[role])
+    return next(roles, None)
+
+
+def _are_years(named: list[str], values: Sequence[str]) -> bool:
+    if known.YEARS.intersection(named) or named[-1:] == ["period"]:
+        spelt = known.YEARS.intersection(named) or share(known.YEAR, values) == 1
+        return bool(spelt) and sum(bool(year_of(value)) for value in values) >= 0.7 * len(values)
+    # Under any other header, 2010 may be a code.
+    return share(known.YEAR, values) == 1 and all(
+        not value.isdecimal() and year_in(value) for value in values
     )
 
 
-def _standard_kind(header: str) -> ColumnType | None:
-    name = name_key(header)
-    if name in COMPETITION_KEYS or name == "text":
-        return ColumnType.TEXT
-    return {"total": ColumnType.MONEY, "fte": ColumnType.FTE}.get(name)
+def _are_scenarios(named: list[str], values: Sequence[str]) -> bool:
+    if _SCENARIO_HEADERS.intersection(named):
+        return True
+    plain = known.SCENARIOS | known.AMOUNTS | known.YEARS | _TYPES | terms("entries je adjustment")
+    said = [v for v in values if scenario_in(v) and plain.issuperset(header_words(v))]
+    is_type = _TYPES.intersection(named[-1:]) and "category" not in named and len(values) < 30
+    if is_type:
+        # Budget entries and encumbrances are often among a ledger's kinds of journal.
+        return any(re.search("(?i)budget|encumb|approp", value) for value in said)
+    return len(said) == len(values) > 1
 
 
-def _reaches_thousands(cells: Sequence[str]) -> bool:
-    return any(abs(parse_number(cell) or 0) >= 1000 for cell in cells[:1000])
-
-
-def _named(table: Table, names: Sequence[str], option: str, truths: set[str]) -> list[str]:
-    headers = list(dict.fromkeys(table.require(name, option) for name in names))
-    for header in truths.union(added_headers(table.columns)).intersection(headers):
-        raise InputError(
-            f"{excerpt(header)} holds predictions or answers; leave it out of {option}.",
-            field=header,
-        )
-    return headers
-
-
-def _which_amount(table: Table, candidates: list[str]) -> InputError:
-    listed = ", ".join(map(excerpt, candidates[:LISTED_CHOICES]))
-    more = len(candidates) - LISTED_CHOICES
-    return InputError(
-        f"Several columns of {table.name} could be the amount: {listed}"
-        f"{f' and {more} more' if more > 0 else ''}; choose with --amount.",
-        option="--amount",
-        choices=candidates,
-    )
-
-
-def _says_nothing_new(table: Table) -> bool:
-    """Whether the names of the sheets only number them, or repeat what their lines say."""
-    names = table.columns[SHEET]
-    first_lines = {name: line for line, name in reversed(list(enumerate(names)))}
-    new: set[frozenset[str]] = set()
-    for name, line in first_lines.items():
-        cells = [cells[line] for header, cells in table.columns.items() if header != SHEET]
-        said = set(words(" ".join(cells))) | {"sheet", "page", "part", "table", "continued"}
-        new.add(frozenset(word for word in header_words(name) if not word.isdigit()) - said)
-    return len(new) < max(2, len(first_lines) / 2)
-
-
-def _fte_for(amounts: list[str], candidates: list[str], headers: list[str]) -> str | None:
-    """The FTE of the amount's year and stage. One of another year would mislead."""
-    if not amounts:
-        return candidates[0] if len(candidates) == 1 else None
-
-    def years(header: str) -> list[str]:
-        return [year[-2:] for year in re.findall(r"\d{2,4}", header)]
-
-    def closeness(header: str) -> tuple[int, int]:
-        shared = set(header_words(header)) & set(header_words(amounts[0]))
-        return len(shared), -abs(headers.index(header) - headers.index(amounts[0]))
-
-    wanted = years(amounts[0])[-1:]
-    possible = [h for h in candidates if not wanted or years(h)[-1:] in ([], wanted)]
-    return max(possible, key=closeness, default=None)
-
-
-def _listed(headers: Iterable[str], separator: str = ", ") -> str:
-    return separator.join(h if h and h.isprintable() else excerpt(h) for h in headers)
+def _are_sides(named: list[str], values: Sequence[str]) -> bool:
+    marks = {value.lower().rstrip(".") for value in values}
+    is_named = set(named) & _SIDES or "dc" in named or "drcr" in named or "side" in named
+    return marks <= _SIDES and bool(is_named or marks == {"d", "c"} or not marks & {"d", "c"})

@@ -1,10 +1,12 @@
 """A file's spending lines, and all that was left out on the way to them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
 
-from inkledger.ledger.plan import Plan, Reconciliation
+from inkledger.ledger.plan import Holds, Plan, Reconciliation, Role
+from inkledger.ledger.reading.stack import require_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,19 @@ class Ledger:
     # The other rows: sheet, row, kind, why, text, cents.
     left_out: pl.DataFrame
     reconciliation: Reconciliation
+    # Where a line is in the file, or its cell under a header, for a message.
+    place: Callable[..., str]
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def needs_counted(self) -> bool:
+        """Whether no one column of `cells` plainly holds each line's dollars."""
+        plan = self.flat_plan
+        is_signed = plan.negated or plan.named(Role.CREDIT, Role.SIDE)
+        return bool(is_signed) or len(plan.holding(Holds.MONEY)) > 1
+
+    def column(self, name: str, option: str) -> str:
+        """The header that is meant, or an error that names the closest."""
+        return require_column(name, self.cells.columns, self.name, option)

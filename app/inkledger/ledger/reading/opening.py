@@ -1,165 +1,148 @@
-"""Turns the files and options of a command or a request into ledgers that are ready to label."""
+"""Opens the files of a command or a request, and reads each by its own options."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
-from inkledger.budget.taxonomy import Schema
-from inkledger.errors import InputError, closest, excerpt
-from inkledger.ledger.reading.answers import read_answers
-from inkledger.ledger.reading.columns import Columns, choose_columns
-from inkledger.ledger.reading.reader import read_table
-from inkledger.ledger.reading.rows import LedgerRows, ledger_rows, line_amounts
-from inkledger.ledger.reading.wordings import Doubles, Wordings
+import numpy as np
+from msgspec.structs import replace
+
+from inkledger.errors import InputError, Question, excerpt
+from inkledger.ledger.options import ReadOptions
+from inkledger.ledger.plan import Kind, Preview, PreviewRow, Sheet
+from inkledger.ledger.reading.apply import apply
+from inkledger.ledger.reading.headers import column_names, find_header
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.periods import Period, period_named, periods_of
+from inkledger.ledger.reading.propose import Draft, propose
+from inkledger.ledger.reading.selecting import filter_of, unselected
+from inkledger.ledger.reading.stack import find_column
+from inkledger.ledger.reading.survey import Survey
 from inkledger.limits import Limits
-from inkledger.progress import Progress, silent
-from inkledger.tables.table import Table
-from inkledger.text import name_key
+from inkledger.tables.reader import read_grids
+from inkledger.tables.source import Source
+
+__all__ = ["LedgerFile", "Period", "open_files", "read_files", "read_ledgers"]
+
+PREVIEW_ROWS = 200
 
 
-@dataclass(frozen=True)
-class Source:
-    name: str
-    content: Path | bytes
+class LedgerFile:
+    """A file that is parsed once, and can then be read for any of its periods."""
 
-
-@dataclass(frozen=True)
-class Reading:
-    """The options that say how to read a ledger."""
-
-    amount: Sequence[str] = ()
-    text: Sequence[str] = ()
-    decimal: str | None = None
-    sheets: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Ledger:
-    table: Table
-    columns: Columns
-    rows: LedgerRows
-    amounts: Doubles
-    answers: dict[int, Mapping[str, str]]
-
-    @property
-    def text(self) -> list[Sequence[str]]:
-        return [self.table.columns[header] for header in self.columns.text]
+    def __init__(
+        self, source: Source, options: ReadOptions, limits: Limits, charts: Sequence[Source] = ()
+    ) -> None:
+        self.name, self.options, self.limits, self.charts = source.name, options, limits, charts
+        self.grids = read_grids(source, limits, options.encoding)
+        self.sheets = [Sheet(grid.sheet, find_header(grid), len(grid)) for grid in self.grids]
 
     @cached_property
-    def wordings(self) -> Wordings:
-        return Wordings(self.text)
+    def survey(self) -> Survey:
+        return Survey(self.grids, self.sheets, self.options, self.limits, self.charts)
 
-    def wording_of(self, line: int) -> frozenset[str]:
-        return self.wordings.phrases_of(self.wordings.of_line[line])
+    @cached_property
+    def draft(self) -> Draft:
+        return propose(self.survey, self.options)
 
-    def cells_of(self, line: int) -> list[str]:
-        return [column[line] for column in self.text]
+    def read(self, period: Period | None = None) -> Ledger:
+        """The lines of spending, or one error with every question that the file leaves open."""
+        draft = propose(self.survey, period.options) if period else self.draft
+        ask(draft.questions)
+        return apply(self.survey, draft.plan, draft.total)
 
+    def read_all(self) -> Ledger:
+        """Every line of every year, revenue too, for work that is not about spending."""
+        ask([q for q in self.draft.questions if q.option in ("--sheet", "--text", "--decimal")])
+        return apply(self.survey, self.draft.plan, every_kind=True)
 
-def sources_at(paths: Sequence[Path]) -> list[Source]:
-    """Name each file briefly, with its folder only where two have one name."""
-    names = [path.name for path in paths]
-    return [Source(p.name if names.count(p.name) == 1 else str(p), p) for p in paths]
+    def periods(self) -> list[Period]:
+        return periods_of(self.survey, self.options)
 
+    def period(self, name: str) -> Period | None:
+        """The year, scenario or column of amounts that a name means, if the file has it."""
+        return period_named(name, self.survey, self.options)
 
-def open_ledgers(
-    sources: Sequence[Source],
-    reading: Reading,
-    schema: Schema,
-    limits: Limits,
-    progress: Progress = silent,
-) -> list[Ledger]:
-    tables: list[Table] = []
-    for source in sources:
-        if any(table.name == source.name for table in tables):
-            raise InputError(f"Two files are named {excerpt(source.name)}. Rename one.")
-        tables.append(
-            read_table(
-                source.content,
-                name=source.name,
-                limits=limits,
-                progress=progress,
-                sheets=reading.sheets,
+    def preview(self) -> Preview:
+        """The plan so far, with the first rows and the first of each kind that is left out."""
+        survey, plan, stack = self.survey, self.draft.plan, self.survey.stack
+        verdicts = survey.body.verdicts.then(unselected(survey, plan), survey.kinds)
+        shown = [np.arange(min(len(stack), PREVIEW_ROWS))]
+        shown += [np.flatnonzero(verdicts.are(kind))[: PREVIEW_ROWS // 10] for kind in Kind]
+        index = np.unique(np.concatenate(shown))
+        rows = tuple(
+            PreviewRow(stack.grids[stack.sheet[i]].sheet, int(stack.row[i]), Kind(kind), why, cells)
+            for i, (kind, why), cells in zip(
+                index, verdicts.table(index).rows(), survey.cells[index].rows(), strict=True
             )
         )
-        limits.check("max_ledger_lines", sum(map(len, tables)), "lines in these files together")
-    amounts = headers_in_each(tables, reading.amount, "--amount")
-    texts = headers_in_each(tables, reading.text, "--text")
-    ledgers = []
-    for table, amount, text in zip(tables, amounts, texts, strict=True):
-        columns = choose_columns(
-            table, amount=amount, text=text, decimal=reading.decimal, labels=schema.classes
+        questions = tuple(self.draft.questions)
+        return Preview(plan, questions, rows, None if questions else self.read().reconciliation)
+
+    @cached_property
+    def headers(self) -> list[str]:
+        found = (column_names(g, s.header) for g, s in zip(self.grids, self.sheets, strict=True))
+        return [name for names in found for name in names.values()]
+
+
+def ask(questions: Sequence[Question]) -> None:
+    if questions:
+        raise InputError("\n".join(question.message for question in questions), questions=questions)
+
+
+def open_files(
+    sources: Sequence[Source],
+    options: ReadOptions | Sequence[ReadOptions],
+    limits: Limits,
+    charts: Sequence[Source] = (),
+) -> list[LedgerFile]:
+    """`options` are for all the files, or one for each. `charts` are the files of `--chart`."""
+    names = [source.name for source in sources]
+    for name in (name for name in names if names.count(name) > 1):
+        raise InputError(f"Two files are named {excerpt(name)}. Rename one.")
+    each = [options] * len(sources) if isinstance(options, ReadOptions) else options
+    files = []
+    for source, own in zip(sources, each, strict=True):
+        files.append(LedgerFile(source, own, limits, charts))
+    aimed = [_aimed(file, files if isinstance(options, ReadOptions) else [file]) for file in files]
+    for file, own in zip(files, aimed, strict=True):
+        file.options = own
+    return files
+
+
+def read_files(files: Sequence[LedgerFile]) -> list[Ledger]:
+    ask([question for file in files for question in file.draft.questions])
+    ledgers = [file.read() for file in files]
+    for file in files[:1]:
+        file.limits.check(
+            "max_ledger_lines", sum(map(len, ledgers)), "lines in these files together"
         )
-        ledgers.append(ledger_of(table, columns, schema))
     return ledgers
 
 
-def open_earlier(source: Source, current: Columns, schema: Schema, limits: Limits) -> Ledger:
-    """Open a file for its answers, by the current file's columns where it has them."""
-    table = read_table(source.content, name=source.name, limits=limits)
-    columns = choose_columns(
-        table,
-        amount=list(filter(table.find, current.amounts)),
-        text=current.text if all(map(table.find, current.text)) else (),
-        decimal=current.decimal,
-        need_amount=False,
-        labels=schema.classes,
-    )
-    ledger = ledger_of(table, columns, schema)
-    if not ledger.answers:
-        raise InputError(f"{source.name} holds no answers to carry over.", option="--answers-from")
-    return ledger
+def read_ledgers(
+    sources: Sequence[Source], options: ReadOptions, limits: Limits, charts: Sequence[Source] = ()
+) -> list[Ledger]:
+    return read_files(open_files(sources, options, limits, charts))
 
 
-def ledger_of(table: Table, columns: Columns, schema: Schema) -> Ledger:
-    answers: dict[int, Mapping[str, str]] = dict(read_answers(table, schema.classes))
-    rows = ledger_rows(table, columns, schema)
-    return Ledger(table, columns, rows, line_amounts(table, columns), answers)
+def _aimed(file: LedgerFile, files: Sequence[LedgerFile]) -> ReadOptions:
+    """A file takes the columns and sheets that it has. `FILE:COLUMN` is for that file alone."""
 
+    def has(holder: LedgerFile, option: str, text: str) -> bool:
+        if option == "sheet":
+            return bool(find_column(text, [str(grid.sheet) for grid in holder.grids]))
+        name = filter_of(text).column if option == "where" else text
+        name = text.rpartition("=")[0] if option == "role" else name
+        return option == "chart" or bool(find_column(name, holder.headers))
 
-def headers_in_each(tables: Sequence[Table], names: Sequence[str], option: str) -> list[list[str]]:
-    """Give each file the named columns that it has. `FILE:COLUMN` names one file's column."""
-    found: list[list[str]] = [[] for _ in tables]
-    for name in names:
-        aimed = [index for index, table in enumerate(tables) if name.startswith(f"{table.name}:")]
-        column = name.removeprefix(f"{tables[aimed[0]].name}:") if aimed else name
-        holders = aimed or [index for index, table in enumerate(tables) if table.find(column)]
-        for index in holders or [0]:
-            header = tables[index].require(column, option=option)
-            if header not in found[index]:
-                found[index].append(header)
-    return found
+    def own(option: str) -> tuple[str, ...]:
+        taken = []
+        for text in getattr(file.options, option):
+            target = next((other for other in files if text.startswith(f"{other.name}:")), None)
+            holders = [target] if target else [other for other in files if has(other, option, text)]
+            if file in (holders or files):
+                taken.append(text.removeprefix(f"{file.name}:"))
+        return tuple(taken)
 
-
-def with_answers(
-    ledger: Ledger, given: Iterable[tuple[int, Mapping[str, str]]], schema: Schema
-) -> Ledger:
-    """Add answers from outside the file, for lines counted from 1."""
-    answers = dict(ledger.answers)
-    for line, answer in given:
-        if not 1 <= line <= len(ledger.table):
-            raise InputError(
-                f"There is an answer for line {line:,}, but {ledger.table.name} has lines 1 to "
-                f"{len(ledger.table):,}.",
-                field="answers",
-            )
-        for label, name in answer.items():
-            label = one_of(label, schema.classes, "a label", "answers")
-            name = one_of(name, schema.classes[label], f"a class of {label}", "answers")
-            answers[line - 1] = {**answers.get(line - 1, {}), label: name}
-    return replace(ledger, answers=answers)
-
-
-def one_of(name: str, known: Iterable[str], what: str, option: str) -> str:
-    """The known name that was meant, in any case and spacing, or an error with the closest."""
-    names = list(known)
-    if name in names:
-        return name
-    for candidate in names:
-        if name_key(candidate) == name_key(name):
-            return candidate
-    raise InputError(
-        f"{excerpt(name)} is not {what}. The closest is {excerpt(closest(name, names))}.",
-        option=option,
-    )
+    lists = ("amount", "subtract", "text", "sheet", "where", "role", "fill", "chart")
+    return replace(file.options, **{option: own(option) for option in lists})

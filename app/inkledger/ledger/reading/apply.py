@@ -1,0 +1,263 @@
+"""From a plan to a ledger's lines. Nothing is guessed here."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+
+from inkledger.errors import InputError, excerpt
+from inkledger.ledger.plan import EVIDENCE, Column, Holds, Kind, Plan, Reconciliation, Role, Step
+from inkledger.ledger.reading.amounts import free_name
+from inkledger.ledger.reading.columns import CODE_FIRST
+from inkledger.ledger.reading.headers import UNNAMED
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.rows.totals import rounding
+from inkledger.ledger.reading.selecting import unselected, years_of
+from inkledger.ledger.reading.stack import Ints, Mask, by_value, joined, mask_of, rows_of
+from inkledger.ledger.reading.survey import Survey
+from inkledger.ledger.reading.vocabulary import scenario_in
+from inkledger.ledger.years import year_in
+from inkledger.tables.numbers import Numbers, to_cents
+
+NOTED_TOTALS = 5
+
+
+def apply(
+    survey: Survey, plan: Plan, total: str | None = None, *, every_kind: bool = False
+) -> Ledger:
+    """`total` is a wide table's own total column. `every_kind` keeps revenue among the lines."""
+    stack = survey.stack
+    verdicts = survey.body.verdicts.then(
+        unselected(survey, plan), *[survey.kinds] * (not every_kind)
+    )
+    is_line = verdicts.lines
+    _check_spill(survey, plan)
+    figures = {
+        name: _cents(survey, plan, name, is_line) for name in plan.named(Role.AMOUNT, Role.CREDIT)
+    }
+    cents = signed(survey, plan, figures) * stack.in_body
+    if not is_line.any():
+        raise InputError(f"{survey.file} has no line of spending{' left' * bool(plan.where)}.")
+
+    index = np.flatnonzero(is_line)
+    cells, flat = rows_of(survey.cells, is_line), plan
+    decoded = rows_of(survey.decoded, is_line) if plan.coding else None
+    amounts, fte = cents[index], _fte(survey, plan).gather(index)
+    if plan.wide:
+        parts = plan.named(Role.AMOUNT)
+        is_filled = np.column_stack([mask_of(stack.numbers(n).is_number)[index] for n in parts])
+        line, part = np.nonzero(is_filled)
+        amounts = np.column_stack([figures[name][index] for name in parts])[line, part]
+        amounts *= -1 if plan.negated else 1
+        cells, flat = _unpivoted(cells, plan, line, pl.Series(parts).gather(part), amounts)
+        index, decoded = index[line], None if decoded is None else decoded[line]
+        fte = fte.gather(line).set(pl.Series(np.r_[False, np.diff(line) == 0]), None)
+    sheets = pl.Series("sheet", [grid.sheet for grid in stack.grids], pl.String)
+    lines = pl.DataFrame(
+        {
+            "sheet": sheets.cast(pl.Categorical).gather(stack.sheet[index]),
+            "row": stack.row[index],
+            "cents": amounts,
+            "fte": fte,
+        }
+    ).with_columns(*_periods(survey, plan, cells, index), *_evidence(cells, flat, decoded))
+
+    first_header = stack.index(0, stack.headers[0])
+    others = np.setdiff1d(np.flatnonzero(~is_line), first_header, assume_unique=True)
+    left_out = pl.DataFrame(
+        {"sheet": sheets.gather(stack.sheet[others]), "row": stack.row[others]}
+    ).with_columns(
+        *verdicts.table(others),
+        text=joined(stack.cells[others]),
+        cents=pl.Series(cents[others] * ~verdicts.because("header")[others]),
+    )
+    notes = [*survey.notes, *_notes(survey, plan, cents, is_line, total)]
+
+    def place(line: int, header: str | None = None) -> str:
+        return stack.place(int(index[line]), header)
+
+    flat = replace(flat, sheets=(), year=None, where=(), listed=True)
+    flat = replace(flat, columns=tuple(replace(column, fill=False) for column in flat.columns))
+    return Ledger(
+        survey.file, plan, flat, cells, lines, left_out, _reconcile(lines, left_out, notes), place
+    )
+
+
+def signed(survey: Survey, plan: Plan, figures: Mapping[str, Ints]) -> Ints:
+    """Each row's cents, with spending positive."""
+    cents = np.zeros(len(survey.stack), np.int64)
+    for name in plan.named(Role.AMOUNT):
+        cents += figures[name]
+    for name in plan.named(Role.CREDIT):
+        cents -= figures[name]
+    for name in plan.named(Role.SIDE)[:1]:
+        cents[credit_rows(survey.cells[name])] *= -1
+    return -cents if plan.negated else cents
+
+
+def credit_rows(markers: pl.Series) -> Mask:
+    return mask_of(by_value(markers, pl.first().str.contains("^[Cc]")))
+
+
+def _cents(survey: Survey, plan: Plan, name: str, is_line: Mask) -> Ints:
+    """A column's cents. A line's cell that cannot be read is an error that names it."""
+    numbers, index = survey.stack.numbers(name), np.flatnonzero(is_line)
+    own = Numbers(
+        *(rows_of(part, is_line) for part in (numbers.cells, numbers.point, numbers.comma))
+    )
+    mark = survey.options.decimal or (min(own.marks) if len(own.marks) == 1 else plan.decimal)
+    own.checked(mark, lambda line: survey.stack.place(index[line], name), name)
+    return to_cents(numbers.values(mark or ".").fill_null(0).clip(-1e13, 1e13)).to_numpy()
+
+
+def _check_spill(survey: Survey, plan: Plan) -> None:
+    """An amount with a comma and no quotation marks spills into a column with no header."""
+    stack, names = survey.stack, survey.stack.cells.columns
+    if stack.grids[0].delimiter == "," and stack.headers[0] and names[-1].startswith(UNNAMED):
+        last = rows_of(stack.cells[names[-1]], survey.lines)
+        if last.null_count() and last.str.contains(r"^\d{2,3}(?:\.\d+)?\)?$").any():
+            line = last.str.contains(r"^\d{2,3}").arg_true()[0]
+            raise InputError(
+                f"{stack.place(np.flatnonzero(survey.lines)[line])} has more cells than the header, "
+                f"from {excerpt(last[line])} on; put quotation marks around a cell that holds a ','.",
+                row=line,
+            )
+
+
+def _fte(survey: Survey, plan: Plan) -> pl.Series:
+    for name in plan.named(Role.FTE):
+        numbers = survey.stack.numbers(name)
+        return numbers.values(min(numbers.marks, default=plan.decimal or "."))
+    return pl.Series(dtype=pl.Float64).clear(len(survey.stack))
+
+
+def _unpivoted(
+    cells: pl.DataFrame, plan: Plan, line: Ints, headers: pl.Series, cents: Ints
+) -> tuple[pl.DataFrame, Plan]:
+    """A wide table with a row for each of its cells, and the plan by which that is read."""
+    assert plan.wide
+    kept = [column for column in plan.columns if column.holds is not Holds.MONEY]
+    amount = Column(free_name("Amount", [c.name for c in kept]), Holds.MONEY, Role.AMOUNT)
+    dollars = pl.Series(amount.name, cents).cast(pl.Decimal(20, 2)) / 100
+    rows = cells[line].select(
+        *(pl.Series(cells[column.name].gather(line)) for column in kept),
+        headers.alias(plan.wide.name),
+        dollars.cast(pl.Decimal(20, 2)).cast(pl.String),
+    )
+    columns = (*kept, plan.wide, amount)
+    return rows, replace(plan, columns=columns, wide=None, negated=False, decimal=".")
+
+
+def _periods(survey: Survey, plan: Plan, cells: pl.DataFrame, index: Ints) -> list[pl.Expr]:
+    headers = plan.named(Role.AMOUNT)
+    years, scenarios = {*map(year_in, headers)}, {*map(scenario_in, headers)}
+    year = pl.lit(years.pop() if len(years) == 1 else None, pl.Int32)
+    scenario = pl.lit(scenarios.pop() or None if len(scenarios) == 1 else None, pl.String)
+    if plan.named(Role.YEAR) and (of_row := years_of(survey)) is not None:
+        year = pl.lit(of_row.gather(index))
+    for name in plan.named(Role.SCENARIO)[:1]:
+        scenario = pl.lit(cells[name])
+    return [year.alias("year"), scenario.alias("scenario")]
+
+
+def _evidence(cells: pl.DataFrame, plan: Plan, decoded: pl.DataFrame | None) -> Iterator[pl.Series]:
+    """Each role's words, with the title of its code, and the codes."""
+    decoded = pl.DataFrame() if decoded is None else decoded
+    for role in EVIDENCE:
+        said = [
+            by_value(cells[c.name], pl.first().str.replace(CODE_FIRST, "$1"))
+            if c.coded
+            else cells[c.name]
+            for c in plan.columns
+            if c.role is role
+        ]
+        titled = [role.value, "grant"] if role is Role.FUND else [role.value]
+        titles = [decoded[name] for name in titled if name in decoded]
+        for title in titles:
+            for own in said:
+                title = title.set(mask_series(own, title), None)
+            said.append(title)
+        if said:
+            yield joined(pl.DataFrame({str(i): words for i, words in enumerate(said)})).alias(role)
+    yield from (column for column in decoded if column.name.endswith("_code"))
+
+
+def mask_series(own: pl.Series, title: pl.Series) -> pl.Series:
+    """Where a chart's title only repeats the file's own words."""
+    lower = pl.first().str.to_lowercase()
+    return (by_value(own, lower) == by_value(title, lower)).fill_null(False)
+
+
+def _reconcile(lines: pl.DataFrame, left_out: pl.DataFrame, notes: list[str]) -> Reconciliation:
+    sums = {
+        kind: (n, c)
+        for kind, n, c in left_out.group_by("kind").agg(pl.len(), pl.sum("cents")).rows()
+    }
+    order = (Kind.TOTAL, Kind.UNSELECTED, Kind.REVENUE, Kind.BALANCE, Kind.HEADING, Kind.NOTE)
+    steps = tuple(Step(kind, sums[kind][0], sums[kind][1] / 100) for kind in order if kind in sums)
+    spending = int(lines["cents"].sum())
+    whole = spending + int(left_out["cents"].sum())
+    return Reconciliation(whole / 100, steps, len(lines), spending / 100, tuple(notes))
+
+
+def _notes(
+    survey: Survey, plan: Plan, cents: Ints, is_line: Mask, total: str | None
+) -> Iterator[str]:
+    stack = survey.stack
+    if plan.negated:
+        yield "The file writes spending as negative, so every sign is turned."
+    disagreeing = list(_disagreeing(survey, cents, is_line))
+    yield from disagreeing[:NOTED_TOTALS]
+    if len(disagreeing) > NOTED_TOTALS:
+        yield f"{len(disagreeing) - NOTED_TOTALS:,} more printed totals differ from their lines."
+    if total and not any(re.match(f"(?i){plan.wide and plan.wide.name}", w) for w in plan.where):
+        printed = abs(survey.body.figures[total][is_line].sum())
+        if printed != (added := cents[is_line].sum()):
+            yield (
+                f"The column {excerpt(total)} adds up to {printed / 100:,.2f}, but the columns of "
+                f"its parts, which were counted, add up to {added / 100:,.2f}."
+            )
+    for sheet, grid in enumerate(stack.grids):
+        hidden = (
+            is_line & (stack.sheet == sheet) & np.isin(stack.row, grid.hidden_rows)
+            if grid.hidden_rows
+            else is_line[:0]
+        )
+        if count := int(hidden.sum()):
+            yield (
+                f"{count:,} row{'s' * (count > 1)} of sheet {excerpt(grid.sheet)} "
+                f"{'are' if count > 1 else 'is'} hidden{' by a filter' * grid.filtered}, and "
+                f"counted: {cents[hidden].sum() / 100:,.2f}."
+            )
+    for name in plan.named(Role.FTE):
+        if len(unread := np.flatnonzero(mask_of(stack.numbers(name).is_text) & is_line)):
+            yield (
+                f"{stack.place(unread[0], name)}: {excerpt(stack.cells[name][int(unread[0])])} is "
+                "not a number, so the line has no FTE"
+                + (f"; nor have {len(unread) - 1:,} more." if len(unread) > 1 else ".")
+            )
+
+
+def _disagreeing(survey: Survey, cents: Ints, is_line: Mask) -> Iterator[str]:
+    """Each printed total that is not the sum of its lines, with both figures."""
+    if not survey.body.runs:
+        return
+    before = np.cumsum(np.r_[0, cents * survey.lines])
+    spending, earned = cents[is_line].sum(), cents[~survey.kinds.lines].sum()
+    # A total may restate another, or be that of spending or of what is left over.
+    known = {0, abs(spending), abs(spending - earned), abs(spending + earned)}
+    wrong = []
+    for row, run in sorted(survey.body.runs.items()):
+        printed, added = int(cents[row]), int(before[run.stop] - before[run.start])
+        if abs(printed - added) <= rounding(printed, added, run.lines):
+            known.add(abs(printed))
+        else:
+            wrong.append((row, printed, added))
+    for row, printed, added in wrong:
+        if abs(printed) not in known:
+            yield (
+                f"{survey.stack.place(row)} prints a total of {printed / 100:,.2f}, but its lines, "
+                f"which were counted, add up to {added / 100:,.2f}."
+            )

@@ -1,1 +1,0 @@
-"""Which rows of a sheet are lines, and which are titles, headings and totals."""

@@ -1,0 +1,211 @@
+"""A stack's rows, sorted into lines and all that a report prints around them."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from inkledger.ledger.plan import Holds, Kind
+from inkledger.ledger.reading.columns import FIGURES
+from inkledger.ledger.reading.rows import pages
+from inkledger.ledger.reading.rows.headings import (
+    WRAPPED,
+    Heading,
+    Layout,
+    caption_of,
+    heading_columns,
+    sort_bare_rows,
+)
+from inkledger.ledger.reading.rows.kinds import kind_named, kinds_by_heading
+from inkledger.ledger.reading.rows.marks import RESULT, blanks_pattern, marks_of
+from inkledger.ledger.reading.rows.totals import Run, find_totals, rounding
+from inkledger.ledger.reading.rows.verdicts import Verdicts
+from inkledger.ledger.reading.stack import Ints, Mask, Stack, find_column, joined, mask_of
+from inkledger.tables.numbers import to_cents
+from inkledger.tables.places import column_letters
+
+SUMMARY = r"(?i)\b(?:summary|recap\w*|totals by)\b"
+_GRAND = r"(?i)\b(?:grand|report|overall)\b"
+
+
+class Body:
+    def __init__(self, stack: Stack, holds: Mapping[str, Holds], decimal: str | None) -> None:
+        self.stack, self.holds, self.decimal = stack, holds, decimal
+        self.money = [name for name in holds if holds[name] is Holds.MONEY]
+        self.verdicts = Verdicts(len(stack))
+        # The stack's cells, with wrapped text joined and headings as columns.
+        self.cells = stack.cells
+        # By their rows: the totals with what they add up, and their labels.
+        self.runs: dict[int, Run] = {}
+        self.labels: dict[int, str] = {}
+        # Stretches of lines, first row and last, that may repeat others' money.
+        self.doubts: list[tuple[int, int]] = []
+        # The rows whose kind a sheet, a heading or a total names.
+        self.kinds: dict[Kind, Mask] = {}
+
+    @cached_property
+    def figures(self) -> dict[str, Ints]:
+        """Each column of money in cents, as well as can be told before a mark is settled."""
+        found = {}
+        for name in self.money:
+            numbers = self.stack.numbers(name)
+            marks = numbers.marks or {"," if self.stack.grids[0].delimiter == ";" else "."}
+            values = numbers.values(self.decimal or max(marks)).fill_null(0).clip(-1e13, 1e13)
+            found[name] = to_cents(values).to_numpy()
+        return found
+
+    @property
+    def earns(self) -> Mask:
+        """The rows that are named as revenue or as the balance sheet."""
+        others = [rows for kind, rows in self.kinds.items() if kind is not Kind.SPENDING]
+        return np.any([np.zeros(len(self.stack), bool), *others], axis=0)
+
+    def sort_rows(self, settled: Mask | None = None) -> None:
+        """Give each row that is not a line its verdict. `settled` rows are lines already."""
+        stack, verdicts = self.stack, self.verdicts
+        none = np.zeros(len(stack), bool)
+        has_figure, has_text = none.copy(), none.copy()
+        for name in self.money:
+            has_figure |= mask_of(stack.numbers(name).is_number)
+            has_text |= mask_of(stack.numbers(name).is_text)
+        titles = pages.mark_pages(stack, self.money, has_figure, verdicts)
+        is_open = verdicts.lines if settled is None else verdicts.lines & ~settled
+        if not (self.money and is_open.any()):
+            return
+        pages.mark_footers(stack.cells, is_open & (has_text | ~has_figure), verdicts)
+        columns = [n for n, holds in self.holds.items() if holds not in (*FIGURES, Holds.LABELS)]
+        words = [name for name in columns if self.holds[name] in (Holds.WORDS, Holds.PEOPLE)]
+        pattern = blanks_pattern(stack.cells.select(columns)) if columns else none.astype(np.int64)
+        rows = verdicts.lines & (has_figure | has_text)
+        bare = verdicts.lines & ~rows & (pattern > 0)
+        for name in (n for n, holds in self.holds.items() if holds in (Holds.FTE, Holds.COUNTS)):
+            bare &= ~mask_of(stack.numbers(name).is_number) if bare.any() else bare
+        if rows.any():
+            self._mark_totals(words, pattern, rows, bare, is_open)
+        if settled is not None:
+            return
+        if columns:
+            remarks = np.flatnonzero(has_text & (pattern == 0))
+            errors = joined(stack.cells[remarks]).str.contains(r"(?:^|\| )[=#]")
+            verdicts.mark(remarks[~mask_of(errors)], Kind.NOTE, "note")
+        layout = Layout(stack, columns, pattern, verdicts.lines & rows, self.runs)
+        named = joined(stack.cells[list(self.runs)].select(words or columns or self.money), " ")
+        headings = sort_bare_rows(layout, bare, words, named.drop_nulls(), verdicts)
+        self._join_wrapped(words)
+        self._use_headings(layout, headings, titles)
+
+    def _mark_totals(
+        self, words: list[str], pattern: Ints, rows: Mask, bare: Mask, is_open: Mask
+    ) -> None:
+        marks = marks_of(self.stack, self.figures, words, pattern, rows, bare)
+        found, index = find_totals(marks.rows), marks.index
+        self.doubts = [(index[row], index[row]) for row in found.doubts if is_open[index[row]]]
+        for row, run in found.runs.items():
+            if is_open[index[row]]:
+                start = int(index[min(run.start, len(index) - 1)])
+                stop = max(int(index[max(run.stop - 1, 0)]) + 1, start)
+                self.runs[int(index[row])] = run._replace(start=start, stop=stop)
+        self.labels = {row: label for row, label in marks.labels.items() if row in self.runs}
+        results = [row for row, label in self.labels.items() if re.match(RESULT, label)]
+        self.verdicts.mark(results, Kind.TOTAL, "it is worked out from other rows")
+        exact = [row for row, run in self.runs.items() if run.exact]
+        self.verdicts.mark(exact, Kind.TOTAL, "it adds up other rows")
+        self.verdicts.mark(list(self.runs), Kind.TOTAL, "it is printed as a total")
+        for row in results:
+            del self.runs[row], self.labels[row]
+        # Rows such as `All schools` may be spread through the file.
+        spread: dict[str, list[int]] = {}
+        lines = self.verdicts.lines & rows
+        for row, label in marks.labels.items():
+            spread.setdefault(label, []).extend([row] * int(lines[row] and is_open[row]))
+        whole = int(self.sums[lines].sum())
+        for group in spread.values():
+            if 1 < len(group) < lines.sum() / 2 and 2 * self.sums[group].sum() == whole != 0:
+                self.verdicts.mark(group, Kind.TOTAL, "it adds up other rows")
+
+    @cached_property
+    def sums(self) -> Ints:
+        """Each row's money in all its columns together."""
+        return sum(self.figures.values(), np.zeros(len(self.stack), np.int64))
+
+    def _join_wrapped(self, words: list[str]) -> None:
+        wrapped = self.verdicts.because(WRAPPED)
+        if wrapped.any():
+            owner = np.maximum.accumulate(np.where(wrapped, 0, np.arange(len(wrapped))))
+            rows = np.flatnonzero(np.isin(owner, owner[wrapped]))
+            parts = self.cells[rows].select(words).group_by(pl.Series(" ", owner[rows]))
+            whole = parts.agg(pl.all().str.join(" ").replace("", None)).sort(" ")
+            self.cells = self.cells.with_columns(
+                self.cells[name].clone().scatter(whole[" "], whole[name]) for name in words
+            )
+
+    def _use_headings(
+        self, layout: Layout, headings: dict[int, Heading], titles: dict[int, str]
+    ) -> None:
+        stack = self.stack
+        parents = [row for row, run in self.runs.items() if run.exact and run.start > row]
+        for row in parents:
+            cells = [cell for cell in stack.cells.select(layout.columns)[row].row(0) if cell]
+            headings[row] = Heading(" ".join(cells), (0, 0))
+        # A title over every page says nothing of one line, unless it says that all are revenue.
+        varies = len(set(titles.values())) > sum(row < stack.in_body.argmax() for row in titles)
+        for row, text in titles.items():
+            if text and (varies or caption_of(text)):
+                headings[row] = Heading(text, (-1, 0))
+        texts = {row: heading.text for row, heading in headings.items() if row not in titles}
+        tops = np.flatnonzero(self.verdicts.because("header"))
+        firsts = dict(zip(tops.tolist(), stack.cells[tops].to_series(), strict=True))
+        for row, text in {**titles, **firsts}.items():
+            kind = kind_named(text or "")
+            is_plain = row in titles or len(text.split()) == 1 if kind else False
+            if is_plain and (kind is not Kind.SPENDING or row > stack.in_body.argmax()):
+                texts[row] = text
+        self.kinds = kinds_by_heading(stack, texts, self.labels, self.runs)
+        self._mark_recaps(layout, texts)
+        for name, column in heading_columns(layout, headings, self.labels).items():
+            own = find_column(name, self.cells.columns)
+            is_taken = own and self.cells[own].filter(layout.lines).is_not_null().any()
+            self.cells = self.cells.with_columns(
+                column.alias(f"{name} heading" if is_taken else own or name)
+            )
+
+    def _mark_recaps(self, layout: Layout, headings: Mapping[int, str]) -> None:
+        """A summary, or what follows the grand total, may list the same money again."""
+        summaries = [row for row, text in headings.items() if re.search(SUMMARY, text)]
+        grand = [row for row, label in self.labels.items() if re.search(_GRAND, label)]
+        openers = sorted(summaries + grand)
+        spends = layout.lines & ~self.earns
+        if not openers or len(openers) > 100:
+            return
+        before = np.cumsum(np.r_[0, self.sums * spends])
+        ends = sorted({*headings, *self.runs, len(spends)})
+        for opener, following in zip(openers, [*openers[1:], len(spends)], strict=True):
+            near = [end for end in ends if opener < end < following][:5]
+            for end in [following, *near]:
+                repeated = int(before[end] - before[opener])
+                detail = int(before[openers[0]] or before[-1] - before[end])
+                if repeated and abs(repeated - detail) <= rounding(repeated, detail, end - opener):
+                    again = np.arange(opener, end)
+                    self.verdicts.mark(again, Kind.TOTAL, "it sums up the lines again")
+                    break
+            else:
+                if (
+                    opener in summaries
+                    and before[openers[0]]
+                    and before[following] != before[opener]
+                ):
+                    self.doubts.append((opener, following - 1))
+
+    def fill_merged(self) -> None:
+        """A cell that is merged down its rows speaks for each."""
+        stack = self.stack
+        sources: dict[str, Ints] = {}
+        for sheet, grid in enumerate(stack.grids):
+            for area in (area for area in grid.merged if area.bottom > area.top):
+                name = stack.names[sheet].get(column_letters(area.left))
+                top, stop = stack.index(sheet, (area.top, area.bottom + 1))
+                if name and self.holds[name] not in FIGURES and top < stop and stack.in_body[top]:
+                    sources.setdefault(name, np.arange(len(stack)))[top:stop] = top
+        self.cells = self.cells.with_columns(self.cells[n].gather(i) for n, i in sources.items())

@@ -1,0 +1,147 @@
+"""What sets a row apart from the lines: its label, its blanks, its indent or its formula."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from inkledger.ledger.reading.rows.totals import Rows
+from inkledger.ledger.reading.stack import Ints, Mask, Stack, mask_of
+from inkledger.ledger.reading.vocabulary import CODES, MONEY, TOTALS, header_words, terms
+from inkledger.tables.places import column_index
+
+# Figures that are worked out from others, and are not the sum of the lines beside them.
+RESULT = (
+    r"(?i)^\W*(?:(?:balance )?(?:carried|brought) (?:forward|fwd)|gross profit|net (?:operating |other )?"
+    r"(?:income|loss|revenues?|change|increase|decrease|surplus|profit|of revenues?)\b.*"
+    r"|(?:excess|deficiency)\b.*\b(?:revenues?|receipts)\b.*|revenues? (?:over|less|minus)\b.*"
+    r"|(?:operating )?surplus\W*(?:or)?\W*(?:deficit)?|record count|number of \w+|page:)\W*$"
+)
+TOTAL = r"(?i)\b(?:sub-?)?totals?\b|^all\b|^(?:sum|summe|gesamt|overall|combined)\W*$"
+_TOTAL_WORDS = TOTALS | terms("sum summe gesamt")
+_WHOLE = terms("""
+    grand sub overall report all of for the and general operating fund funds budget expenditure
+    expenditures expense expenses revenue revenues income requirements resources appropriations
+""")
+# What a report prints in place of a code that a total spans.
+_MASKED = r"^[-*xX_. ]+$"
+LOOSE, NAMED, PLAIN = 1, 2, 3
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The rows that have figures, and where they are in the stack."""
+
+    index: Ints
+    rows: Rows
+    # Each labelled row's label, by its place in the stack.
+    labels: dict[int, str]
+
+
+def blanks_pattern(cells: pl.DataFrame) -> Ints:
+    """For each row, a bit for each column that it fills."""
+    pattern = np.zeros(cells.height, np.int64)
+    for bit, column in enumerate(cells.get_columns()[:56]):
+        is_filled = column.is_not_null()
+        if masks := column.head(5000).filter(column.head(5000).str.contains(_MASKED)).to_list():
+            is_filled &= ~column.is_in(masks)
+        pattern[mask_of(is_filled)] |= 1 << bit
+    return pattern
+
+
+def indents_of(stack: Stack) -> Ints:
+    indents = np.zeros(len(stack), np.int64)
+    for sheet, grid in enumerate(stack.grids):
+        inside = {row: n for row, n in grid.indents.items() if row <= grid.rows[-1]}
+        indents[stack.index(sheet, inside)] = list(inside.values())
+    return indents
+
+
+def marks_of(
+    stack: Stack, figures: dict[str, Ints], words: list[str], pattern: Ints, rows: Mask, bare: Mask
+) -> Marks:
+    """`rows` have figures, and `bare` rows have words alone. `words` are the columns of words."""
+    index = np.flatnonzero(rows)
+    headings = {_key(c) for name in words for c in stack.cells[name].filter(bare).drop_nulls()}
+    labels, strength = _labels(stack, list(figures), rows, headings)
+    strength, pattern, indent = strength[index], pattern[index], indents_of(stack)[index]
+    opens = np.r_[True, (np.diff(index) > 1) | (np.diff(stack.row[index]) != 1)]
+
+    plain = pattern[strength == 0][:: len(index) // 5000 + 1]
+    filled = [(bit, ((plain >> bit) & 1).mean()) for bit in range(56 if len(plain) else 0)]
+    often, mostly = (sum(1 << bit for bit, n in filled if n >= least) for least in (0.25, 0.6))
+    thin = (pattern & mostly) != mostly
+    is_parent = np.r_[(np.diff(indent) > 0) & ~opens[1:], False]
+    set_in = np.where(is_parent, 1, np.r_[False, np.diff(indent) != 0] * ~opens * (2 + indent))
+    echoes = _echoes(stack.cells.select(words), headings)[index] if words else False
+    look = np.minimum(set_in, 15) * (strength == 0) << 2 | echoes << 1 | (strength > 0)
+    shape = np.where((look > 0) | ((pattern & often) != often), pattern << 7 | look << 1 | 1, 0)
+
+    alone = (pattern & (pattern - 1)) == 0
+    sure = (strength == PLAIN) | ((strength == NAMED) & (thin | alone))
+    sure |= _summed(stack, list(figures))[index]
+    matrix = np.column_stack([cents[index] for cents in figures.values()])
+    return Marks(index, Rows(matrix, opens, shape, sure, strength > 0, thin), labels)
+
+
+def _labels(
+    stack: Stack, money: list[str], rows: Mask, headings: set[str]
+) -> tuple[dict[int, str], Ints]:
+    labels: dict[int, str] = {}
+    strength = np.zeros(len(stack), np.int64)
+    for name, column in stack.cells.to_dict().items():
+        values = column.filter(stack.numbers(name).is_text) if name in money else column
+        values = values.unique()
+        found = values.filter(values.str.contains(TOTAL) | values.str.contains(RESULT))
+        if len(found):
+            of_label = {label: _strength(label, headings) for label in found}
+            index = np.flatnonzero(mask_of(column.is_in(found.implode())) & rows)
+            for row, label in zip(index.tolist(), column.gather(index), strict=True):
+                if of_label[label] > strength[row]:
+                    labels[row], strength[row] = label, of_label[label]
+    return labels, strength
+
+
+def _strength(label: str, headings: set[str]) -> int:
+    said = header_words(label)
+    rest = [word for word in said if word not in _TOTAL_WORDS]
+    if re.match(RESULT, label) or said[:1] in (["subtotal"], ["subtotals"]):
+        return PLAIN
+    if rest == said:
+        return LOOSE
+    if rest and _WHOLE.issuperset(rest):
+        return PLAIN
+    is_named = said[-1] in _TOTAL_WORDS or rest[0] in ("for", "of") or ":" in label
+    is_known = " ".join(rest) in headings or (MONEY | CODES | _WHOLE).issuperset(rest)
+    return NAMED if is_named or is_known else LOOSE
+
+
+def _key(text: str) -> str:
+    return " ".join(header_words(text))
+
+
+def _echoes(words: pl.DataFrame, headings: set[str]) -> Mask:
+    """Rows whose last words repeat their group's name."""
+    last = words.to_series(words.width - 1)
+    echoes = [last == column for column in words.get_columns()[:-1]]
+    if headings:
+        named = [value for value in last.drop_nulls().unique() if _key(value) in headings]
+        echoes.append(last.is_in(named))
+    return np.any([np.zeros(words.height, bool), *map(mask_of, echoes)], axis=0)
+
+
+def _summed(stack: Stack, money: list[str]) -> Mask:
+    """Rows with a formula that adds up other rows of its own column."""
+    summed = np.zeros(len(stack), bool)
+    for sheet, grid in enumerate(stack.grids):
+        columns = {column_index(key) for key, name in stack.names[sheet].items() if name in money}
+        rows = [
+            row
+            for (row, column), areas in grid.sums.items()
+            if column in columns
+            and all(area.left == area.right == column for area in areas)
+            and sum(area.bottom - area.top + 1 for area in areas) > 1
+        ]
+        summed[stack.index(sheet, rows)] = True
+    return summed

@@ -1,0 +1,300 @@
+"""Finds the rows that add up other rows.
+
+A figure that equals the lines beside it proves little, since a long file holds many such by
+chance. So rows are judged by shape: rows that look alike, and unlike lines, are totals if most of
+them add up. Rows that look just like lines are totals only if they account for the whole file.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from inkledger.ledger.reading.stack import Ints, Mask
+
+# In a long file, a shape that is common and never adds up is ruled out from this many rows.
+TRIAL_ROWS = 3000
+# A total that is this far from its lines is out of date. One that is farther is something else.
+STALE = 0.2
+# Rows that look like lines are searched for totals in files of up to this many lines.
+OUTLINE_LINES = 20_000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows that have figures, in order."""
+
+    # In cents, a column for each column of money.
+    figures: Ints
+    # Whether a heading, a gap or the top of a sheet comes just before.
+    opens: Mask
+    # Rows that look alike have one number. Those that look like lines have 0.
+    shape: Ints
+    # Labelled as a total past doubt, or labelled as a line might be: `Total Quality Training`.
+    sure: Mask
+    loose: Mask
+    # Lacks a cell that lines have.
+    thin: Mask
+
+    def reversed(self) -> Rows:
+        opens = np.r_[True, self.opens[:0:-1]]
+        flipped = (part[::-1] for part in (self.shape, self.sure, self.loose, self.thin))
+        return Rows(self.figures[::-1], opens, *flipped)  # type: ignore[arg-type]
+
+
+class Run(NamedTuple):
+    """The rows from `start` up to `stop` that a total adds up, or comes nearest to adding up."""
+
+    start: int
+    stop: int
+    lines: int
+    exact: bool
+    near: bool
+
+
+@dataclass
+class Totals:
+    runs: dict[int, Run] = field(default_factory=dict)
+    # Rows that may be totals, with nothing to settle it.
+    doubts: list[int] = field(default_factory=list)
+
+
+def find_totals(rows: Rows) -> Totals:
+    found = _marked(rows)
+    parents, proved = _unmarked(rows, found)
+    if not proved:
+        return replace(found, doubts=[*found.doubts, *parents])
+    sure = rows.sure.copy()
+    sure[[*found.runs, *parents]] = True
+    found = _marked(replace(rows, sure=sure))
+    return replace(found, runs=found.runs | parents)
+
+
+def _marked(rows: Rows) -> Totals:
+    """Totals stand under their lines or over them. The way that proves more goes first."""
+
+    def below(sure: Mask) -> Totals:
+        return _by_shape(replace(rows, sure=sure))
+
+    def above(sure: Mask) -> Totals:
+        found, count = _by_shape(replace(rows, sure=sure).reversed()), len(sure)
+        return Totals({count - 1 - row: _flipped(run, count) for row, run in found.runs.items()})
+
+    tried = {way: way(rows.sure) for way in (below, above)}
+    first, second = sorted(tried, key=lambda way: -sum(r.exact for r in tried[way].runs.values()))
+    found, sure = tried[first], rows.sure.copy()
+    sure[list(found.runs)] = True
+    rest = second(sure) if (sure != rows.sure).any() else tried[second]
+    better = {row: run for row, run in rest.runs.items() if run.exact}
+    runs = rest.runs | found.runs | better | {r: run for r, run in found.runs.items() if run.exact}
+    return Totals(runs, [row for row in found.doubts + rest.doubts if row not in runs])
+
+
+def _by_shape(rows: Rows) -> Totals:
+    """Test the marked rows, and rule out shapes until those that are left add up."""
+    sure, marked = rows.sure.copy(), (rows.shape > 0) | rows.sure
+    if len(sure) > TRIAL_ROWS:
+        runs = _scan(rows, marked[:TRIAL_ROWS], sure)
+        for shape, (tested, exact, _) in _scores(rows, runs, sure).items():
+            if tested >= 20 and exact < 0.25 * tested:
+                marked &= (rows.shape != shape) | sure
+    doubts: set[int] = set()
+    while True:
+        runs = _scan(rows, marked, sure)
+        scores = _scores(rows, runs, sure)
+        example = {rows.shape[row]: row for row in runs if not sure[row]}
+        failing = [s for s in scores if not _adds_up(rows, example[s], *scores[s])]
+        # A chance match upsets the sums after it, so shapes that have one go first.
+        if lucky := [shape for shape in failing if scores[shape][1]]:
+            worst = min(lucky, key=lambda shape: scores[shape][1] / scores[shape][0])
+            marked &= (rows.shape != worst) | sure
+            continue
+        covered = _covered(runs, len(sure))
+        near = [row for row, run in runs.items() if run.near and not (sure[row] or covered[row])]
+        stale = [
+            row
+            for row in near
+            if not runs[row].exact
+            and (rows.shape[row] not in failing or (rows.loose[row] and rows.thin[row]))
+        ]
+        if stale:
+            sure[stale] = True
+        elif failing:
+            doubts.update(r for r in near if rows.loose[r] and runs[r].lines > 1 and len(runs) < 20)
+            marked &= ~np.isin(rows.shape, failing) | sure
+        else:
+            return Totals({r: run for r, run in runs.items() if sure[r] or run.exact}, list(doubts))
+
+
+def _scores(rows: Rows, runs: dict[int, Run], sure: Mask) -> dict[int, tuple[int, int, int]]:
+    """For each shape: its rows with a figure, those that add up, and those that add up several."""
+    counts = Counter(
+        (rows.shape[row], run.exact + (run.exact and run.lines > 1))
+        for row, run in runs.items()
+        if not sure[row] and (run.lines or not run.exact)
+    )
+    shapes = {rows.shape[row] for row in runs if not sure[row]}
+    return {
+        s: (counts[s, 0] + counts[s, 1] + counts[s, 2], counts[s, 1] + counts[s, 2], counts[s, 2])
+        for s in shapes
+    }
+
+
+def _adds_up(rows: Rows, example: int, tested: int, exact: int, of_several: int) -> bool:
+    if rows.loose[example]:
+        return exact >= 0.25 * tested and bool(of_several or exact > (not rows.thin[example]))
+    return (2 * exact > tested or (of_several > 1 and exact > 0.4 * tested)) and bool(
+        of_several or exact > 2
+    )
+
+
+def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
+    """Test each marked row against the lines since each place where a group may start."""
+    figures, plain = rows.figures[: len(marked)], ~marked
+    if not marked.any():
+        return {}
+    events = np.flatnonzero(marked | rows.opens[: len(marked)])
+    # The last column counts lines.
+    counted = np.c_[figures, figures.any(axis=1)] * plain[:, None]
+    before = (np.cumsum(counted, axis=0)[events] - counted[events]).tolist()
+    columns = range(figures.shape[1])
+    kept = [0] * counted.shape[1]
+    top = (0, kept)
+    # Each start is its row and the sums up to it.
+    starts, after_shape = [top], {}
+    by_sum: list[dict[int, tuple[int, list[int]]]] = [{} for _ in columns]
+    runs = {}
+
+    def start_at(row: int, sums: list[int]) -> None:
+        starts.append((row, sums))
+        for column in columns:
+            by_sum[column][sums[column]] = starts[-1]
+
+    for row, sums, own in zip(events.tolist(), before, figures[events].tolist(), strict=True):
+        here = [a + b for a, b in zip(sums, kept, strict=True)]
+        if rows.opens[row]:
+            start_at(row, here)
+        if plain[row]:
+            continue
+        shape = rows.shape[row]
+        tries = [start for c in columns if own[c] and (start := by_sum[c].get(here[c] - own[c]))]
+        tries += [after_shape.get(shape, top), *starts[:-6:-1], top]
+        run = Run(starts[-1][0], row, 0, True, True)
+        if any(own):
+            gaps = [_gap(own, here, since) for _, since in tries]
+            gap = min(gaps)
+            start, since = tries[gaps.index(gap)]
+            run = Run(start, row, here[-1] - since[-1], gap == 0, gap <= STALE)
+        runs[row] = run
+        if run.exact or sure[row]:
+            while run.exact and starts[-1][0] > run.start:
+                starts.pop()
+            start_at(row + 1, here)
+        else:
+            kept = [a + b for a, b in zip(kept, [*own, 1], strict=True)]
+            here = [a + b for a, b in zip(sums, kept, strict=True)]
+        after_shape[shape] = (row + 1, here)
+    return runs
+
+
+def _gap(own: list[int], here: list[int], since: list[int]) -> float:
+    """How far a row is from a run's sums, as a share, in the better half of its columns."""
+    lines = here[-1] - since[-1]
+    gaps = []
+    for figure, end, start in zip(own, here, since, strict=False):
+        if figure or end != start:
+            off = abs(figure - (end - start))
+            is_equal = off <= rounding(figure, end - start, lines)
+            gaps.append(0.0 if is_equal else off / max(abs(figure), 1))
+    return sorted(gaps)[(len(gaps) - 1) // 2] if lines else np.inf
+
+
+def rounding(printed: int, added: int, lines: int) -> float:
+    """How far a total may be from the sum of its lines, if each was rounded for printing."""
+    unit = 100 if printed % 100 == added % 100 == 0 else 1
+    return min(unit * lines**0.5, abs(printed) / 2000) if lines > 1 else 0
+
+
+def _covered(runs: dict[int, Run], count: int) -> Mask:
+    edges = np.zeros(count + 1, np.int32)
+    for run in runs.values():
+        edges[run.start] += run.exact
+        edges[run.stop] -= run.exact
+    return np.cumsum(edges[:-1]) > 0
+
+
+def _flipped(run: Run, count: int) -> Run:
+    return run._replace(start=count - run.stop, stop=count - run.start)
+
+
+def _unmarked(rows: Rows, found: Totals) -> tuple[dict[int, Run], bool]:
+    """Rows that look like lines but add up the rest, and whether that is proved."""
+    sums = rows.figures.sum(axis=1)
+    is_line = sums != 0
+    is_line[list(found.runs)] = False
+    lines = np.flatnonzero(is_line)
+    if not 2 < len(lines) <= OUTLINE_LINES:
+        return {}, False
+    unexplained = {int(sums[row]) for row, run in found.runs.items() if not run.exact}
+    doubtful: dict[int, Run] = {}
+    for depth in (3, 2, 1, None):
+        for order in (lines, lines[::-1]):
+            values = sums[order].tolist()
+            groups = _nested(values) if depth is None else _tiled(values, depth)
+            runs = {}
+            for head, last in groups.items():
+                low, high = sorted((int(order[head + 1]), int(order[last])))
+                runs[int(order[head])] = Run(low, high + 1, last - head, True, True)
+            several = [row for row, run in runs.items() if run.lines > 1]
+            if several and sum(values) - sums[list(runs)].sum() in unexplained:
+                return runs, True
+            if not several or _covered(runs, len(sums))[lines].sum() + len(runs) < 0.9 * len(lines):
+                continue
+            # Each figure that is not round is a proof that chance would hardly give.
+            proofs = sum(len({f for f in rows.figures[row] if f % 5000}) for row in several)
+            if proofs > (1 if depth else 2) or (depth and len(several) > 3):
+                return runs, True
+            if depth and (len(several) > 1 or (proofs and len(lines) > 6)):
+                doubtful = doubtful or runs
+    return doubtful, False
+
+
+def _tiled(values: list[int], depth: int) -> dict[int, int]:
+    """Each head's last row, if all the rows are heads and their lines, `depth` levels deep."""
+    groups = {}
+
+    def take(head: int, depth: int) -> int:
+        row, added = head + 1, 0
+        while depth and added != values[head]:
+            if row >= len(values):
+                return len(values) + 1
+            added += values[row]
+            row = take(row, depth - 1)
+        if depth:
+            groups[head] = row - 1
+        return row
+
+    row = 0
+    while row < len(values):
+        row = take(row, depth)
+    return groups if row == len(values) else {}
+
+
+def _nested(values: list[int]) -> dict[int, int]:
+    """Each head's last row, for heads that add up two or more of the rows or heads after them."""
+    groups = {}
+    # For each row or group still open, from the bottom up: the sum so far, and its last row.
+    sums, lasts, depth_at = [0], [0], {0: 0}
+    for row in reversed(range(len(values))):
+        depth = depth_at.get(sums[-1] - values[row], len(sums))
+        last = row
+        if depth < len(sums) - 2 and sums[depth] == sums[-1] - values[row]:
+            last = groups[row] = lasts[depth + 1]
+            del sums[depth + 1 :], lasts[depth + 1 :]
+        sums.append(sums[-1] + values[row])
+        lasts.append(last)
+        depth_at[sums[-1]] = len(sums) - 1
+    return groups

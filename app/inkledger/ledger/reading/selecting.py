@@ -1,0 +1,141 @@
+"""The rows that `--year` and `--where` keep."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from inkledger.errors import InputError, closest, excerpt
+from inkledger.ledger.plan import ROW, Holds, Kind, Plan, Role
+from inkledger.ledger.reading.amounts import ALL_YEARS
+from inkledger.ledger.reading.rows.verdicts import Verdicts
+from inkledger.ledger.reading.stack import Mask, by_value, find_column, mask_of, require_column
+from inkledger.ledger.reading.survey import Survey
+from inkledger.ledger.years import year_of
+from inkledger.tables.numbers import parse_numbers
+from inkledger.text import name_key
+
+_DATE_FORMATS = ("%m/%d/%y", "%m/%d/%Y", "%Y-%m-%d", "%d.%m.%Y", "%d-%b-%y", "%d-%b-%Y", "%m-%d-%Y")
+# The month in which a school's fiscal year starts, where only dates tell the year.
+JULY = 7
+
+
+class Filter(NamedTuple):
+    column: str
+    keeps: bool
+    value: str
+
+
+def filter_of(text: str) -> Filter:
+    if not (match := re.fullmatch(r"(.+?)(!?)=(.*)", text, re.DOTALL)):
+        raise InputError(
+            f"--where takes COLUMN=A, COLUMN!=A or COLUMN=LOW..HIGH, not {excerpt(text)}.",
+            option="--where",
+        )
+    return Filter(match[1].strip(), not match[2], match[3].strip())
+
+
+def is_filtered(where: Sequence[str], name: str) -> bool:
+    return any(find_column(filter_of(text).column, [name]) for text in where)
+
+
+def unselected(survey: Survey, plan: Plan) -> Verdicts:
+    verdicts = Verdicts(len(survey.stack))
+    amounts = {*plan.named(Role.AMOUNT, Role.CREDIT)}
+    lacking = [
+        i for i, names in enumerate(survey.stack.names) if amounts.isdisjoint(names.values())
+    ]
+    if amounts and lacking:
+        why = "its sheet lacks the column of amounts"
+        verdicts.mark(np.isin(survey.stack.sheet, lacking), Kind.UNSELECTED, why)
+    if plan.year not in (None, ALL_YEARS) and (years := years_of(survey)) is not None:
+        verdicts.mark(mask_of(years.is_null()), Kind.UNSELECTED, "it has no year")
+        verdicts.mark(mask_of(years != year_of(str(plan.year))), Kind.UNSELECTED, "another year")
+    for text in plan.where:
+        found = filter_of(text)
+        if not (plan.wide and find_column(found.column, [plan.wide.name])):
+            verdicts.mark(_rows(survey, found) != found.keeps, Kind.UNSELECTED, f"--where {text}")
+    return verdicts
+
+
+def years_of(survey: Survey) -> pl.Series | None:
+    """Each row's fiscal year, from a column of years or else of dates."""
+    for name in survey.named(Role.YEAR):
+        values = survey.cells[name].drop_nulls().unique()
+        years = pl.Series([year_of(value) for value in values], dtype=pl.Int32)
+        return survey.cells[name].replace_strict(values, years, default=None)
+    for name in survey.named(Role.DATE):
+        dates = dates_of(survey.cells[name])
+        return dates.dt.year() + (dates.dt.month() >= JULY)
+    return None
+
+
+def dates_of(cells: pl.Series) -> pl.Series:
+    day = pl.first().str.replace(r"[ T]\d\d?:.*", "")
+    return by_value(cells, pl.coalesce(day.str.to_date(f, strict=False) for f in _DATE_FORMATS))
+
+
+def _rows(survey: Survey, found: Filter) -> Mask:
+    names = list(survey.columns)
+    if name_key(found.column) == name_key(ROW) and not find_column(ROW, names):
+        return _numbered(survey, found.value)
+    name = require_column(found.column, names, survey.file, "--where")
+    column = survey.columns[name]
+    rows = matching(survey.cells[name], found, column.holds, column.role) & survey.lines
+    if not rows.any() and ".." not in found.value and found.keeps:
+        values = survey.values(name) or [""]
+        raise InputError(
+            f"No line of {survey.file} has {excerpt(found.value)} under {excerpt(name)}; the "
+            f"closest is {excerpt(closest(found.value, values))}.",
+            option="--where",
+            choices=[f"{name}={value}" for value in values],
+        )
+    return rows
+
+
+def matching(cells: pl.Series, found: Filter, holds: Holds, role: Role) -> Mask:
+    """The cells that equal a filter's value, or lie in its range."""
+    low, is_range, high = found.value.partition("..")
+    if not found.value:
+        return mask_of(cells.is_null())
+    values = cells.drop_nulls().unique()
+    bounds = pl.Series(
+        [low.strip() or None, (high if is_range else low).strip() or None], dtype=pl.String
+    )
+
+    def measured(texts: pl.Series) -> pl.Series:
+        if holds is Holds.DATES:
+            return dates_of(texts)
+        if role is Role.YEAR:
+            return pl.Series([text and year_of(text) for text in texts], dtype=pl.Int32)
+        leading = texts.str.extract(r"^(\d+(?:\.\d+)?)(?:$|[\s:]|-\D)").cast(pl.Float64)
+        return parse_numbers(texts).point.fill_null(leading)
+
+    limits, sizes = measured(bounds), measured(values)
+    if limits.null_count() > bounds.null_count():
+        limits, sizes = bounds.str.to_lowercase(), values.str.to_lowercase()
+    is_kept = sizes.is_not_null()
+    is_kept &= True if limits[0] is None else sizes >= limits[0]
+    is_kept &= True if limits[1] is None else sizes <= limits[1]
+    key = name_key(found.value)
+    is_kept = is_kept.fill_null(False) | pl.Series([name_key(v) == key for v in values], dtype=bool)
+    return mask_of(cells.is_in(values.filter(is_kept).implode()))
+
+
+def _numbered(survey: Survey, value: str) -> Mask:
+    """The rows of `7`, `7,9..12` or `Budget!7`."""
+    stack = survey.stack
+    sheet, _, numbers = value.rpartition("!")
+    rows = np.zeros(len(stack), bool)
+    for part in numbers.split(","):
+        if not (match := re.fullmatch(r"(\d{1,9})(?:\.\.(\d{1,9}))?", part.strip())):
+            raise InputError(f"{excerpt(value)} is not rows such as 7,9..12.", option="--where")
+        rows |= (stack.row >= int(match[1])) & (stack.row <= int(match[2] or match[1]))
+    if sheet:
+        names = [str(grid.sheet) for grid in stack.grids]
+        if not (found := find_column(sheet, names)):
+            raise InputError(f"{survey.file} has no sheet {excerpt(sheet)}.", option="--where")
+        rows &= stack.sheet == names.index(found)
+    return rows

@@ -1,0 +1,154 @@
+"""The sheets that are read, one under another, with their columns lined up by name."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from inkledger.errors import InputError, closest, excerpt
+from inkledger.ledger.plan import Sheet
+from inkledger.ledger.reading.headers import column_names
+from inkledger.ledger.reading.vocabulary import MONEY, header_words, scenario_in
+from inkledger.ledger.years import year_in
+from inkledger.tables.grid import Grid
+from inkledger.tables.numbers import Numbers, parse_numbers
+from inkledger.text import name_key
+
+Mask = NDArray[np.bool_]
+Ints = NDArray[np.int64]
+Cells = TypeVar("Cells", pl.DataFrame, pl.Series)
+
+
+class Stack:
+    """Every row of the sheets, titles and headers too. Rows are known by their index here."""
+
+    def __init__(self, grids: Sequence[Grid], sheets: Sequence[Sheet]) -> None:
+        read = [(grid, sheet) for grid, sheet in zip(grids, sheets, strict=True) if not sheet.left]
+        self.grids = [grid for grid, _ in read]
+        self.headers = [sheet.header for _, sheet in read]
+        self.file = grids[0].file
+        # For each sheet, its columns' names by their letters.
+        self.names: list[dict[str, str]] = []
+        for grid, sheet in read:
+            self.names.append(self._lined_up(column_names(grid, sheet.header), bool(sheet.header)))
+        self.starts = np.cumsum([0, *map(len, self.grids)])
+        self.sheet = np.repeat(np.arange(len(read), dtype=np.int32), np.diff(self.starts))
+        self.row = pl.concat([grid.rows for grid in self.grids]).to_numpy()
+        self.cells = self._stacked([grid.cells for grid in self.grids])
+        self._numbers: dict[str, Numbers] = {}
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    @cached_property
+    def in_body(self) -> Mask:
+        """The rows under each sheet's header."""
+        return self.row > np.array([max(rows, default=0) for rows in self.headers])[self.sheet]
+
+    def numbers(self, name: str) -> Numbers:
+        if name not in self._numbers:
+            stored = None if self._stored is None else self._stored[name].fill_null(False)
+            self._numbers[name] = parse_numbers(self.cells[name], stored)
+        return self._numbers[name]
+
+    def index(self, sheet: int, rows: Iterable[int]) -> Ints:
+        """Where some of a sheet's row numbers are, or would be."""
+        start, stop = self.starts[sheet : sheet + 2]
+        found: Ints = start + np.searchsorted(self.row[start:stop], list(rows))
+        return found
+
+    def place(self, index: int, name: str | None = None) -> str:
+        sheet = self.sheet[index]
+        letters = next((key for key, known in self.names[sheet].items() if known == name), None)
+        return self.grids[sheet].place(int(index - self.starts[sheet]), letters, name)
+
+    @cached_property
+    def _stored(self) -> pl.DataFrame | None:
+        stored = [grid.stored for grid in self.grids if grid.stored is not None]
+        return self._stacked(stored) if len(stored) == len(self.grids) else None
+
+    def _stacked(self, frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
+        named = (
+            pl.DataFrame([frame[letters].alias(name) for letters, name in names.items()])
+            for frame, names in zip(frames, self.names, strict=True)
+        )
+        return pl.concat(named, how="diagonal", rechunk=len(frames) > 1)
+
+    def _lined_up(self, names: dict[str, str], has_header: bool) -> dict[str, str]:
+        """Give a sheet's columns the names that the sheets before it use."""
+        if not self.names:
+            return names
+        if not has_header:
+            return {letters: self.names[-1].get(letters, name) for letters, name in names.items()}
+        known = list(dict.fromkeys(name for earlier in self.names for name in earlier.values()))
+        lined = {}
+        for letters, name in names.items():
+            free = [other for other in known if other not in lined.values()]
+            lined[letters] = find_column(name, free) or name
+        for letters, name in lined.items():
+            before = self.names[0].get(letters)
+            if name not in known and before and before not in lined.values():
+                lined[letters] = before if _is_same_money(name, before) else name
+        return lined
+
+
+def _is_same_money(one: str, other: str) -> bool:
+    """`Amount` on one sheet may be `Cost` on the next, but `Budget` is not `Actual`."""
+    scenarios = {scenario_in(one), scenario_in(other)} - {""}
+    is_money = all(MONEY.intersection(header_words(name)) for name in (one, other))
+    return is_money and len(scenarios) < 2 and year_in(one) == year_in(other)
+
+
+def find_column(name: str, names: Sequence[str]) -> str | None:
+    """The name that is meant, in any case, spacing or punctuation."""
+    if name in names:
+        return name
+    key = name_key(name)
+    return next((known for known in names if name_key(known) == key), None)
+
+
+def require_column(name: str, names: Sequence[str], file: str, option: str) -> str:
+    if (found := find_column(name, names)) is None:
+        raise InputError(
+            f"{file} has no column {excerpt(name)}; the closest is "
+            f"{excerpt(closest(name, names))}.",
+            option=option,
+            choices=names,
+        )
+    return found
+
+
+def mask_of(flags: pl.Series) -> Mask:
+    return flags.fill_null(False).to_numpy(writable=True)
+
+
+def by_value(cells: pl.Series, rule: pl.Expr) -> pl.Series:
+    """A rule about `pl.first()`, worked out once for each different cell."""
+    values = cells.drop_nulls().unique()
+    results = values.to_frame().select(rule).to_series()
+    if results.null_count() == len(results):
+        return pl.repeat(None, len(cells), dtype=results.dtype, eager=True)
+    return cells.replace_strict(values, results, default=None, return_dtype=results.dtype)
+
+
+def joined(cells: pl.DataFrame, separator: str = " | ") -> pl.Series:
+    """Each row's filled cells as one text, which is null if there are none."""
+    if cells.width == 1:
+        return cells.to_series()
+    text = pl.concat_str(pl.all(), separator=separator, ignore_nulls=True)
+    return cells.select(text.replace("", None)).to_series()
+
+
+def rows_of(cells: Cells, rows: Mask) -> Cells:
+    """Some rows. Those of a flat file lie together, and need no copy."""
+    first, count = int(rows.argmax()), int(rows.sum())
+    return cells.slice(first, count) if rows[first : first + count].all() else cells.filter(rows)
+
+
+def listed(names: Iterable[str], most: int = 12) -> str:
+    names = list(names)
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(excerpt, names[:most])) + more
