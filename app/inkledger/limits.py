@@ -1,10 +1,16 @@
 """How much input one request or file may hold."""
 
+from typing import Self
+
 from pydantic import BaseModel, NonNegativeInt, PositiveFloat, PositiveInt
 
 from inkledger.errors import LimitError
 
 MEGABYTE = 1024 * 1024
+# What `classify` may add to a line: its bytes in a CSV file, and in a workbook once unpacked.
+ADDED_BYTES, ADDED_UNPACKED_BYTES = 400, 1000
+# How a file that it wrote is known by its start.
+CLASSIFIED_MARK, PEEKED_BYTES = b"(predicted)", 65_536
 
 
 class Limits(BaseModel):
@@ -18,6 +24,17 @@ class Limits(BaseModel):
     max_ledger_lines: PositiveInt = 2_000_000
     max_kept_ledger_bytes: NonNegativeInt = 384 * MEGABYTE
     keep_ledger_seconds: PositiveFloat = 300
+
+    def for_file(self, start: bytes) -> Self:
+        """The limits for a file that starts so. What `classify` wrote must fit when it returns."""
+        if CLASSIFIED_MARK not in start[:PEEKED_BYTES]:
+            return self
+        lines = self.max_ledger_lines
+        more = {
+            "max_ledger_bytes": self.max_ledger_bytes + ADDED_BYTES * lines,
+            "max_unpacked_bytes": self.max_unpacked_bytes + ADDED_UNPACKED_BYTES * lines,
+        }
+        return self.model_copy(update=more)
 
     def check(self, limit: str, amount: int, what: str) -> None:
         """Refuse an `amount` past the named limit. `what` is as in "pixels in scan.png"."""

@@ -1,13 +1,14 @@
 """Turns a file into grids. The format is found from the content, never from the name."""
 
 import codecs
+import io
 import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from inkledger.errors import InputError, excerpt
-from inkledger.limits import Limits
+from inkledger.limits import PEEKED_BYTES, Limits
 from inkledger.tables.delimited import read_delimited
 from inkledger.tables.grid import SPARE_ROWS, Grid
 from inkledger.tables.source import Source, is_workbook
@@ -34,7 +35,9 @@ def read_grids(
     if is_workbook(data) or MARKUP.match(data := _in_utf8(data, name, encoding)):
         grids = read_workbook(data, name, limits, line_limit)
     else:
-        grids = [read_delimited(data, name, limits, line_limit, delimiter, keep_empty)]
+        grids = [
+            read_delimited(data, name, limits.for_file(data), line_limit, delimiter, keep_empty)
+        ]
     grids = [grid for grid in grids if any(map(grid.is_used, grid.cells.columns))]
     if not grids:
         raise InputError(f"{name} is empty.")
@@ -48,13 +51,14 @@ def _content(source: Source, limits: Limits) -> bytes:
     data, what = source.content, f"bytes in {source.name}"
     if isinstance(data, Path):
         try:
-            limits.check("max_ledger_bytes", data.stat().st_size, what)
-            with data.open("rb") as file:
+            with io.BufferedReader(io.FileIO(data), PEEKED_BYTES) as file:
+                allowed = limits.for_file(file.peek())
+                allowed.check("max_ledger_bytes", data.stat().st_size, what)
                 # A pipe has no size, so the reading itself is bounded too.
-                data = file.read(limits.max_ledger_bytes + 1)
+                data = file.read(allowed.max_ledger_bytes + 1)
         except OSError as error:
             raise InputError(f"Cannot read {source.content!s}: {error.strerror}.") from error
-    limits.check("max_ledger_bytes", len(data), what)
+    limits.for_file(data).check("max_ledger_bytes", len(data), what)
     return data
 
 

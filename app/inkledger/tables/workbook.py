@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import zipfile
+import zlib
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from pathlib import Path
 import polars as pl
 
 from inkledger.errors import InputError, LimitError
-from inkledger.limits import MEGABYTE, Limits
+from inkledger.limits import MEGABYTE, PEEKED_BYTES, Limits
 from inkledger.tables.grid import SPARE_ROWS, Grid, filled_rows, grid_of
 from inkledger.tables.places import column_letters
 from inkledger.tables.source import ZIP_SIGNATURE
@@ -37,10 +38,18 @@ MEMORY_PER_UNPACKED_BYTE = 8
 CELL_BYTES = 48
 # Ordinary sheets shrink to a tenth, and an ODS file's to a hundredth.
 HIGHEST_COMPRESSION = 250
+FIRST_HEADER_IN = ("xl/sharedStrings.xml", "xl/worksheets/sheet1.xml", "content.xml")
 
 
 def read_workbook(data: bytes, name: str, limits: Limits, line_limit: str) -> list[Grid]:
-    unpacked = _unpacked_size(data, name, limits) if data.startswith(ZIP_SIGNATURE) else 0
+    unpacked, start = _look_inside(data, name) if data.startswith(ZIP_SIGNATURE) else (0, b"")
+    limits = limits.for_file(start)
+    limits.check("max_unpacked_bytes", unpacked, f"bytes in {name} once unpacked")
+    if unpacked > 64 * MEGABYTE + HIGHEST_COMPRESSION * len(data):
+        raise LimitError(
+            f"{name} unpacks to {unpacked // len(data):,} times its size, and the limit is "
+            f"{HIGHEST_COMPRESSION}: save it as CSV."
+        )
     in_proportion = max(MEMORY_PER_BYTE * len(data), MEMORY_PER_UNPACKED_BYTE * unpacked)
     memory = BASE_MEMORY + min(in_proportion, 3 * limits.max_unpacked_bytes)
     most_rows = getattr(limits, line_limit) + SPARE_ROWS
@@ -97,19 +106,17 @@ def _grid(sheet: Sheet, name: str) -> Grid:
     return replace(grid, hidden_rows=grid.rows.filter(grid.rows.is_in(sheet.hidden_rows)).to_list())
 
 
-def _unpacked_size(data: bytes, name: str, limits: Limits) -> int:
+def _look_inside(data: bytes, name: str) -> tuple[int, bytes]:
+    """An archive's size once unpacked, and the start of the part that has its first header."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+            for member in filter(archive.namelist().__contains__, FIRST_HEADER_IN):
+                with archive.open(member) as file:
+                    return unpacked, file.read(PEEKED_BYTES)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError) as error:
         raise _damaged(name) from error
-    limits.check("max_unpacked_bytes", unpacked, f"bytes in {name} once unpacked")
-    if unpacked > 64 * MEGABYTE + HIGHEST_COMPRESSION * len(data):
-        raise LimitError(
-            f"{name} unpacks to {unpacked // len(data):,} times its size, and the limit is "
-            f"{HIGHEST_COMPRESSION}: save it as CSV."
-        )
-    return unpacked
+    return unpacked, b""
 
 
 def _damaged(name: str) -> InputError:

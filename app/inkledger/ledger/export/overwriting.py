@@ -11,13 +11,11 @@ from inkledger.ledger.export.workbook import SHEETS
 from inkledger.ledger.plan import COUNTED
 from inkledger.ledger.review.answers import holds_work, unproved_predictions
 from inkledger.ledger.saved_plan import saved_plan
-from inkledger.limits import Limits
+from inkledger.limits import CLASSIFIED_MARK, PEEKED_BYTES, Limits
 from inkledger.tables.grid import Grid
 from inkledger.tables.reader import read_grids
 from inkledger.tables.source import Source, is_workbook
 from inkledger.tables.table import table_of
-
-PEEKED_BYTES = 65_536
 
 
 def protect_work(output: Path, new: Classified, limits: Limits) -> None:
@@ -35,7 +33,9 @@ def _work_in(output: Path, new: Classified, limits: Limits) -> str | None:
     except InputError as error:
         with output.open("rb") as file:
             start = file.read(PEEKED_BYTES)
-        may_be_ours = isinstance(error, LimitError) or is_workbook(start) or b"(answer)" in start
+        may_be_ours = (
+            isinstance(error, LimitError) or is_workbook(start) or CLASSIFIED_MARK in start
+        )
         return "cannot be read, and may hold answers" if may_be_ours else None
     tables = {grid: table_of(grid, new.lines.columns).cells for grid in grids}
     ours = {grid: cells for grid, cells in tables.items() if added_headers(cells.columns)}
