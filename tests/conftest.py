@@ -9,8 +9,10 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from inkledger.catalog import current_model
-from inkledger.digits.images.tiles import as_tile
+from inkledger.digits.reading import read_digits
+from inkledger.images.tiles import as_tile
 from inkledger.kinds import BUDGET, DIGITS
+from inkledger.limits import Limits
 from inkledger.settings import Settings
 from tests.samples import pixels
 from tests.servers import running_server
@@ -48,6 +50,14 @@ def models(tmp_path_factory):
 @pytest.fixture(scope="session")
 def digits_model(models):
     return current_model(DIGITS, Settings()).predictor
+
+
+@pytest.fixture(scope="session")
+def read(digits_model):
+    def read(*images, limits=None, **options):
+        return read_digits(digits_model, images, limits=limits or Limits(), **options)
+
+    return read
 
 
 @pytest.fixture(scope="session")

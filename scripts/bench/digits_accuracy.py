@@ -8,12 +8,12 @@ import numpy as np
 
 from inkledger.catalog import builtin_model
 from inkledger.digits.estimators import ClassicClassifier, NeighbourClassifier
-from inkledger.digits.images.tiles import as_tile
 from inkledger.digits.model.neighbours import NeighbourPredictor
 from inkledger.digits.reading import read_digits, read_inks
 from inkledger.digits.training.datasets import load_split
 from inkledger.digits.training.evaluation import evaluate, wilson_interval
 from inkledger.digits.training.fitting import LabelledTiles, builtin_examples, fit_neighbours
+from inkledger.images.tiles import as_tile
 from inkledger.kinds import DIGITS
 from inkledger.progress import silent
 from inkledger.settings import Settings

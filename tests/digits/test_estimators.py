@@ -6,10 +6,10 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import make_pipeline
 
-from inkledger.digits.drawing import draw_digits
 from inkledger.digits.estimators import ClassicClassifier, NeighbourClassifier
 from inkledger.digits.training.variants import vary
 from inkledger.errors import InputError
+from inkledger.handwriting.drawing import draw_digits
 
 
 @pytest.fixture(scope="module")

@@ -11,10 +11,10 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 
 from inkledger.catalog import current_model
-from inkledger.digits.images.ink import separate_ink
 from inkledger.digits.model.features import describe
 from inkledger.digits.model.neighbours import UNIT, embed
 from inkledger.digits.reading import read_digits
+from inkledger.images.ink import separate_ink
 from inkledger.kinds import DIGITS
 from inkledger.limits import Limits
 from inkledger.settings import Settings

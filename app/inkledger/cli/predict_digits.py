@@ -23,9 +23,9 @@ def predict_digits(
     models: ModelsOption = None,
 ) -> None:
     """Read one handwritten digit from each file. Prints file,label,confidence."""
-    from inkledger.digits.arrays import BLANK
     from inkledger.digits.bulk import read_paths
     from inkledger.digits.reading import SURE
+    from inkledger.images.arrays import BLANK
 
     settings = settings_for(models)
     model = load_current(DIGITS, settings).predictor

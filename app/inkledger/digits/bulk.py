@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from inkledger.digits.images.folders import files_in
-from inkledger.digits.images.inputs import CHUNK
 from inkledger.digits.model.recipes import Predictor
 from inkledger.digits.reading import Readings, read_inks
 from inkledger.errors import InputError
+from inkledger.images.folders import files_in
+from inkledger.images.inputs import CHUNK
 from inkledger.limits import Limits
 
 

@@ -7,9 +7,6 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from inkledger.digits.arrays import DIGITS, Doubles, Floats, Integers
-from inkledger.digits.images.inputs import Images, list_inks
-from inkledger.digits.images.tiles import as_tile
 from inkledger.digits.model.classic import METRICS, as_bitmaps
 from inkledger.digits.model.recipes import check_recipe, restore
 from inkledger.digits.reading import Readings, read_digits
@@ -21,6 +18,9 @@ from inkledger.digits.training.fitting import (
     fit_neighbours,
 )
 from inkledger.errors import InputError, excerpt
+from inkledger.images.arrays import DIGITS, Doubles, Floats, Integers
+from inkledger.images.inputs import Images, list_inks
+from inkledger.images.tiles import as_tile
 from inkledger.limits import Limits
 from inkledger.progress import Progress, silent
 from inkledger.store.trained import State

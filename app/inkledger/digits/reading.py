@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from inkledger.digits.arrays import BLANK, DIGITS, Doubles, Flags, Floats, Integers
-from inkledger.digits.images.inputs import Images, Inks, find_inks, stack_by_size
 from inkledger.digits.model.recipes import Predictor
+from inkledger.images.arrays import BLANK, DIGITS, Doubles, Flags, Floats, Integers
+from inkledger.images.inputs import Images, Inks, find_inks, stack_by_size
 from inkledger.limits import Limits
 
 # An answer with less confidence than this is marked for a person to check.
@@ -76,7 +76,7 @@ def _nearest(
     model: Predictor, inks: Floats, count: int, pictures: dict[int, str]
 ) -> list[list[Neighbor]]:
     """`pictures` remembers the stored digits that this batch has already drawn."""
-    from inkledger.digits.images.tiles import as_data_url
+    from inkledger.images.tiles import as_data_url
 
     def neighbor(place: int, distance: float) -> Neighbor:
         if place not in pictures:

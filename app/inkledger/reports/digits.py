@@ -7,11 +7,11 @@ from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from inkledger.digits.arrays import BLANK, DIGITS
-from inkledger.digits.images.tiles import as_bytes, as_data_url, as_tile
 from inkledger.digits.model.recipes import Predictor
 from inkledger.digits.reading import SURE, read_inks
 from inkledger.digits.training.evaluation import DIGIT_HEADERS, Evaluation, errors_by_k
+from inkledger.images.arrays import BLANK, DIGITS
+from inkledger.images.tiles import as_bytes, as_data_url, as_tile
 from inkledger.reports.page import ACCENT, INK, Gallery, Picture, Section, TableBlock, chart, render
 
 NEIGHBOURS = 3

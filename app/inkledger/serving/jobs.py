@@ -13,9 +13,9 @@ from inkledger.budget.model.drift import predict_with_unknown_share
 from inkledger.budget.model.predictor import Predictor as BudgetPredictor
 from inkledger.budget.taxonomy import Rows
 from inkledger.catalog import Model
-from inkledger.digits.images.ink import LARGEST_BITMAP
 from inkledger.digits.model.recipes import Predictor as DigitPredictor
 from inkledger.digits.reading import Readings, read_digits
+from inkledger.images.ink import LARGEST_BITMAP
 from inkledger.serving.metrics import Metrics
 from inkledger.settings import Settings
 

@@ -21,9 +21,9 @@ from inkledger.api.payloads.tensors import (
 )
 from inkledger.budget.model.predictor import Predictor as BudgetPredictor
 from inkledger.budget.rows import RowChecker
-from inkledger.digits.images.bitmaps import without_channel
 from inkledger.digits.model.recipes import Predictor as DigitPredictor
 from inkledger.errors import InputError, excerpt
+from inkledger.images.bitmaps import without_channel
 from inkledger.serving.jobs import BudgetJob, DigitJob, PredictionJob, is_picture
 
 P = TypeVar("P")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.digits.arrays import DIGITS, SIDE, Doubles, Floats, Integers
+from inkledger.images.arrays import DIGITS, SIDE, Doubles, Floats, Integers
 from inkledger.store.trained import State
 
 METRICS = ("euclidean", "manhattan")

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from inkledger.digits.arrays import SIDE, Floats
+from inkledger.images.arrays import SIDE, Floats
 
 DIRECTIONS = 8
 GRID = 6

@@ -8,8 +8,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from inkledger.digits.arrays import DIGITS, NOT_A_DIGIT, Doubles, Floats, Integers
 from inkledger.digits.model.features import describe
+from inkledger.images.arrays import DIGITS, NOT_A_DIGIT, Doubles, Floats, Integers
 from inkledger.store.trained import State
 
 # The principal axes and their offset, the first layer and its bias, the second layer, and the

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from inkledger.digits.arrays import Bytes, Doubles, Flags, Floats, Integers
 from inkledger.digits.model.classic import ClassicPredictor
 from inkledger.digits.model.neighbours import NeighbourPredictor
 from inkledger.errors import ModelError, excerpt
+from inkledger.images.arrays import Bytes, Doubles, Flags, Floats, Integers
 from inkledger.store.trained import State
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from inkledger.digits.arrays import DIGITS, Floats, Integers
-from inkledger.digits.images.bitmaps import without_channel
-from inkledger.digits.images.folders import ZIP_ERRORS, File, files_in, open_zip
-from inkledger.digits.images.inputs import list_inks
 from inkledger.errors import InputError, excerpt
+from inkledger.images.arrays import DIGITS, Floats, Integers
+from inkledger.images.bitmaps import without_channel
+from inkledger.images.folders import ZIP_ERRORS, File, files_in, open_zip
+from inkledger.images.inputs import list_inks
 from inkledger.limits import Limits
 from inkledger.progress import Progress, silent
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkledger.digits.arrays import DIGITS, Doubles, Flags, Integers
 from inkledger.digits.model.recipes import Predictor
 from inkledger.digits.reading import Readings, read_inks
 from inkledger.digits.training.datasets import Dataset
+from inkledger.images.arrays import DIGITS, Doubles, Flags, Integers
 
 DIGIT_HEADERS = ("Digit", "Count", "Precision", "Recall", "F1")
 

@@ -11,14 +11,14 @@ from numpy.random import Generator
 from scipy.optimize import minimize_scalar
 from threadpoolctl import threadpool_limits
 
-from inkledger.digits.arrays import DIGITS, NOT_A_DIGIT, Doubles, Flags, Floats, Integers
-from inkledger.digits.drawing import draw_digits, draw_non_digits
-from inkledger.digits.images.tiles import as_bytes
 from inkledger.digits.model.features import describe
 from inkledger.digits.model.neighbours import NeighbourPredictor, as_probabilities, embed
 from inkledger.digits.training.metric import COMPONENTS, MetricLearner
-from inkledger.digits.training.public import mnist_digits, optical_digits
 from inkledger.digits.training.variants import vary
+from inkledger.handwriting.drawing import draw_digits, draw_non_digits
+from inkledger.handwriting.public import mnist_digits, optical_digits
+from inkledger.images.arrays import DIGITS, NOT_A_DIGIT, Doubles, Flags, Floats, Integers
+from inkledger.images.tiles import as_bytes
 from inkledger.progress import Progress
 from inkledger.store.trained import State
 

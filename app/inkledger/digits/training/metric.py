@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from inkledger.digits.arrays import Floats, Integers
 from inkledger.digits.model.neighbours import CLASSES, Metric
+from inkledger.images.arrays import Floats, Integers
 from inkledger.progress import Report
 
 COMPONENTS = 128

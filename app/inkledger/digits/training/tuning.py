@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from inkledger.digits.estimators import ClassicClassifier
-from inkledger.digits.images.inputs import CHUNK
 from inkledger.digits.model.classic import as_bitmaps, vote
 from inkledger.digits.training.datasets import Dataset
 from inkledger.errors import InputError
+from inkledger.images.inputs import CHUNK
 
 FOLDS = 5
 KS = (1, 2, 3, 4, 5, 7, 9, 11, 15)

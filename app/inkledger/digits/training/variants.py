@@ -4,8 +4,9 @@ import numpy as np
 from numba import njit
 from numpy.random import Generator
 
-from inkledger.digits.arrays import SIDE, Floats
 from inkledger.digits.model.features import interpolate
+from inkledger.images.arrays import SIDE, Floats
+from inkledger.images.tiles import blur
 
 CENTRE = (SIDE - 1) / 2
 # The elastic field is smooth between this many knots a side.
@@ -47,13 +48,6 @@ def _resample(framed: Floats, ys: Floats, xs: Floats, sampled: Floats) -> None:
         for y in range(ys.shape[1]):
             for x in range(ys.shape[2]):
                 sampled[i, y, x] = interpolate(tile, ys[i, y, x], xs[i, y, x])
-
-
-def blur(tiles: Floats, radius: float) -> Floats:
-    offsets = np.arange(SIDE, dtype=np.float32)
-    weights = np.exp(-0.5 * ((offsets[:, None] - offsets) / radius) ** 2).round(4)
-    weights /= weights[SIDE // 2].sum()
-    return np.asarray(weights @ tiles @ weights)
 
 
 def _bend(tiles: Floats, random: Generator) -> Floats:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from inkledger.digits.arrays import Floats
-from inkledger.digits.images.marks import Writing, find_writing
-from inkledger.digits.images.rules import Rule, erase_rules, find_rules
+from inkledger.images.arrays import Floats
+from inkledger.images.marks import Writing, find_writing
+from inkledger.images.rules import Rule, erase_rules, find_rules
 
 
 def without_ruling(dark: Floats, grain: float) -> Floats | None:

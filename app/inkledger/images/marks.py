@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from inkledger.digits.arrays import Doubles, Flags, Floats, Integers
-from inkledger.digits.images.shading import sweep
+from inkledger.images.arrays import Doubles, Flags, Floats, Integers
+from inkledger.images.shading import sweep
 
 # Paper that is nowhere darkened by this share is blank.
 FAINTEST_INK = 0.055

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.digits.arrays import Bytes
 from inkledger.errors import InputError, excerpt
+from inkledger.images.arrays import Bytes
 
 SPACING = b" \t,"
 TONES = bytes.maketrans(b"01", b"\0\1")

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from inkledger.digits.arrays import Floats
-from inkledger.digits.images.ink import paper_is_bright
+from inkledger.images.arrays import Floats
+from inkledger.images.ink import paper_is_bright
 
 # Marks wider than the window count as shadow. As shares of the picture's longer side:
 WINDOWS = (0.07, 0.2, 0.55)

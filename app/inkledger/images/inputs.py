@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.digits.arrays import Floats
-from inkledger.digits.images.bitmaps import check_numbers, in_range, looks_like_bitmap, parse_bitmap
-from inkledger.digits.images.ink import LARGEST_BITMAP, has_flat_paper, separate_ink
 from inkledger.errors import InputError
+from inkledger.images.arrays import Floats
+from inkledger.images.bitmaps import check_numbers, in_range, looks_like_bitmap, parse_bitmap
+from inkledger.images.ink import LARGEST_BITMAP, has_flat_paper, separate_ink
 from inkledger.limits import Limits
 
 # A text bitmap or data: URL, a file's content, or numbers.
@@ -94,7 +94,7 @@ def _parse(image: Image, name: str) -> tuple[bytes | NDArray[Any], int]:
     elif isinstance(image, bytes) and (not image or looks_like_bitmap(image)):
         tones = parse_bitmap(image, name)
     else:
-        from inkledger.digits.images.pictures import count_pixels, decode_data_url
+        from inkledger.images.pictures import count_pixels, decode_data_url
 
         if isinstance(image, str):
             return _parse(decode_data_url(image, name), name)
@@ -106,7 +106,7 @@ def _picture_ink(source: bytes | NDArray[Any], name: str) -> Floats:
     # Pillow and SciPy load only once a picture needs them.
     from PIL.Image import fromarray
 
-    from inkledger.digits.images.pictures import decode_picture
+    from inkledger.images.pictures import decode_picture
 
     if isinstance(source, bytes):
         picture = decode_picture(source, name)
@@ -117,6 +117,6 @@ def _picture_ink(source: bytes | NDArray[Any], name: str) -> Floats:
     if max(picture.size) <= LARGEST_BITMAP and has_flat_paper(tones := np.asarray(picture)):
         return separate_ink(tones[None])
 
-    from inkledger.digits.images.paper import lift_digit
+    from inkledger.images.paper import lift_digit
 
     return lift_digit(picture)[None]

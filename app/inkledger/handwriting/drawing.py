@@ -10,8 +10,8 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw
 from scipy.interpolate import CubicSpline
 
-from inkledger.digits.arrays import DIGITS, SIDE, Doubles, Floats, Integers
-from inkledger.digits.images.tiles import INK_SIDE, as_tile
+from inkledger.images.arrays import DIGITS, SIDE, Doubles, Floats, Integers
+from inkledger.images.tiles import INK_SIDE, as_tile
 
 OVERSAMPLING = 3
 # The widest line of a ballpoint, a fibre tip and a marker, in the pixels of a tile.
@@ -24,7 +24,10 @@ TREMOR = 4.5
 def draw_digits(count: int, random: Generator) -> tuple[Floats, Integers]:
     """Tiles of pen-drawn digits in the styles of styles.toml, and their labels."""
     labels = np.arange(count) % DIGITS
-    tiles = [_draw(_write(str(label), random), random, random.choice(BOLDEST)) for label in labels]
+    tiles = [
+        _draw(write_sign(styles()[str(label)], random), random, random.choice(BOLDEST))
+        for label in labels
+    ]
     return np.stack(tiles), labels
 
 
@@ -37,31 +40,31 @@ def draw_non_digits(digits: Floats, count: int, random: Generator) -> Floats:
 
 
 @cache
-def _styles() -> dict[str, list[str]]:
-    return tomllib.loads(files(__package__).joinpath("styles.toml").read_text("utf-8"))
+def styles(name: str = "styles") -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
 
 
-def _write(sign: str, random: Generator) -> list[Doubles]:
+def write_sign(ways: list[str], random: Generator, tremor: float = TREMOR) -> list[Doubles]:
     """The curves of one of a sign's styles, with its points moved as an unsteady hand would."""
     curves: list[Doubles] = []
     width = random.uniform(0.7, 1.3)
-    for stroke in random.choice(_styles()[sign]).split("|"):
+    for stroke in ways[random.integers(len(ways))].split("|"):
         corner = np.empty((0, 2))
         for piece in stroke.split("/"):
             points = np.array([point.split(",") for point in piece.split()], float)
             points = np.vstack(
-                [corner, (points + random.normal(0, TREMOR, points.shape)) * [width, 1]]
+                [corner, (points + random.normal(0, tremor, points.shape)) * [width, 1]]
             )
-            curves.append(_spline(len(points)) @ points)
+            curves.append(spline(len(points)) @ points)
             corner = points[-1:]
     return curves
 
 
 @cache
-def _spline(points: int) -> Doubles:
+def spline(points: int) -> Doubles:
     """The matrix that turns so many points into a smooth curve through them."""
-    spline = CubicSpline(np.arange(points), np.eye(points), bc_type="natural")
-    return np.asarray(spline(np.linspace(0, points - 1, max(POINTS_A_CURVE, 4 * points))))
+    curve = CubicSpline(np.arange(points), np.eye(points), bc_type="natural")
+    return np.asarray(curve(np.linspace(0, points - 1, max(POINTS_A_CURVE, 4 * points))))
 
 
 def _draw(curves: Iterable[Doubles], random: Generator, boldest: float = 3.6) -> Floats:
@@ -85,11 +88,11 @@ def _scribble(random: Generator) -> Floats:
     if random.random() < 0.3:
         points[:, 0] = points[:, 0] * 0.5 + np.linspace(0, random.uniform(0.5, 2), len(points))
     smooth = random.random() < 0.6
-    return _draw([_spline(len(points)) @ points if smooth else points], random, boldest=2.4)
+    return _draw([spline(len(points)) @ points if smooth else points], random, boldest=2.4)
 
 
 def _other_sign(random: Generator) -> Floats:
-    return _draw(_write("other", random), random)
+    return _draw(write_sign(styles()["other"], random), random)
 
 
 def _ruled_marks(random: Generator) -> Floats:

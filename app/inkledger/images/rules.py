@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from inkledger.digits.arrays import Doubles, Flags, Floats, Integers
-from inkledger.digits.images.shading import sweep
+from inkledger.images.arrays import Doubles, Flags, Floats, Integers
+from inkledger.images.shading import sweep
 
 # A line is looked for in this many upright strips of the picture.
 STRIPS = 32

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from inkledger.digits.arrays import Floats
+from inkledger.images.arrays import Floats
 
 # An image with a longer side is a scan or a photo, with room for more than the digit.
 LARGEST_BITMAP = 48

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from inkledger.digits.arrays import SIDE, Doubles, Floats, Integers
-from inkledger.digits.images.ink import separate_ink
-from inkledger.digits.images.tiles import as_tile
-from inkledger.digits.training.variants import blur
 from inkledger.errors import ModelError
+from inkledger.images.arrays import SIDE, Doubles, Floats, Integers
+from inkledger.images.ink import separate_ink
+from inkledger.images.tiles import as_tile, blur
 
 
 def mnist_digits() -> tuple[Floats, Integers]:

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
-from inkledger.digits.arrays import Floats
-from inkledger.digits.images.inputs import list_inks
 from inkledger.errors import InputError
+from inkledger.images.arrays import Floats
+from inkledger.images.inputs import list_inks
 from inkledger.limits import Limits
 
 # What operating systems leave in folders, besides hidden files.

@@ -5,11 +5,11 @@ from math import ceil
 import numpy as np
 from PIL import Image
 
-from inkledger.digits.arrays import SIDE, Floats
-from inkledger.digits.images.marks import Writing, find_writing
-from inkledger.digits.images.printing import unframed, without_ruling
-from inkledger.digits.images.shading import dark_on_light, darkness, sweep
-from inkledger.digits.images.tiles import as_tile
+from inkledger.images.arrays import SIDE, Floats
+from inkledger.images.marks import Writing, find_writing
+from inkledger.images.printing import unframed, without_ruling
+from inkledger.images.shading import dark_on_light, darkness, sweep
+from inkledger.images.tiles import as_tile
 
 # Pictures are brought between these sizes for the search.
 SMALLEST_SIDE = 100

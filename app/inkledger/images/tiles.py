@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from inkledger.digits.arrays import SIDE, Bytes, Floats
+from inkledger.images.arrays import SIDE, Bytes, Floats
 
 # The longer side of the ink in a tile. The rest is margin, for variants to bend into.
 INK_SIDE = 24
@@ -25,6 +25,13 @@ def as_tile(ink: NDArray[Any]) -> Floats:
         top, left = (SIDE - height) // 2, (SIDE - width) // 2
         tile[top : top + height, left : left + width] = np.maximum(fitted, 0) / fitted.max()
     return tile
+
+
+def blur(tiles: Floats, radius: float) -> Floats:
+    offsets = np.arange(SIDE, dtype=np.float32)
+    weights = np.exp(-0.5 * ((offsets[:, None] - offsets) / radius) ** 2).round(4)
+    weights /= weights[SIDE // 2].sum()
+    return np.asarray(weights @ tiles @ weights)
 
 
 def as_bytes(tiles: Floats) -> Bytes:

@@ -1,0 +1,1 @@
+"""Handwriting to train on: public digits, drawn ones, and whole numbers on paper."""
