@@ -52,6 +52,14 @@ def test_later_version_waits_for_use_and_built_in_comes_back(cli, folder, traine
     assert served(folder).built_in
 
 
+def test_a_mistyped_models_folder_is_never_passed_over_in_silence(cli, folder, tmp_path):
+    (tmp_path / "seven.txt").write_text(bitmap(7))
+    predict = "predict", "digits", tmp_path / "seven.txt"
+    assert "exist" in cli(*predict, "--models", tmp_path / "modles", fails=True).stderr
+    assert "inside a models" in cli(*predict, "--models", folder / "digits", fails=True).stderr
+    assert "has no digits model" in cli(*predict, "--models", tmp_path).stderr
+
+
 def test_use_refuses_a_version_that_will_not_load(cli, folder, trained):
     first, second = trained[1]
     (folder / "digits" / second / "model.joblib").unlink()

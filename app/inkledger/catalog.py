@@ -50,6 +50,15 @@ def current_model(kind: ModelKind[P], settings: Settings, progress: Progress = s
     return model_at(kind, ModelFolder(settings.models, kind.name).current(), settings, progress)
 
 
+def why_built_in(kind: ModelKind[P], settings: Settings) -> str | None:
+    """A sentence for someone who named a models folder that has no model of this kind."""
+    saved = ModelFolder(settings.models, kind.name)
+    if "models" not in settings.model_fields_set or saved.versions() or saved.pointer.exists():
+        return None
+    state = f"has no {kind.name} model" if settings.models.is_dir() else "does not exist"
+    return f"The folder {settings.models} {state}, so the built-in {kind.name} model answers."
+
+
 def model_at(
     kind: ModelKind[P], version: str, settings: Settings, progress: Progress = silent
 ) -> Model[P]:

@@ -14,6 +14,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from inkledger.caches import cache_folder
 from inkledger.errors import InkledgerError
 from inkledger.limits import MEGABYTE, Limits
 
@@ -29,7 +30,7 @@ class Settings(BaseSettings, Limits):
     model_config = SettingsConfigDict(env_prefix="INKLEDGER_")
 
     models: Path = Field(default_factory=default_models_folder)
-    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("inkledger"))
+    cache: Path = Field(default_factory=cache_folder)
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
@@ -40,6 +41,7 @@ class Settings(BaseSettings, Limits):
     cors_origins: Annotated[list[str], NoDecode] = []
     show_own_digits: bool = False
 
+    max_memory_bytes: PositiveInt = 4096 * MEGABYTE
     max_bytes_in_flight: PositiveInt = 512 * MEGABYTE
     max_waiting_requests: PositiveInt = 256
     max_waiting_jobs: PositiveInt = 24

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -21,10 +21,14 @@ if TYPE_CHECKING:
 
 P = TypeVar("P")
 
-ModelsOption = Annotated[
-    Path | None,
-    typer.Option("--models", metavar="DIR", help="The folder of saved models.", file_okay=False),
-]
+_MODELS: dict[str, Any] = {
+    "metavar": "DIR",
+    "help": "The folder of saved models.",
+    "file_okay": False,
+}
+ModelsOption = Annotated[Path | None, typer.Option("--models", exists=True, **_MODELS)]
+# For commands that make the folder, or watch for it.
+NewModelsOption = Annotated[Path | None, typer.Option("--models", **_MODELS)]
 UseOption = Annotated[bool, typer.Option("--use", help="Serve the new version from now on.")]
 ReportOption = Annotated[
     Path | None,
@@ -107,8 +111,10 @@ def progress_display() -> Iterator[Progress]:
 
 
 def load_current(kind: ModelKind[P], settings: Settings) -> Model[P]:
-    from inkledger.catalog import current_model
+    from inkledger.catalog import current_model, why_built_in
 
+    if reason := why_built_in(kind, settings):
+        note(reason)
     with progress_display() as progress:
         return current_model(kind, settings, progress)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inkledger.cli.common import ModelsOption
+from inkledger.cli.common import NewModelsOption
 
 if TYPE_CHECKING:
     from inkledger.settings import Settings
@@ -18,7 +18,7 @@ def serve(
     workers: Annotated[
         int | None, typer.Option(min=1, help="Processes; one keeps a core busy.", show_default="1")
     ] = None,
-    models: ModelsOption = None,
+    models: NewModelsOption = None,
 ) -> None:
     """Serve the API, its reference at /docs, and the web page at /."""
     from inkledger.serving.server import run_server

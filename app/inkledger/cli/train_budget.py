@@ -7,7 +7,7 @@ import typer
 
 from inkledger.cli.budget_options import LabelsOption, NumericOption, read_labelled, training_set_of
 from inkledger.cli.common import (
-    ModelsOption,
+    NewModelsOption,
     UseOption,
     note,
     print_table,
@@ -36,7 +36,7 @@ def train_budget(
     decimal: DecimalOption = None,
     sheet: SheetOption = None,
     use: UseOption = False,
-    models: ModelsOption = None,
+    models: NewModelsOption = None,
 ) -> None:
     """Train a budget model, print its held-out scores and save it."""
     if files and recipe == "starter":

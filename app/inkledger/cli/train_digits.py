@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from inkledger.cli.common import (
-    ModelsOption,
+    NewModelsOption,
     UseOption,
     note,
     print_table,
@@ -42,7 +42,7 @@ def train_digits(
         bool, typer.Option("--tune", help="Classic recipe only: cross-validate k and the metric.")
     ] = False,
     use: UseOption = False,
-    models: ModelsOption = None,
+    models: NewModelsOption = None,
 ) -> None:
     """Train a digit model, print its held-out scores and save it."""
     if recipe != "classic" and (tune or metric):

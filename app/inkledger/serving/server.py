@@ -12,9 +12,10 @@ from functools import partial
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
-from inkledger.catalog import builtin_folder
+from inkledger.catalog import builtin_folder, why_built_in
 from inkledger.errors import InkledgerError
 from inkledger.kinds import KINDS
+from inkledger.serving.connections import Connection
 from inkledger.settings import Settings
 from inkledger.store.folder import BUILT_IN, ModelFolder
 from inkledger.store.version import read_version
@@ -55,6 +56,8 @@ def check_models(settings: Settings) -> None:
     """Stop at a damaged model, and build a missing one, before any worker starts."""
     for kind in KINDS.values():
         saved = ModelFolder(settings.models, kind.name)
+        if reason := why_built_in(kind, settings):
+            print(reason, file=sys.stderr)
         if (version := saved.current()) != BUILT_IN:
             read_version(saved.folder_of(version))
         # In a process of its own, which takes the memory of training away with it.
@@ -84,14 +87,6 @@ def run_supervised(config: uvicorn.Config, listener: socket.socket) -> None:
 
 
 class Supervisor(Multiprocess):
-    def keep_subprocess_alive(self) -> None:
-        from prometheus_client.multiprocess import mark_process_dead
-
-        before = {worker.pid for worker in self.processes}
-        super().keep_subprocess_alive()
-        for pid in before - {worker.pid for worker in self.processes}:
-            mark_process_dead(pid)  # type: ignore[no-untyped-call]
-
     def terminate_all(self) -> None:
         super().terminate_all()
         # With this copy open, new clients would wait on workers that have stopped accepting.
@@ -105,6 +100,7 @@ def configure(settings: Settings, build_app: AppFactory) -> uvicorn.Config:
         workers=settings.workers,
         backlog=BACKLOG,
         lifespan="on",
+        http=Connection,
         ws="none",
         log_level="warning",
         access_log=False,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inkledger.errors import ModelError, excerpt
 from inkledger.files import written_whole
-from inkledger.store.manifest import Manifest, read_part
+from inkledger.store.manifest import MANIFEST_FILE, Manifest, read_part
 from inkledger.store.trained import KindName, Trained
 from inkledger.store.version import write_version
 
@@ -24,6 +24,11 @@ class ModelFolder:
         try:
             entries = list(self.folder.iterdir())
         except FileNotFoundError:
+            models = self.folder.parent
+            if any((models / part).is_file() for part in ("current", MANIFEST_FILE)):
+                raise ModelError(
+                    f"{models} is inside a models folder. Name the one that holds `{self.kind}`."
+                ) from None
             return []
         except OSError as error:
             raise ModelError(f"Cannot read {self.folder}: {error.strerror}.") from None
