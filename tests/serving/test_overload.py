@@ -3,11 +3,13 @@
 import json
 import select
 import socket
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 
+import psutil
 import pytest
 
 from inkledger.client import Client, ServiceError
@@ -100,9 +102,28 @@ def test_bytes_in_flight_are_bounded_and_the_client_waits_its_turn(tmp_path):
 
 def test_client_that_never_reads_its_answer_is_dropped(tmp_path):
     with (
-        running_server(tmp_path, stall_seconds=2, min_bytes_per_second=10**9) as server,
+        running_server(tmp_path, stall_seconds=1, min_bytes_per_second=10**9) as server,
         closing(begin_upload(server, len(BATCH))) as connection,
     ):
         connection.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         connection.send(BATCH)
         wait_until(lambda: '"status":499' in server.log.read_text(), seconds=60)
+        ours = connection.sock.getsockname()
+        held = psutil.Process(server.process.pid).net_connections
+        wait_until(lambda: ours not in [each.raddr for each in held()], seconds=10)
+
+
+def test_a_full_queue_refuses_before_the_body_is_sent(cramped):
+    with cramped.client() as http, ThreadPoolExecutor(4) as pool:
+        stop = threading.Event()
+
+        def keep_sending():
+            while not stop.is_set():
+                http.post(f"{ROUTE}?top=1", content=BATCH)
+
+        for _ in range(4):
+            pool.submit(keep_sending)
+        try:
+            wait_until(lambda: is_refused_unsent(cramped, len(BATCH)), seconds=60)
+        finally:
+            stop.set()

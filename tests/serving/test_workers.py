@@ -122,11 +122,23 @@ def test_damaged_version_is_counted_and_the_old_one_outlives_a_killed_worker(pai
     assert len({worker.pid for worker in workers(pair)} - {victim.pid}) == 2
 
 
+def test_workers_that_were_replaced_or_retired_are_not_counted(pair, saved):
+    pair.process.send_signal(signal.SIGTTOU)
+    wait_until(lambda: len(workers(pair)) == 1)
+    (old,) = workers(pair)
+    pair.process.send_signal(signal.SIGHUP)
+    wait_until(lambda: not old.is_running())
+    assert workers_on(pair, saved.current()) == 1
+
+
 def test_vanished_folder_does_not_bring_back_the_built_in_model(pair, saved):
     version = saved.current()
     saved.folder.rename(saved.folder.with_name("unmounted"))
     wait_until(lambda: metric(pair, "model_load_failures_total") == 2)
     assert workers_on(pair, version) == 2
+    with pair.client() as http:
+        labelled = http.post("/budget/classify", content="Account,Amount\napple,12.50\n")
+    assert labelled.raise_for_status().headers["X-Model-Version"] == version
 
 
 def test_metrics_add_up_over_workers(pair):

@@ -21,6 +21,9 @@ from inkledger.settings import Settings
 
 P = TypeVar("P")
 
+# Enough for any one answer, with its neighbours or its explanation, and for a copy of it.
+ANSWER_BYTES = 32 * 1024
+
 
 @dataclass
 class PredictionJob(ABC, Generic[P]):
@@ -36,6 +39,10 @@ class PredictionJob(ABC, Generic[P]):
     def is_quick(self, items: list[Any]) -> bool:
         """Whether the work grows only with the items' bytes, as a compressed picture's does not."""
         return True
+
+    def memory(self, items: list[Any]) -> int:
+        """The most bytes that predicting and responding will hold at once."""
+        return len(items) * ANSWER_BYTES
 
     @abstractmethod
     def predict(self, items: list[Any]) -> Any:
@@ -57,6 +64,11 @@ class DigitJob(PredictionJob[DigitPredictor]):
 
 
 class BudgetJob(PredictionJob[BudgetPredictor]):
+    def memory(self, items: list[Any]) -> int:
+        # A user's own labels may have thousands of classes, each named in every answer.
+        columns = self.model.predictor.schema.columns
+        return super().memory(items) + len(items) * 2 * (sum(map(len, columns)) + 32 * len(columns))
+
     def label_rows(self, rows: Rows) -> NDArray[np.floating]:
         probabilities, unknown_share = predict_with_unknown_share(self.model.predictor, rows)
         starts = self.model.predictor.edges[:-1]

@@ -1,14 +1,16 @@
 """What the server counts for Prometheus."""
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
-from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 
 SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60)
 SIZES = (1, 4, 16, 64, 256, 1024, 4096, 10_000)
@@ -29,6 +31,17 @@ def workers_folder() -> Path | None:
     """The scratch folder that the workers of one server share, if there are several."""
     name = os.environ.get("PROMETHEUS_MULTIPROC_DIR")
     return Path(name) if name else None
+
+
+def forget_dead_workers(folder: Path) -> None:
+    """Done by whoever reports, so that it holds under any supervisor and however they ended."""
+    for path in folder.glob("gauge_live*.db"):
+        pid = int(path.stem.rpartition("_")[2])
+        with suppress(psutil.NoSuchProcess):
+            if psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+                continue
+        with suppress(FileNotFoundError):  # Another worker was quicker.
+            mark_process_dead(pid)  # type: ignore[no-untyped-call]
 
 
 class BatchHistogram(Histogram):
@@ -91,8 +104,9 @@ class Metrics:
             self.refusals(REFUSALS[status]).inc()
 
     def exposition(self) -> bytes:
-        if not workers_folder():
+        if not (folder := workers_folder()):
             return generate_latest(self._registry)
+        forget_dead_workers(folder)
         every_worker = CollectorRegistry()
         MultiProcessCollector(every_worker)  # type: ignore[no-untyped-call]
         return generate_latest(every_worker)

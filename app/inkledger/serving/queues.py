@@ -16,6 +16,10 @@ SMALL_BODY = 64 * 1024
 INSTANT_ITEMS = 8
 INSTANT_BYTES = 16 * 1024
 SHORT_ITEMS = 64
+# Refusing takes time from work. Past this rate refusals are held back, though never for long,
+# which slows the clients that ask again at once.
+REFUSALS_A_SECOND = 500
+LONGEST_REFUSAL_SECONDS = 0.75
 
 
 class BoundedQueue:
@@ -26,9 +30,12 @@ class BoundedQueue:
         self._room = slots + waiting
         self._patience = patience
 
-    async def run(self, job: Callable[..., Awaitable[T]], *arguments: Any) -> T:
+    def require_room(self) -> None:
         if not self._room:
             raise BusyError
+
+    async def run(self, job: Callable[..., Awaitable[T]], *arguments: Any) -> T:
+        self.require_room()
         self._room -= 1
         try:
             arrived = monotonic()
@@ -40,13 +47,14 @@ class BoundedQueue:
             self._room += 1
 
 
-class ThreadQueue:
+class ThreadQueue(BoundedQueue):
     def __init__(self, threads: int, waiting: int, patience: float) -> None:
-        self._queue = BoundedQueue(threads, waiting, patience)
+        super().__init__(threads, waiting, patience)
         self._threads = ThreadPoolExecutor(threads)
 
-    async def run(self, job: Callable[[], T]) -> T:
-        return await self._queue.run(asyncio.get_running_loop().run_in_executor, self._threads, job)
+    def in_thread(self, step: Callable[..., T], *arguments: Any) -> Awaitable[T]:
+        """For a job that this queue is running."""
+        return asyncio.get_running_loop().run_in_executor(self._threads, step, *arguments)
 
 
 class Queues:
@@ -58,3 +66,16 @@ class Queues:
         self.long = ThreadQueue(1, jobs, patience)
         # In a helper process, since spreadsheet libraries hold the GIL for seconds.
         self.ledgers = BoundedQueue(1, jobs, patience)
+        self._last_refusal = 0.0
+
+    def require_room(self, size: int, *, is_ledger: bool) -> None:
+        """Refuse a request by its headers alone, if the queue that it is bound for is full."""
+        queue = self.ledgers if is_ledger else self.long if size > SMALL_BODY else self.instant
+        queue.require_room()
+
+    async def turn_to_refuse(self) -> None:
+        now = monotonic()
+        turn = min(self._last_refusal + 1 / REFUSALS_A_SECOND, now + LONGEST_REFUSAL_SECONDS)
+        self._last_refusal = max(turn, now)
+        if turn > now:
+            await asyncio.sleep(turn - now)

@@ -1,21 +1,21 @@
-"""What the routes of one worker share: settings, models, queues and metrics."""
+"""What the routes of one worker share: settings, models, queues, memory and metrics."""
 
 import asyncio
 import gc
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from functools import partial
 from typing import Any, TypeVar
 
-import anyio.to_process
 from fastapi import Response
 
 from inkledger.catalog import Model
 from inkledger.kinds import KINDS, ModelKind
+from inkledger.limits import MEGABYTE
 from inkledger.serving.batching import Batcher
 from inkledger.serving.jobs import PredictionJob
-from inkledger.serving.ledger_process import run_with_model
+from inkledger.serving.ledger_process import LedgerProcess
+from inkledger.serving.memory import Memory, release_freed_memory, request_claim
 from inkledger.serving.metrics import Metrics
 from inkledger.serving.queues import INSTANT_BYTES, INSTANT_ITEMS, SHORT_ITEMS, SMALL_BODY, Queues
 from inkledger.serving.reloading import ModelReloader
@@ -23,9 +23,17 @@ from inkledger.settings import Settings
 
 P = TypeVar("P")
 T = TypeVar("T")
+Items = Any  # A list, or an array whose first axis is the batch.
 
 # How long a thread at long work may keep the event loop waiting. Python's default is 5 ms.
 SWITCH_SECONDS = 0.0005
+# The most memory that a byte of a body takes as Python's objects or a model's features, and
+# what stays of that as items.
+PARSING_A_BYTE = 56
+PARSED_A_BYTE = 8
+# Work that needs no more than this claims nothing, so it never waits for memory.
+SHORT_NEED = 64 * MEGABYTE
+WORTH_RELEASING = 128 * MEGABYTE
 
 
 class Service:
@@ -33,6 +41,8 @@ class Service:
         self.settings = settings
         self.metrics = Metrics()
         self.queues = Queues(settings)
+        self.memory = Memory(settings)
+        self._ledger_process = LedgerProcess(self.memory)
         self._batcher = Batcher()
         self._reloaders = {
             name: ModelReloader(kind, settings, self.metrics) for name, kind in KINDS.items()
@@ -44,6 +54,7 @@ class Service:
             reloader.start()
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()  # A full collection would otherwise walk every imported library.
+        self.memory.measure()
         followers = [
             asyncio.create_task(reloader.follow()) for reloader in self._reloaders.values()
         ]
@@ -52,36 +63,67 @@ class Service:
         finally:
             for follower in followers:
                 follower.cancel()
+            self._ledger_process.stop()
 
     def model(self, kind: ModelKind[P]) -> Model[P]:
         """Ask once a request, so that a response comes wholly from the version that it names."""
         return self._reloaders[kind.name].model
 
     async def answer(
-        self, job: PredictionJob[P], size: int, parse: Callable[[], list[Any]]
+        self, job: PredictionJob[P], size: int, parse: Callable[[], Items]
     ) -> Response:
         """Parse a body of `size` bytes and do the job, in the queue that suits its work."""
         if size > SMALL_BODY:
-            return await self.queues.long.run(lambda: self._complete(job, parse()))
+            return await self.queues.long.run(self._answer_long, job, size, parse)
         return await self.answer_parsed(job, size, parse())
 
-    async def answer_parsed(self, job: PredictionJob[P], size: int, items: list[Any]) -> Response:
+    async def answer_parsed(self, job: PredictionJob[P], size: int, items: Items) -> Response:
         if len(items) <= INSTANT_ITEMS and size <= INSTANT_BYTES and job.is_quick(items):
-            results = await self.queues.instant.run(self._batcher.run, job.key, job.predict, items)
+            results = await self.queues.instant.run(
+                self._batcher.run, job.key, job.predict, list(items)
+            )
             return self._respond(job, items, results)
-        queue = self.queues.short if len(items) <= SHORT_ITEMS else self.queues.long
-        return await queue.run(partial(self._complete, job, items))
+        if len(items) <= SHORT_ITEMS:
+            short = self.queues.short
+            outcome = await short.run(short.in_thread, self._try, job, lambda: items, SHORT_NEED)
+            if isinstance(outcome, Response):
+                return outcome
+        return await self.queues.long.run(self._answer_long, job, size, lambda: items)
 
-    def _complete(self, job: PredictionJob[P], items: list[Any]) -> Response:
+    async def _answer_long(
+        self, job: PredictionJob[P], size: int, parse: Callable[[], Items]
+    ) -> Response:
+        claim, in_thread = request_claim.get(), self.queues.long.in_thread
+        with claim.for_now():
+            try:
+                await claim.wait_for(max(PARSING_A_BYTE * size, SHORT_NEED))
+                held = PARSED_A_BYTE * size
+                outcome = await in_thread(self._try, job, parse, claim.size - held)
+                if isinstance(outcome, Response):
+                    return outcome
+                items, need = outcome
+                await claim.wait_for(held + need)
+                return await in_thread(self._complete, job, items)
+            finally:
+                if claim.size > WORTH_RELEASING:
+                    await in_thread(release_freed_memory)
+
+    def _try(
+        self, job: PredictionJob[P], parse: Callable[[], Items], allowed: int
+    ) -> Response | tuple[Items, int]:
+        """The answer or, if that needs more memory than is `allowed`, the items and their need."""
+        items = parse()
+        need = job.memory(items)
+        return self._complete(job, items) if need <= allowed else (items, need)
+
+    def _complete(self, job: PredictionJob[P], items: Items) -> Response:
         return self._respond(job, items, job.predict(items))
 
-    def _respond(self, job: PredictionJob[P], items: list[Any], results: Any) -> Response:
+    def _respond(self, job: PredictionJob[P], items: Items, results: Any) -> Response:
         self.metrics.batch_size(job.model.manifest.kind).observe(len(items))
         return job.respond(items, results)
 
     async def in_ledger_process(self, model: Model[P], work: Callable[[Model[P]], T]) -> T:
-        """`work(model)` in the helper process. `work` must pickle."""
-        call = partial(run_with_model, model.kind, model.folder, work)
-        return await self.queues.ledgers.run(
-            lambda: anyio.to_process.run_sync(call, cancellable=True)
-        )
+        """`work(model)` in the helper process. `work` and its result must pickle."""
+        uploaded = request_claim.get().size
+        return await self.queues.ledgers.run(self._ledger_process.run, model, work, uploaded)

@@ -96,6 +96,11 @@ def test_other_refusals_have_the_same_shape(http):
     assert "multipart" in problem(http.post(DIGITS, content="nonsense", headers=broken))["message"]
 
 
+@pytest.mark.parametrize("coding", ["identity", "Identity", "IDENTITY, identity", ""])
+def test_a_coding_that_changes_nothing_is_accepted(http, coding):
+    assert http.post(BUDGET, json={"rows": []}, headers={"Content-Encoding": coding}).is_success
+
+
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
     lambda inner: st.lists(inner, max_size=4),

@@ -1,8 +1,10 @@
 """Reads a request's body, raw or multipart, within the limits."""
 
+import re
 import sys
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from io import BytesIO
 
 from fastapi import Request
 from python_multipart.exceptions import FormParserError
@@ -14,6 +16,7 @@ from inkledger.api.http.traffic import Transfer
 from inkledger.errors import InputError, LimitError
 
 MULTIPART = "multipart/form-data"
+PLAIN_CODINGS = re.compile(rb"(identity|[, \t])*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,10 @@ def media_type(request: Request) -> str:
 
 
 async def read_body(request: Request, limit: str = "max_body_bytes") -> bytes:
-    return b"".join([chunk async for chunk in _chunks(request, limit)])
+    body = BytesIO()  # Joining the chunks would hold the body twice.
+    async for chunk in _chunks(request, limit):
+        body.write(chunk)
+    return body.getvalue()
 
 
 async def read_upload(request: Request, limit: str) -> Upload:
@@ -76,7 +82,10 @@ def _chunks(request: Request, limit: str) -> AsyncIterator[bytes]:
     for name, value in request.scope["headers"]:
         if name == b"content-length":
             declared = int(value)
-        elif name == b"content-encoding" and value != b"identity":
+        elif name == b"content-encoding" and not PLAIN_CODINGS.fullmatch(value):
             raise HTTPException(415, "Send the body uncompressed, with no Content-Encoding.")
+    service = service_of(request)
+    service.settings.check(limit, declared, "bytes in the request")
+    service.queues.require_room(declared, is_ledger=limit != "max_body_bytes")
     transfer: Transfer = request.scope["inkledger.transfer"]
     return transfer.receive(request.receive, declared, limit)

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
+from inkledger.api.http.context import service_of
 from inkledger.api.http.openapi import json_response, json_response_of
 from inkledger.errors import BusyError, InkledgerError, InputError, LimitError, ModelError
 
@@ -82,6 +83,7 @@ async def refuse_request(request: Request, error: HTTPException) -> Response:
 
 
 async def refuse_busy(request: Request, error: BusyError) -> Response:
+    await service_of(request).queues.turn_to_refuse()
     return refuse(request.scope, 503, Problem(str(error)), {"Retry-After": "1"})
 
 

@@ -11,7 +11,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from inkledger.api.http.errors import Problem, refuse, route_path
 from inkledger.api.http.traffic import Traffic, Transfer
+from inkledger.serving.connections import ABORT
+from inkledger.serving.ledger_process import LedgerWorkError
 from inkledger.serving.log import log, trace
+from inkledger.serving.memory import request_claim
 from inkledger.serving.queues import SMALL_BODY
 from inkledger.serving.service import Service
 
@@ -24,7 +27,7 @@ class RequestMiddleware:
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self.app = app
         self.service = service
-        self.traffic = Traffic(service.settings)
+        self.traffic = Traffic(service.settings, service.memory)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -35,6 +38,7 @@ class RequestMiddleware:
         # Routes add the model and the batch size to this, for the log.
         details = scope["inkledger.log"] = {}
         transfer = scope["inkledger.transfer"] = Transfer(self.traffic)
+        request_claim.set(transfer.claim)
 
         async def send_marked(message: Message) -> None:
             nonlocal status
@@ -43,7 +47,7 @@ class RequestMiddleware:
                 marks = [(b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")]
                 message["headers"] = [*message.get("headers", ()), *marks]
             elif len(message.get("body", b"")) > SMALL_BODY:
-                return await transfer.send_in_pieces(message, send)
+                return await transfer.send_in_pieces(message, send, scope.get(ABORT))
             return await send(message)
 
         try:
@@ -51,7 +55,7 @@ class RequestMiddleware:
         except ClientDisconnect:
             status = CLIENT_LEFT
         except Exception as error:
-            details["error"] = trace(error)
+            details["error"] = error.args[0] if isinstance(error, LedgerWorkError) else trace(error)
             if status == CLIENT_LEFT:
                 problem = Problem(f"The server failed. Its log has request {request_id.decode()}.")
                 await refuse(scope, 500, problem)(scope, receive, send_marked)

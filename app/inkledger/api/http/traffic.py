@@ -1,7 +1,7 @@
 """Bounds the bytes in flight, and how long a client may take to send or fetch them."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from time import monotonic
 
@@ -10,16 +10,24 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Send
 
 from inkledger.errors import BusyError
+from inkledger.serving.memory import Claim, Memory
 from inkledger.serving.queues import SMALL_BODY
 from inkledger.settings import Settings
 
 PIECE = 1024 * 1024
+# A client that leaves a piece of its answer unread for so long is dropped if work needs the room.
+SLOW_READER_SECONDS = 1
+BODY_DROPPED = (
+    "The HTTP server in front of Inkledger dropped the body, as httptools does when a request "
+    "has an Upgrade header. Ask for HTTP/1.1, or run the server with `inkledger serve`."
+)
 
 
 @dataclass
 class Traffic:
     settings: Settings
-    held: int = 0
+    memory: Memory
+    uploaded: int = 0
 
 
 class Transfer:
@@ -27,15 +35,18 @@ class Transfer:
 
     def __init__(self, traffic: Traffic) -> None:
         self.traffic = traffic
-        self.held = 0
+        self.claim = Claim(traffic.memory)
+        self.uploaded = 0
 
     async def receive(self, receive: Receive, declared: int, limit: str) -> AsyncIterator[bytes]:
         """Yield the body, and refuse it as soon as it is past the named limit."""
-        self._admit(declared, limit)
-        start, received, more = monotonic(), 0, True
+        settings = self.traffic.settings
+        self._admit(declared)
+        received, more, patience = 0, True, settings.stall_seconds
         while more:
+            asked = monotonic()
             try:
-                async with asyncio.timeout(self._patience(start, received)):
+                async with asyncio.timeout(patience):
                     message = await receive()
             except TimeoutError:
                 closing = {"Connection": "close"}
@@ -44,42 +55,62 @@ class Transfer:
                 raise ClientDisconnect
             chunk, more = message.get("body", b""), message.get("more_body", False)
             received += len(chunk)
-            self._admit(received, limit)
+            settings.check(limit, received, "bytes in the request")
             if received > SMALL_BODY:
-                self._hold(received - self.held)
+                self._admit(received)
+                self._count(received)
+                if not self.claim.grow_to(received):
+                    raise BusyError
+            # Each byte earns time, but a quick start does not pay for a trickle after it.
+            earned = len(chunk) / settings.min_bytes_per_second - (monotonic() - asked)
+            patience = min(patience + earned, settings.stall_seconds)
             yield chunk
+        if received < declared:
+            raise HTTPException(400, BODY_DROPPED, {"Connection": "close"})
 
-    async def send_in_pieces(self, message: Message, send: Send) -> None:
+    async def send_in_pieces(
+        self, message: Message, send: Send, abort: Callable[[], None] | None
+    ) -> None:
         """Sent whole, a response would sit uncounted in a buffer for a client that never reads."""
+        settings, spare = self.traffic.settings, self.traffic.memory.spare
         body, start = message["body"], monotonic()
-        self._hold(len(body))
-        for sent in range(0, len(body), PIECE):
-            more = sent + PIECE < len(body) or message.get("more_body", False)
-            piece = {**message, "body": body[sent : sent + PIECE], "more_body": more}
-            try:
-                async with asyncio.timeout(self._allowance(sent) - (monotonic() - start)):
-                    await send(piece)
-            except TimeoutError:
-                raise ClientDisconnect from None
+        self._count(0)  # A slow reader takes no room from other clients' uploads.
+        self.claim.set(self.claim.size + len(body))
+        try:
+            async with asyncio.timeout(None) as timeout:
+                # An empty piece at the end waits until the one before it has been taken.
+                for sent in (*range(0, len(body), PIECE), len(body)):
+                    allowed = settings.stall_seconds + sent / settings.min_bytes_per_second
+                    _expire(timeout, after=start + allowed - monotonic())
+                    spare[self.claim] = monotonic() + SLOW_READER_SECONDS, lambda: _expire(timeout)
+                    more = sent < len(body) or message.get("more_body", False)
+                    await send({**message, "body": body[sent : sent + PIECE], "more_body": more})
+        except TimeoutError:
+            if abort:
+                abort()
+                await asyncio.sleep(0)  # Lets uvicorn see that it is over.
+            raise ClientDisconnect from None
+        finally:
+            spare.pop(self.claim, None)
 
     def finish(self) -> None:
-        self._hold(-self.held)
+        self._count(0)
+        self.claim.set(0)
 
-    def _admit(self, size: int, limit: str) -> None:
-        settings = self.traffic.settings
-        settings.check(limit, size, "bytes in the request")
-        others = self.traffic.held - self.held
-        if size > SMALL_BODY and others and others + size > settings.max_bytes_in_flight:
-            raise BusyError
+    def _admit(self, size: int) -> None:
+        others = self.traffic.uploaded - self.uploaded
+        if size > SMALL_BODY:
+            memory = self.traffic.memory
+            if size > memory.room_for_job:
+                raise memory.too_large()
+            if others and others + size > memory.room_for_bodies:
+                raise BusyError
 
-    def _hold(self, size: int) -> None:
-        self.held += size
-        self.traffic.held += size
+    def _count(self, uploaded: int) -> None:
+        self.traffic.uploaded += uploaded - self.uploaded
+        self.uploaded = uploaded
 
-    def _allowance(self, size: int) -> float:
-        settings = self.traffic.settings
-        return settings.stall_seconds + size / settings.min_bytes_per_second
 
-    def _patience(self, start: float, received: int) -> float:
-        remaining = self._allowance(received) - (monotonic() - start)
-        return min(self.traffic.settings.stall_seconds, remaining)
+def _expire(timeout: asyncio.Timeout, after: float = 0) -> None:
+    if not timeout.expired():
+        timeout.reschedule(asyncio.get_running_loop().time() + after)
