@@ -36,7 +36,7 @@ def test_kernels_compile_for_a_user_with_nowhere_of_their_own():
     # The user changes once Python and its libraries are loaded, which may be private to root.
     program = (
         f"import os, numba, platformdirs, tempfile; numba.njit(lambda: 1)(); os.setuid({NOBODY})\n"
-        "from inkledger.digits.images.pixel_lists import read_stack\n"
+        "from inkledger.images.pixel_lists import read_stack\n"
         "print(read_stack(b'{\"images\": [[0, 1, 1, 0]]}').shape)"
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -54,7 +54,9 @@ class Digits(ModelKind["DigitPredictor"]):
 
     def warm(self, predictor: DigitPredictor) -> None:
         from inkledger.digits.reading import warm
+        from inkledger.images.pixel_lists import read_stack
 
+        read_stack(b'{"images": [[0]]}')
         warm(predictor)
 
     def train_builtin(self, progress: Progress) -> Trained:

@@ -12,6 +12,8 @@ from tritonclient.utils import InferenceServerException, np_to_triton_dtype
 from inkledger.api.payloads.tensors import HEADER_LENGTH, NUMBER_TYPES
 from tests.samples import bitmap, pixels, png
 
+BUDGET = "/v2/models/budget/infer"
+
 
 @pytest.fixture
 def client(server):
@@ -62,10 +64,12 @@ def test_digits_from_files_with_chosen_outputs(client):
 @pytest.mark.parametrize("binary", [True, False])
 def test_budget_agrees_with_the_native_route(client, http, binary):
     inputs = [
-        tensor("text", np.array([["Café supplies"], ["Bus driver"]], object), binary_data=binary),
-        tensor("Total", np.array([120.5, np.nan])),
+        tensor(
+            "text", np.array([["Café supplies"], ['Bus "NaN" driver']], object), binary_data=binary
+        ),
+        tensor("Total", np.array([120.5, np.nan]), binary_data=binary),
     ]
-    rows = [{"text": "Café supplies", "Total": 120.5}, {"text": "Bus driver"}]
+    rows = [{"text": "Café supplies", "Total": 120.5}, {"text": 'Bus "NaN" driver'}]
     native = http.post("/budget/predict_proba", json={"rows": rows}).json()["predictions"]
     expected = [[p for classes in row.values() for p in classes.values()] for row in native]
     found = client.infer("budget", inputs).as_numpy("probabilities")
@@ -87,6 +91,49 @@ def test_budget_agrees_with_the_native_route(client, http, binary):
 def test_refusal_reaches_the_client_in_words(client, model, inputs, words):
     with pytest.raises(InferenceServerException, match=words):
         client.infer(model, [tensor(name, array) for name, array in inputs.items()])
+
+
+@pytest.mark.parametrize("binary", [True, False])
+@pytest.mark.parametrize("number", [1, 1001, -5, 2**63 - 1])
+def test_an_input_has_its_declared_datatype_whatever_its_values(client, binary, number):
+    text = tensor("text", np.array(["Nurse"], object))
+    client.infer("budget", [text, tensor("id", np.array([number], np.int64), binary_data=binary)])
+    with pytest.raises(InferenceServerException, match="not text"):
+        client.infer("budget", [text, tensor("id", np.array([number], float), binary_data=binary)])
+
+
+@pytest.mark.parametrize(
+    ("datatype", "value"), [("INT8", 200), ("UINT8", 256), ("INT64", 1.5), ("BOOL", 2)]
+)
+def test_a_value_outside_its_datatype_is_refused(http, datatype, value):
+    total = {"name": "Total", "shape": [1], "datatype": datatype, "data": [value]}
+    assert "datatype" in http.post(BUDGET, json={"inputs": [total]}).json()["error"]
+
+
+def test_parameters_that_change_the_meaning_are_refused_and_others_are_not(client):
+    images = tensor("images", np.array([pixels(7)]))
+    client.infer("digits", [images], priority=1, timeout=10**6, parameters={"note": "mine"})
+    with pytest.raises(InferenceServerException, match="classification"):
+        client.infer("digits", [images], outputs=[triton.InferRequestedOutput("label", True, 3)])
+    with pytest.raises(InferenceServerException, match="shared_memory_region"):
+        client.infer("digits", [images], outputs=[in_shared_memory("label")])
+
+
+def in_shared_memory(name):
+    output = triton.InferRequestedOutput(name)
+    output.set_shared_memory("region", 8)
+    return output
+
+
+def test_content_type_is_honoured_or_refused(http):
+    def ask(text, content_type):
+        described = {"name": "text", "shape": [1], "datatype": "BYTES", "data": [text]}
+        inputs = [described | {"parameters": {"content_type": content_type}}]
+        return http.post(BUDGET, json={"inputs": inputs}).json()
+
+    assert ask("TnVyc2U=", "base64")["outputs"] == ask("Nurse", "str")["outputs"]
+    assert "not valid" in ask("Nurse!", "base64")["error"]
+    assert "content_type 'datetime'" in ask("2024-01-01", "datetime")["error"]
 
 
 @st.composite

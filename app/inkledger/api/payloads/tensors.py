@@ -1,6 +1,8 @@
 """The tensors of the Open Inference Protocol, as JSON and in its binary extension."""
 
 import math
+import re
+from base64 import b64decode
 from typing import Annotated, Any
 
 import msgspec
@@ -15,18 +17,37 @@ from inkledger.limits import Limits
 HEADER_LENGTH = "Inference-Header-Content-Length"
 BINARY = "application/octet-stream"
 NUMBER_TYPES = {
-    "BOOL": "u1",
+    "BOOL": "?",
     **{f"UINT{8 * size}": f"<u{size}" for size in (1, 2, 4, 8)},
     **{f"INT{8 * size}": f"<i{size}" for size in (1, 2, 4, 8)},
     **{f"FP{8 * size}": f"<f{size}" for size in (2, 4, 8)},
 }
 Size = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
+# Strings are matched so that they are passed over.
+TEXT_OR_NAN = re.compile(rb'("(?:[^"\\]++|\\.)*+"?)|NaN')
+# MLServer's names for an array, a data frame and text, which is how tensors are read anyway.
+PLAIN_CONTENT = (None, "np", "pd", "str")
 
 
 class Parameters(msgspec.Struct, omit_defaults=True):
     binary_data_size: Size | None = None
     binary_data: bool | None = None
     binary_data_output: bool = False
+    content_type: str | None = None
+    classification: int = 0
+    shared_memory_region: str | None = None
+
+    def refuse_unhonoured(self, *content_types: str) -> None:
+        """These change what a tensor means. Any other, such as a priority, may be ignored."""
+        if self.classification:
+            raise InputError("The parameter classification is not supported. Use probabilities.")
+        if self.shared_memory_region is not None:
+            raise InputError("The parameter shared_memory_region is not supported. Send the data.")
+        if self.content_type not in (*PLAIN_CONTENT, *content_types):
+            raise InputError(
+                f"The content_type {excerpt(self.content_type)} is not supported here: "
+                "only np, pd, str and, on an input of BYTES, base64."
+            )
 
 
 class Tensor(msgspec.Struct, omit_defaults=True):
@@ -65,7 +86,13 @@ def decode_request(
         digits = header_length.isascii() and header_length.isdigit() and len(header_length) < 20
         if not digits or (split := int(header_length)) > len(body):
             raise InputError(f"{HEADER_LENGTH} is not a length within the body.")
-    request = parse_json(body[:split], InferenceRequest)
+    header = body[:split]
+    if b"NaN" in header:  # Not JSON, but Triton's client writes it.
+        header = TEXT_OR_NAN.sub(lambda found: found[1] or b"null", header)
+    request = parse_json(header, InferenceRequest)
+    for parameters in (request.parameters, *(each.parameters for each in request.outputs or ())):
+        if parameters:
+            parameters.refuse_unhonoured()
     binary = memoryview(body)[split:]
     arrays = {}
     for tensor in request.inputs:
@@ -88,16 +115,22 @@ def _decode(tensor: Tensor, binary: memoryview | None, limits: Limits) -> NDArra
     count = math.prod(tensor.shape)
     if (binary is None) == (tensor.data is None):
         raise ValueError("it needs either data or binary_data_size")
+    parameters = tensor.parameters or Parameters()
     if tensor.datatype == "BYTES":
+        parameters.refuse_unhonoured("base64")
         limits.check("max_batch", count, f"elements in {excerpt(tensor.name)}")
-        values = _texts(tensor.data or []) if binary is None else _split(binary, count)
+        values: list[Any] = _texts(tensor.data or []) if binary is None else _split(binary, count)
+        if parameters.content_type == "base64":
+            values = [b64decode(value or "", validate=True) for value in values]
         array = np.array(values, object)
     elif tensor.datatype not in NUMBER_TYPES:
         raise ValueError(f"its datatype is not BYTES or one of {', '.join(NUMBER_TYPES)}")
-    elif binary is None:
-        array = as_array(tensor.data or [])
     else:
-        array = np.frombuffer(binary, NUMBER_TYPES[tensor.datatype])
+        parameters.refuse_unhonoured()
+        dtype = np.dtype(NUMBER_TYPES[tensor.datatype])
+        array = (
+            as_array(tensor.data or [], dtype) if binary is None else np.frombuffer(binary, dtype)
+        )
     if array.size != count:
         raise ValueError(f"its shape is {tensor.shape}, but it has {array.size:,} elements")
     return array.reshape(tensor.shape)

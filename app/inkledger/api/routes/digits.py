@@ -19,8 +19,8 @@ from inkledger.api.http.openapi import (
     query_parameters_of,
     schema_of,
 )
-from inkledger.api.http.parsing import Item, json_type, parse_items, parse_query, require_json
-from inkledger.api.payloads.arrays import as_array
+from inkledger.api.http.parsing import parse_query, require_json
+from inkledger.api.payloads.arrays import parse_images
 from inkledger.errors import InputError
 from inkledger.kinds import DIGITS
 from inkledger.responses import Digit, Neighbor, Predictions
@@ -36,10 +36,6 @@ class Options(msgspec.Struct):
     neighbors: Annotated[
         int, msgspec.Meta(ge=0, le=20, description="How many of the nearest stored digits to add.")
     ] = 0
-
-
-class Images(msgspec.Struct, forbid_unknown_fields=True):
-    images: list[Item]
 
 
 BODIES = {
@@ -87,20 +83,8 @@ async def predict_digits(request: Request) -> Response:
 
     require_json(kind, "a picture, a text bitmap or multipart files")
     body = await read_body(request)
-    parse = partial(parse_items, body, Images, read_image, service.settings)
+    parse = partial(parse_images, body, service.settings)
     return await service.answer(job, len(body), parse)
-
-
-def read_image(value: object, position: int) -> Any:
-    if type(value) is str:
-        return value
-    try:
-        if type(value) is not list:
-            raise ValueError(f"it is {json_type(value)}, not text or a list of numbers")
-        return as_array(value)
-    except ValueError as error:
-        message = f"images[{position}] is not an image: {error}."
-        raise InputError(message, row=position, field="images") from None
 
 
 @dataclass
