@@ -76,6 +76,8 @@ class Budget(ModelKind["BudgetPredictor"]):
         "text.py",
         "budget/abbreviations.*",
         "budget/hyperparameters.py",
+        "budget/places.*",
+        "budget/roles.py",
         "budget/taxonomy.py",
         "budget/model/*.py",
         "budget/learning/descent.py",

@@ -23,13 +23,13 @@ class ClassicHyperparameters:
 
 @dataclass(frozen=True)
 class StarterHyperparameters:
-    generated_rows: int = 150_000
+    generated_rows: int = 400_000
     seed: int = 0
-    hidden_units: int = 192
-    passes: int = 3
-    max_features: int = 80_000
+    hidden_units: int = 128
+    passes: int = 2
+    max_features: int = 35_000
     learning_rate: float = 1.0
     output_learning_rate: float = 0.005
-    word_dropout: float = 0.05
-    feature_dropout: float = 0.3
+    word_dropout: float = 0.08
+    feature_dropout: float = 0.2
     hidden_dropout: float = 0.03

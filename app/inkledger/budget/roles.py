@@ -18,7 +18,8 @@ _NAMED = {
     "object": {"object", "account"},
 }
 DESCRIPTION = "description"
-ROLES = (*_NAMED, DESCRIPTION)
+# Saved models hold each role's position here, and the words above decide their fields' roles.
+ROLES = (DESCRIPTION, *_NAMED)
 # The competition's field for each role, where it has more than one.
 _FIRST_CHOICE = ("Function_Description", "Fund_Description")
 
@@ -50,7 +51,8 @@ def row_of(schema: Schema, by_role: Mapping[str, str | None]) -> dict[str, str]:
     said = {role: text for role in fields if (text := by_role.get(role))}
     if "place" in said:
         said["place"] = "|".join(filter(None, map(place_kind, said["place"].split("|"))))
-    if said.keys() - {"vendor", "fund", "place"} and role_of(fields["vendor"]) != "vendor":
+    reads_vendors = schema.by_role and role_of(fields.get("vendor", "")) == "vendor"
+    if said.keys() - {"vendor", "fund", "place"} and not reads_vendors:
         said.pop("vendor", None)
     row: dict[str, str] = {}
     for role, text in said.items():

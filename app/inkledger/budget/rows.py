@@ -17,7 +17,7 @@ ID = "id"
 OTHER_TEXT = "text"
 # pandas gives the last name to an unnamed first column.
 ID_KEYS = (ID, "", "unnamed0")
-COMPETITION_KEYS = frozenset(name_key(name) for name in TEXT_FIELDS if name != OTHER_TEXT)
+COMPETITION_KEYS = frozenset(map(name_key, TEXT_FIELDS)) - {"vendor", OTHER_TEXT}
 
 
 def is_competition_file(names: Iterable[str]) -> bool:
@@ -32,7 +32,7 @@ def match_fields(names: Iterable[str], schema: Schema) -> dict[str, str]:
     ignored = {*ID_KEYS, *map(name_key, (*CLASSES, *schema.classes))}
     # Other columns of a competition file are left alone, unless one misspells a missing field.
     is_full = is_competition_file(keys)
-    missing = known.keys() - {*keys.values(), OTHER_TEXT}
+    missing = known.keys() - {*keys.values(), "vendor", OTHER_TEXT}
     found: dict[str, str] = {}
     for name, key in keys.items():
         if (field := known.get(key)) in found:

@@ -26,6 +26,7 @@ TEXT_FIELDS = (
     "Program_Description",
     "Fund_Description",
     "Text_1",
+    "vendor",
     "text",
 )
 NUMERIC_FIELDS = ("FTE", "Total")
@@ -218,6 +219,8 @@ class Schema:
     text: tuple[str, ...]
     numeric: tuple[str, ...]
     classes: Mapping[str, tuple[str, ...]]
+    # Whether a field's name gives its words a role. Models of format 1 read every field alike.
+    by_role: bool = True
 
     def __hash__(self) -> int:
         return hash((self.text, self.numeric, frozenset(self.classes.items())))

@@ -3,6 +3,8 @@ import shutil
 import numpy as np
 import pytest
 
+from inkledger.budget.convention import PAY, Conventional
+from inkledger.budget.roles import row_of
 from inkledger.budget.starter.generate import generate_examples, generate_rows
 from inkledger.budget.starter.vocabulary import FOLDER, PARTS, VocabularyError, load_vocabulary
 from inkledger.budget.taxonomy import CLASSES, STANDARD
@@ -55,6 +57,30 @@ PLAIN_LINES = {
     "Adult Basic Education | Instructor": ["Operating, Not PreK-12"],
 }
 
+SERVICES, SUPPLIES = "Contracted Services", "Supplies/Materials"
+# Model-labelled lines by role, as ledger work reads them.
+LEDGER_LINES = [
+    ({"vendor": "EXAMPLE TRUST BANK N.A.", "description": "PRINCIPAL"}, "Non-Operating"),
+    ({"fund": "2019 REFUNDING SERIES A", "description": "PRINCIPAL"}, "Non-Operating"),
+    ({"object": "Principal", "function": "Debt Service"}, "Non-Operating"),
+    ({"job": "Principal", "place": "Bond Elementary"}, "Principal"),
+    ({"vendor": "EXAMPLE EDUC SERV ASSN", "description": "OCT PREMIUM"}, "Benefits"),
+    ({"vendor": "EXAMPLE BUS LINES INC", "description": "GEN ED"}, SERVICES),
+    ({"vendor": "EXAMPLE COACH INC", "description": "PUPIL TRANSPORTATION OCTOBER"}, SERVICES),
+    (
+        {"vendor": "EXAMPLE COMPUTER INC", "description": "12.9-inch iPad Pro"},
+        "Equipment & Equipment Lease",
+    ),
+    ({"vendor": "Helping Hands LLC", "description": "Speech therapist"}, SERVICES),
+    ({"description": "High School Departments | MATH | WHOLE CLASS"}, "Teacher Compensation"),
+    ({"function": "High School Departments | SOCIAL STUDIES"}, "Teacher Compensation"),
+    ({"object": "Supplies", "job": "Grade 3 Teacher"}, MATERIALS),
+    ({"object": "General Supplies", "job": "Teacher", "place": "Oak"}, "Non-Position"),
+    ({"object": "TEACHERS", "description": "March payroll"}, "Base Salary/Compensation"),
+    ({"object": "CURRICULUM ADOPTION", "vendor": "Example Publishing"}, SUPPLIES),
+    ({"object": "Salaries", "place": "Transportation"}, "Student Transportation"),
+]
+
 
 def chances(model, label, **row):
     probabilities = model.predict_proba([row])[0, STANDARD.slices[label]]
@@ -67,6 +93,21 @@ def test_a_plain_line_gets_an_accountants_labels(budget_model, text):
         label = next(label for label, names in CLASSES.items() if name in names)
         found = chances(budget_model, label, text=text)
         assert max(found, key=found.get) == name
+
+
+@pytest.mark.parametrize(("line", "name"), LEDGER_LINES, ids=str)
+def test_a_words_role_decides_what_it_means(budget_model, line, name):
+    label = next(label for label, names in CLASSES.items() if name in names)
+    found = chances(Conventional(budget_model), label, **row_of(STANDARD, line))
+    assert max(found, key=found.get) == name
+
+
+def test_a_vendor_draws_no_salary_whatever_its_name(budget_model):
+    phrases = load_vocabulary().phrases
+    jobs = [phrases[job.name][0] for job in load_vocabulary().parts["job"] if job.phrases]
+    rows = [{"vendor": job + ending} for job in jobs for ending in ("", " Inc")]
+    found = Conventional(budget_model).predict_proba(rows)[:, STANDARD.slices["Object_Type"]]
+    assert set(np.take(CLASSES["Object_Type"], found.argmax(axis=1))).isdisjoint(PAY)
 
 
 def test_a_salaried_post_is_confidently_operating(budget_model):

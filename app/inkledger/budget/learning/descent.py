@@ -28,6 +28,7 @@ DROPPED_WITH_THEIR_WORD = (
     FeatureType.LETTERS,
     FeatureType.CONSONANTS,
     FeatureType.WORD_IN_FIELD,
+    FeatureType.WORD_IN_ROLE,
     FeatureType.WORD_PAIR,
 )
 

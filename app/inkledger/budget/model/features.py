@@ -4,13 +4,14 @@ import math
 import zlib
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from inkledger.budget.roles import ROLES, role_of
 from inkledger.budget.taxonomy import Rows, Schema
 from inkledger.text import CELL_BREAK, PHRASE_BREAK, spaced_cells
 
@@ -29,12 +30,15 @@ class FeatureType(IntEnum):
     VALUE = 9  # Its finer bins.
     FIELD = 10  # That the field is filled.
     CONSONANTS = 11  # What `strategy` and `STRTGY` share.
+    WORD_IN_ROLE = 12  # `principal` as a job, and as an object.
+    ROLE = 13  # That the line has words of this role.
 
 
 TYPE_MASK = 15
 PAIRED_PHRASES = 12
 # Of one row. Normalising can make text ten times longer, and each byte costs a hundred more.
 BYTES_READ = 1_000_000
+_VENDOR = ROLES.index("vendor")
 _VOWELS = tuple(b"aeiou")
 _CELL_BREAK, _PHRASE_BREAK, _SPACE = map(ord, (CELL_BREAK, PHRASE_BREAK, " "))
 
@@ -72,9 +76,15 @@ class Lines:
         texts = [text.encode()[:BYTES_READ] for text in spaced]
         ends = np.array(list(map(len, texts)), np.int64).cumsum()
         text = np.frombuffer(b"".join(texts), np.uint8)
-        # Numbers go by their field's name, so the starter finds `Total` in any schema.
-        names = np.array([zlib.crc32(field.encode()) for field in self.schema.numeric], np.int64)
-        return Features(*_extract(text, ends, self.numbers, names))
+        return Features(*_extract(text, ends, self.numbers, *_meanings(self.schema)))
+
+
+@lru_cache(maxsize=8)
+def _meanings(schema: Schema) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each text field's role and each number's name, by which the starter reads any schema."""
+    roles = [ROLES.index(role_of(field)) if schema.by_role else 0 for field in schema.text]
+    names = [zlib.crc32(field.encode()) for field in schema.numeric]
+    return np.array(roles, np.int64), np.array(names, np.int64)
 
 
 @njit(cache=True, nogil=True)
@@ -91,7 +101,7 @@ def _key(kind: int, first: int, second: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _text_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> int:
+def _text_keys(text: NDArray[np.uint8], roles: NDArray[np.int64], keys: NDArray[np.int64]) -> int:
     """Write the keys of one row's text, and return how many there are."""
     phrases = np.empty(PAIRED_PHRASES, np.int64)
     count = phrase_count = field = phrase = previous = start = 0
@@ -101,7 +111,8 @@ def _text_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> int:
         if end > start:
             word_at = count
             count += 1
-            word = consonants = 0
+            # A vendor's words share nothing with the rest: `Coach Lines` is no coach.
+            word = consonants = apart = _VENDOR << 32 if roles[field] == _VENDOR else 0
             letters = _SPACE
             for at in range(start, end):
                 word = _mix(word, text[at])
@@ -112,12 +123,15 @@ def _text_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> int:
                     keys[count] = _key(FeatureType.PREFIX.value, word, 0)
                     count += 1
                 if at - start >= 3:
-                    keys[count] = _key(FeatureType.LETTERS.value, letters, 0)
+                    keys[count] = _key(FeatureType.LETTERS.value, letters, apart)
                     count += 1
             keys[word_at] = _key(FeatureType.WORD.value, word, 0)
             keys[count] = _key(FeatureType.WORD_IN_FIELD.value, word, field)
             keys[count + 1] = _key(FeatureType.CONSONANTS.value, consonants, 0)
             count += 2
+            if roles[field] > _VENDOR:
+                keys[count] = _key(FeatureType.WORD_IN_ROLE.value, word, roles[field])
+                count += 1
             if phrase:
                 keys[count] = _key(FeatureType.WORD_PAIR.value, previous, word)
                 count += 1
@@ -127,7 +141,8 @@ def _text_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> int:
         if phrase and (text[end] == _CELL_BREAK or text[end] == _PHRASE_BREAK):
             keys[count] = _key(FeatureType.PHRASE.value, phrase, 0)
             keys[count + 1] = _key(FeatureType.FIELD.value, field, 0)
-            count += 2
+            keys[count + 2] = _key(FeatureType.ROLE.value, roles[field], 0)
+            count += 2 + (roles[field] > 0)
             if phrase_count < PAIRED_PHRASES:
                 for other in phrases[:phrase_count]:
                     keys[count] = _key(
@@ -168,17 +183,18 @@ def _extract(
     text: NDArray[np.uint8],
     ends: NDArray[np.int64],
     numbers: NDArray[np.float64],
+    roles: NDArray[np.int64],
     names: NDArray[np.int64],
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
     rows = len(ends)
     beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * numbers.shape[1]
-    # No text makes more than three keys a byte.
-    keys = np.empty(3 * len(text) + rows * beyond_text, np.int64)
+    # No text makes more than four keys a byte.
+    keys = np.empty(4 * len(text) + rows * beyond_text, np.int64)
     starts = np.zeros(rows + 1, np.int64)
     has_words = np.empty(rows, np.bool_)
     for row in range(rows):
         found = keys[starts[row] :]
-        count = _text_keys(text[ends[row - 1] if row else 0 : ends[row]], found)
+        count = _text_keys(text[ends[row - 1] if row else 0 : ends[row]], roles, found)
         has_words[row] = count > 0
         count += _number_keys(numbers[row], names, found[count:])
         starts[row + 1] = starts[row] + _keep_distinct(found[:count])

@@ -1,5 +1,7 @@
 """The recipes by name: what each saves, and how a saved one comes back."""
 
+from dataclasses import asdict
+
 from inkledger.budget.model.adapted import Adapted
 from inkledger.budget.model.network import Network
 from inkledger.budget.model.operating import OperatingRule
@@ -16,17 +18,13 @@ CLASSIC = ("numeric", "classic", "forest", "interactions")
 
 
 def saved_state(predictor: Predictor) -> State:
-    schema = predictor.schema
-    return {
-        "schema": {"text": schema.text, "numeric": schema.numeric, "classes": dict(schema.classes)},
-        "weights": predictor.state(),
-    }
+    return {"schema": asdict(predictor.schema), "weights": predictor.state()}
 
 
 def restore(recipe: str, state: State) -> Predictor:
     if recipe not in (STARTER, DEFAULT, *CLASSIC):
         raise ModelError(f"This release has no budget recipe {excerpt(recipe)}. Upgrade Inkledger.")
-    schema, weights = Schema(**state["schema"]), state["weights"]
+    schema, weights = Schema(**{"by_role": False} | state["schema"]), state["weights"]
     if recipe == STARTER:
         return restore_prior(schema, weights)
     if recipe == DEFAULT:

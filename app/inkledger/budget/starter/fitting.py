@@ -13,7 +13,7 @@ from inkledger.budget.model.targets import frequencies
 from inkledger.budget.taxonomy import STANDARD
 from inkledger.progress import Progress
 
-# Nothing that is tied to a field, since a ledger's words may arrive in any of them.
+# Nothing that is tied to a field's position, since the starter reads any schema.
 EMPHASIS = by_type(
     {
         FeatureType.WORD: 1.0,
@@ -22,6 +22,8 @@ EMPHASIS = by_type(
         FeatureType.LETTERS: 0.35,
         FeatureType.CONSONANTS: 0.7,
         FeatureType.PHRASE: 0.5,
+        FeatureType.WORD_IN_ROLE: 0.8,
+        FeatureType.ROLE: 1.0,
         FeatureType.SIZE: 1.5,
     }
 )

@@ -5,7 +5,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.starter.composing import Lines, choose_parts, choose_shown, values
+from inkledger.budget.places import place_kind
+from inkledger.budget.starter.composing import (
+    NONE,
+    Book,
+    Indices,
+    Lines,
+    choose_books,
+    choose_parts,
+    choose_shown,
+    is_base_pay,
+    values,
+)
 from inkledger.budget.starter.labelling import (
     Chances,
     chances_if_operating,
@@ -16,6 +27,11 @@ from inkledger.budget.starter.vocabulary import Vocabulary, load_vocabulary
 from inkledger.budget.starter.wording import write_cells
 
 Records = list[dict[str, Any]]
+
+# The share of lines written as ledger work hands them over: no numbers, and a place's kind alone.
+# The first is of full accounts, and the second of the other books.
+FROM_LEDGERS = (0.3, 0.85)
+FULL_SALARY = 55_000
 
 
 def generate_examples(count: int, seed: int) -> tuple[Records, NDArray[np.float32]]:
@@ -34,12 +50,27 @@ def generate_rows(count: int, seed: int) -> tuple[Records, Records]:
 def _generate(count: int, random: np.random.Generator) -> tuple[Records, Chances]:
     vocabulary = load_vocabulary()
     lines = choose_parts(vocabulary, count, random)
-    shown = choose_shown(vocabulary, lines, random)
+    books = choose_books(vocabulary, lines, random)
+    shown = choose_shown(vocabulary, lines, books, random)
     fte, totals = _numbers(vocabulary, lines, random)
-    cells = write_cells(vocabulary, lines, shown, random)
+    cells = write_cells(vocabulary, lines, shown, books, random)
+    from_ledgers = random.random(count) < _ledger_chances(vocabulary, lines, books)
+    fte[from_ledgers] = totals[from_ledgers] = np.nan
+    places = cells["Location_Description"]
+    for line in np.flatnonzero(from_ledgers & places.astype(bool)):
+        places[line] = place_kind(places[line]) or None
     for field, numbers in (("FTE", fte), ("Total", totals)):
         cells[field] = np.where(np.isnan(numbers), np.array(None), numbers.round(2))
     return _records(cells), chances_if_operating(vocabulary, lines, shown, totals)
+
+
+def _ledger_chances(vocabulary: Vocabulary, lines: Lines, books: Indices) -> NDArray[np.float64]:
+    """Ledger work adds up dollars, so its lines lean to the jobs and pay that cost the most."""
+    salaries = values(vocabulary.parts["job"], "dollars", lines["job"]) / FULL_SALARY
+    stakes = salaries.clip(0.15, 1) * np.where(is_base_pay(vocabulary, lines), 1, 0.5)
+    stakes[lines["pay"] == NONE] = 0.6
+    stakes[books == Book.REGISTER] = 0.8
+    return stakes * np.where(books == Book.ACCOUNTS, *FROM_LEDGERS)
 
 
 def _records(columns: dict[str, NDArray[Any]]) -> Records:
@@ -71,7 +102,7 @@ def _numbers(
         (pay + price) * random.lognormal(0, 2.2, count),
     )
     totals = np.where(sometimes(0.01), random.random(count), totals)  # Left over from rounding.
-    totals *= random.choice([1, -1, 0, np.nan], count, p=[0.82, 0.05, 0.05, 0.08])
+    totals *= random.choice([1, -1, 0, np.nan], count, p=[0.86, 0.06, 0.04, 0.04])
     fte[~salaried | sometimes(0.05)] = 0
     fte[sometimes(np.where(salaried, 0.3, 0.8))] = np.nan
     return fte, totals

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.starter.composing import NONE, Lines, is_base_pay
+from inkledger.budget.starter.composing import NONE, Lines, is_base_pay, values
 from inkledger.budget.starter.vocabulary import Shares, Vocabulary
 from inkledger.budget.taxonomy import CLASSES, NO_LABEL, STATUS, USE_OF_FUNCTION
 
@@ -20,9 +20,9 @@ UNEXPLAINED = {"Function": 0.04, "Object_Type": 0.015, "Position_Type": 0.02, "S
 UNNAMED_JOB_WITHOUT_POSITION = 0.25
 # Empty accounts and reversals are often left out of operating spending. An account that holds
 # only rounding, or the one dollar that keeps it open, is as good as empty.
-SET_ASIDE_IF_EMPTY = 0.15
-SET_ASIDE_IF_NEGATIVE = 0.12
-SET_ASIDE_OTHERWISE = 0.03
+SET_ASIDE_IF_EMPTY = 0.55
+SET_ASIDE_IF_NEGATIVE = 0.16
+SET_ASIDE_OTHERWISE = 0.025
 TOKEN_DOLLARS = 1
 # A salary for a post is the best documented line of a ledger, so it keeps little of the doubt.
 SALARY_DOLLARS = 10_000
@@ -46,6 +46,8 @@ def chances_if_operating(
         SET_ASIDE_OTHERWISE * doubt,
     )
     _move(chances, STATUS, "Non-Operating", set_aside)
+    grants = values(vocabulary.parts["fund"], "set_aside", lines["fund"]) * doubt
+    _move(chances, STATUS, "Non-Operating", np.where(np.isnan(totals), grants / 3, grants))
     for label, share in UNEXPLAINED.items():
         usual = chances[label].sum(axis=0) / max(len(unnamed), 1)
         chances[label] += share * doubt[:, None] * (usual - chances[label])

@@ -46,6 +46,7 @@ class Group:
     weight: float = 1.0
     shown: float = 1.0
     dollars: float = 0.0
+    set_aside: float = 0.0
     decides: dict[str, Shares] = field(default_factory=dict)
     suggests: dict[str, Shares] = field(default_factory=dict)
     goes_with: dict[str, Shares] = field(default_factory=dict)
@@ -74,9 +75,14 @@ def load_vocabulary(folder: Path = FOLDER) -> Vocabulary:
         for part in PARTS
     }
     conventions = _read(folder, "conventions")
+    invoices = {
+        f"{_known(name, sections['purchase'] | sections['pay'], name)} {key}": {"phrases": text}
+        for name, entries in _read(folder, "invoice").items()
+        for key, text in entries.items()
+    }
     return Vocabulary(
         parts,
-        _phrases([*sections.values(), _read(folder, "lists")]),
+        _phrases([*sections.values(), _read(folder, "lists"), invoices]),
         {part: _defaults(conventions.pop(f"{part} defaults")) for part in ("pay", "purchase")},
         {label: _habits(label, entries) for label, entries in conventions.items()},
     )
@@ -141,8 +147,8 @@ def _group(name: str, entries: Mapping[str, str], sections: Mapping[str, Section
             group.phrases = _items(text)
         elif key in ("weight", "dollars"):
             setattr(group, key, float(text))
-        elif key == "shown":
-            group.shown = float(text.removesuffix("%")) / 100
+        elif key in ("shown", "set aside"):
+            setattr(group, key.replace(" ", "_"), float(text.removesuffix("%")) / 100)
         elif key in PARTS:
             group.goes_with[key] = _group_shares(text, sections[key], name)
         else:
