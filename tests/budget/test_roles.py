@@ -44,7 +44,7 @@ def test_a_users_own_fields_take_the_roles_that_their_names_suggest():
     assert row_of(schema, line | {"vendor": "Coach Inc", "program": None}) == {
         "Account": "Salaries",
         "Position": "Nurse",
-        "Notes": "Title I|May",
+        "Notes": "May|Title I",
     }
     assert row_of(schema, {"vendor": "Coach Inc"}) == {"Notes": "Coach Inc"}
     assert row_of(Schema((), ("Total",), {}), line) == {}

@@ -30,6 +30,6 @@ class StarterHyperparameters:
     max_features: int = 35_000
     learning_rate: float = 1.0
     output_learning_rate: float = 0.005
-    word_dropout: float = 0.08
-    feature_dropout: float = 0.2
-    hidden_dropout: float = 0.03
+    word_dropout: float = 0.06
+    feature_dropout: float = 0.15
+    hidden_dropout: float = 0.01

@@ -35,7 +35,7 @@ def test_plain_lines_need_no_training(budget_model, field, wording, function):
 
 def test_joined_columns_are_read_as_separate_fields(budget_model):
     cells = ["Salaries", "School Nurse", "General Fund"]
-    rows = [dict(zip(TEXT_FIELDS, cells, strict=False)), {"text": " | ".join(cells)}]
+    rows = [dict(zip(("Text_1", "Text_2", "Text_3"), cells, strict=True)), {"text": " | ".join(cells)}]
     np.testing.assert_array_equal(*budget_model.predict_proba(rows))
 
 
