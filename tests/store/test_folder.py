@@ -39,7 +39,7 @@ def assert_whole(saved):
 def test_manifest_describes_the_version(saved):
     version = saved.save(TRAINED).version
     manifest = json.loads((saved.folder / version / "manifest.json").read_text())
-    assert manifest["format"] == 1
+    assert manifest["format"] == 2
     assert manifest["parameters"] == {"k": 3}
     assert manifest["training_data"] == {
         "description": "test rows",
@@ -77,7 +77,7 @@ def test_state_holds_only_arrays_and_built_in_types(saved, value):
     [
         ("model.joblib", lambda content: content[:-9] + b"x" + content[-8:], "train again"),
         ("manifest.json", lambda content: content[:50], "train again"),
-        ("manifest.json", lambda content: b'{"format": 2}', "Upgrade"),
+        ("manifest.json", lambda content: b'{"format": 99}', "Upgrade"),
     ],
 )
 def test_unreadable_version_names_the_file_and_the_remedy(saved, name, change, remedy):

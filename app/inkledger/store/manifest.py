@@ -8,7 +8,7 @@ import msgspec
 from inkledger.errors import ModelError
 from inkledger.store.trained import KindName, TrainingData
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST_FILE = "manifest.json"
 REMEDY = (
     "Restore the folder from a copy, train again, or choose another with `inkledger models use`."

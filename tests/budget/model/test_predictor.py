@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from inkledger.budget.model.drift import predict_with_unknown_share
 from inkledger.budget.model.explain import explain
 from inkledger.budget.starter.generate import generate_rows
-from inkledger.budget.taxonomy import TEXT_FIELDS
 from tests.budget.districts import assert_sound, chance, likeliest
 
 NUMBERS = st.none() | st.floats(allow_nan=False, allow_infinity=False) | st.integers(-(10**30))
@@ -35,7 +34,10 @@ def test_plain_lines_need_no_training(budget_model, field, wording, function):
 
 def test_joined_columns_are_read_as_separate_fields(budget_model):
     cells = ["Salaries", "School Nurse", "General Fund"]
-    rows = [dict(zip(("Text_1", "Text_2", "Text_3"), cells, strict=True)), {"text": " | ".join(cells)}]
+    rows = [
+        dict(zip(("Text_2", "Text_3", "Text_4"), cells, strict=True)),
+        {"text": " | ".join(cells)},
+    ]
     np.testing.assert_array_equal(*budget_model.predict_proba(rows))
 
 

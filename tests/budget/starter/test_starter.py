@@ -71,7 +71,7 @@ LEDGER_LINES = [
         {"vendor": "EXAMPLE COMPUTER INC", "description": "12.9-inch iPad Pro"},
         "Equipment & Equipment Lease",
     ),
-    ({"vendor": "Helping Hands LLC", "description": "Speech therapist"}, SERVICES),
+    ({"vendor": "Acme Staffing LLC", "description": "Speech therapist"}, SERVICES),
     ({"description": "High School Departments | MATH | WHOLE CLASS"}, "Teacher Compensation"),
     ({"function": "High School Departments | SOCIAL STUDIES"}, "Teacher Compensation"),
     ({"object": "Supplies", "job": "Grade 3 Teacher"}, MATERIALS),

@@ -23,7 +23,7 @@ EMPHASIS = by_type(
         FeatureType.CONSONANTS: 0.7,
         FeatureType.PHRASE: 0.5,
         FeatureType.WORD_IN_ROLE: 0.8,
-        FeatureType.ROLE: 1.0,
+        FeatureType.ROLE: 1.8,
         FeatureType.SIZE: 1.5,
     }
 )
