@@ -8,7 +8,7 @@ from tests.web.browser import NO_BROWSER, chromium, find_chromium
 
 LONG = "The Consolidated Middle and Senior High School of the Western Valley Number"
 CROWDED = "Year,School,Account,Amount\n" + "".join(
-    f"{year},{LONG} {school},{account} for {LONG},{(year - 2000 + school) ** 4 * 1000 + index}.25\n"
+    f"{year},{LONG} {school},{account} for {LONG},{(year - 2000 + school) ** 3 * 10 + index}.25\n"
     for year in (2024, 2025, 2026)
     for school in range(60)
     for index, account in enumerate(

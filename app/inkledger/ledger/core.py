@@ -13,7 +13,7 @@ from inkledger.ledger.analysis.changes import Timeline, changes
 from inkledger.ledger.analysis.compare import compare
 from inkledger.ledger.analysis.grouping import groups_across, groups_apart, one_of
 from inkledger.ledger.analysis.lines import lines_of_class
-from inkledger.ledger.analysis.pupils import CountFile, pupils_in
+from inkledger.ledger.analysis.pupils import Count, pupils_in, read_counts
 from inkledger.ledger.analysis.sides import Side, span_of
 from inkledger.ledger.analysis.spending import Spending
 from inkledger.ledger.analysis.summary import (
@@ -125,7 +125,7 @@ class Books:
         groups = groups_apart(ledgers, asked.by, asked.group)
         self.limits.check("max_batch", len(groups.names), "groups to compare")
         counts = None
-        if given := self._counts(asked, pupils):
+        if (given := self._counts(asked, pupils)) is not None:
             found: dict[int, float | None] = {}
             for index, ledger in enumerate(ledgers):
                 found |= pupils_in(given, groups, ledger, index)
@@ -143,7 +143,7 @@ class Books:
         self.limits.check("max_batch", len(groups.names), "groups to compare")
         before, after = map(sides.index, ends)
         counts = None
-        if given := self._counts(asked, pupils):
+        if (given := self._counts(asked, pupils)) is not None:
             counts = [
                 pupils_in(given, groups, ledgers[at], at, sides[at].name) for at in (before, after)
             ]
@@ -176,8 +176,8 @@ class Books:
             raise InputError("\n".join(questions), questions=questions.values())
         return [self._sides[side.key] for side in sides]
 
-    def _counts(self, asked: CompareQuestion, file: Source | None) -> CountFile | str | None:
-        return CountFile(file, self.limits, self.files[0].options.decimal) if file else asked.pupils
+    def _counts(self, asked: CompareQuestion, file: Source | None) -> list[Count] | str | None:
+        return read_counts(file, self.limits, self.files[0].options.decimal) if file else asked.pupils
 
     def _label(self, ledgers: Sequence[Ledger], answers: Answers) -> Labelled:
         """An answer counts lines as its file's options do. That reading is added if absent."""

@@ -39,7 +39,10 @@ def listings(result: Result, room: int = SCREEN) -> list[Listing]:
         found = [rank_listing(result, room), wording_listing(result, room // 6)]
     else:
         found = [wording_listing(result, room // 2), class_listing(result)]
-    return [listing for listing in (*found, check_listing(result)) if listing.rows]
+    # A wrong class moves no figure in a table of whole groups.
+    if result.subject or len(result.groups) <= FEW_GROUPS:
+        found.append(check_listing(result))
+    return [listing for listing in found if listing.rows]
 
 
 def is_ranked(comparison: Comparison) -> bool:
@@ -300,4 +303,8 @@ def between(low: float, high: float) -> str:
 
 
 def short(text: str, width: int = TEXT_WIDTH) -> str:
-    return text if len(text) <= width else text[: width - 1].rstrip(" |") + "…"
+    """A long name keeps its end too, which often tells it from its neighbours."""
+    if len(text) <= width:
+        return text
+    end = "" if " | " in text else text[-width // 4 :]
+    return f"{text[: width - len(end) - 1].rstrip(' |')}…{end}"

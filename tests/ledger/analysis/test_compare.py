@@ -183,7 +183,7 @@ def test_ties_share_a_rank_and_the_verdict_says_so(budget_model):
     rows = [line(name, "Counsel", 5 + (name != "C"), "Legal") for name in "ABC"]
     comparison = compared(budget_model, rows, by=["School"])
     assert [rank.rank for rank in comparison.ranking.groups] == [1, 1, 3]
-    assert "A (level with 1 more), at $6" in comparison.verdict
+    assert "A (level with 1 more) is the highest of 3, with $6" in comparison.verdict
 
 
 def test_a_files_escapes_do_not_reach_the_terminal(cli, tmp_path):
@@ -220,7 +220,7 @@ def test_no_match_is_said_plainly(budget_model):
     [
         ({"by": ["Shcool"]}, "closest is 'School'"),
         ({"by": ["School", "Fund"]}, "Keep one"),
-        ({"by": ["School"], "groups": ["Alder Hihg"]}, "closest is 'Alder High'"),
+        ({"by": ["School"], "group": ["Alder Hihg"]}, "closest is 'Alder High'"),
         ({"label": "Position"}, "closest is 'Position_Type'"),
         ({"subject": "Utility"}, "closest is 'Utilities'"),
         ({"amount": ["Amont"]}, "closest is 'Amount'"),
@@ -262,7 +262,7 @@ def test_two_chicago_high_schools_compare_by_position(budget_model, data):
         data / "districts" / "chicago_positions_2019.csv",
         amount=["FTE Annual Salary"],
         by=["Department"],
-        groups=["Percy L Julian High School", "Chicago Voc Career Academy"],
+        group=["Percy L Julian High School", "Chicago Voc Career Academy"],
         label="Position_Type",
     )
     assert comparison.files[0].total == 2_504_773_201

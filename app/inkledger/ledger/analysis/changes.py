@@ -105,7 +105,7 @@ def changes(
         groups=level(["group"], each),
         wordings=matches(ends) if asked.matching else [],
         verdict="",
-        to_check=to_check(ends),
+        to_check=to_check(spending.where(pl.col("ledger") == time.after)),
         settled=ends.in_subject().settled(),
         notes=notes,
     )

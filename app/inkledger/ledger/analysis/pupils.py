@@ -1,7 +1,7 @@
 """Each group's pupil count, from a file of counts or from a column of the ledger."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -10,6 +10,7 @@ import polars as pl
 from inkledger.errors import InputError, excerpt
 from inkledger.ledger.analysis.grouping import Groups, find
 from inkledger.ledger.analysis.spending import Pupils
+from inkledger.ledger.plan import Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.years import year_in, year_of
 from inkledger.limits import Limits
@@ -27,77 +28,81 @@ NAMES_IN_A_NOTE = 50
 @dataclass(frozen=True)
 class Count:
     pupils: float
-    # The other cells of its row and its column's header, as `name_key` gives them.
-    names: frozenset[str]
+    # The other cells of its row by header, as `name_key` gives them, less its year.
+    names: dict[str, str]
     year: int | None
     place: str
 
 
-class CountFile:
-    """A count for each name. Years may be a column, or have a column each."""
-
-    def __init__(self, source: Source, limits: Limits, decimal: str | None) -> None:
-        table = _with_header(source, limits)
-        if len(table.headers) < 2:
-            raise InputError(
-                f"{table.name} needs a name and a pupil count on each row.", option="--pupils"
-            )
-        counted = _count_headers(table)
-        years = next((one for one in table.headers if _holds_years(table, one)), None)
-        rows = table.cells.drop(counted).rows(named=True)
-        self.counts: list[Count] = []
-        for header in counted:
-            for index, pupils in enumerate(table.numbers(header, decimal, usual=".")):
-                if pupils is None:
-                    continue
-                place, row = table.place(index, header), rows[index]
-                if pupils < 0:
-                    raise InputError(f"{place}: a pupil count cannot be negative.")
-                year = year_in(header) if len(counted) > 1 else None
-                year = year_of(row[years] or "") if years else year
-                names = frozenset(map(name_key, filter(None, [header, *row.values()])))
-                self.counts.append(Count(pupils, names, year, place))
-        self._named = defaultdict(list)
-        for count in self.counts:
-            for name in count.names:
-                self._named[name].append(count)
-
-    def of(self, name: str, value: str | None, ledger: Ledger, period: str | None) -> float | None:
-        """The count of a group in one ledger. A group with no `value` is the whole ledger."""
-        whole = _names_of(ledger, period)
-        own = [name, value] if value else [name, *whole]
-        found = next(filter(None, (self._named.get(name_key(one)) for one in own)), [])
-        year = year_of_ledger(ledger, period)
-        if year is not None:
-            found = found or ([] if value else self._of_year_alone(year))
-            found = [count for count in found if count.year in (None, year)]
-        for key in map(name_key, whole):
-            found = [count for count in found if key in count.names] or found
-        for count in found[1:]:
-            if count.pupils != found[0].pupils:
-                advice = " Say which year with --year." if count.year != found[0].year else ""
-                raise InputError(
-                    f"{count.place}: {excerpt(name)} has a second, different pupil count.{advice}",
-                    option="--pupils",
-                )
-        return (found[0].pupils or None) if found else None
-
-    def _of_year_alone(self, year: int) -> list[Count]:
-        """The row of a file that names only years: each has its year's cell and its header."""
-        return [count for count in self.counts if count.year == year and len(count.names) == 2]
+def read_counts(source: Source, limits: Limits, decimal: str | None) -> list[Count]:
+    """A file of counts. Its years, if any, are a column or have a column each."""
+    table = _with_header(source, limits)
+    if len(table.headers) < 2:
+        message = f"{table.name} needs a name and its pupil count on each row."
+        raise InputError(message, option="--pupils")
+    counted = _count_headers(table)
+    years = next((header for header in table.headers if _holds_years(header)), None)
+    named = [header for header in table.headers if header not in (*counted, years)]
+    rows, counts = table.cells.rows(named=True), []
+    for header in counted:
+        for index, pupils in enumerate(table.numbers(header, decimal, usual=".")):
+            if pupils is not None:
+                row, place = rows[index], table.place(index, header)
+                year = year_in(header) if len(counted) > 1 else years and year_of(row[years] or "")
+                names = {one: name_key(row[one] or "") for one in named}
+                counts.append(Count(_checked(pupils, place), names, year or None, place))
+    return counts
 
 
 def pupils_in(
-    counts: CountFile | str, groups: Groups, ledger: Ledger, index: int, period: str | None = None
+    counts: Sequence[Count] | str, groups: Groups, ledger: Ledger, index: int, period: str = ""
 ) -> dict[int, float | None]:
-    """The count of each group that has lines in the ledger at `index`."""
+    """The count of each group that has lines in the ledger at `index`. A `str` is its column."""
     of_line = groups.of_line[index]
     if isinstance(counts, str):
         return _from_column(counts, ledger, of_line, groups.names)
-    return {
-        group: counts.of(groups.names[group], groups.values[group], ledger, period)
+    whole, year = list(map(name_key, _names_of(ledger, period))), _year_of(ledger, period)
+    # A whole ledger may also have a row with no name but its year.
+    called = {
+        group: [name_key(groups.names[group]), *([name_key(value)] if value else [*whole, None])]
         for group in of_line.unique().drop_nulls().sort()
+        for value in [groups.values[group]]
     }
+    by_name = _by_name([c for c in counts if not year or c.year in (None, year)], called.values())
+    found = {}
+    for group, keys in called.items():
+        own = next(filter(None, map(by_name.get, keys)), [])
+        for key in whole:  # Two districts may each have a Lincoln.
+            own = [count for count in own if key in count.names.values()] or own
+        if other := next((count for count in own if count.pupils != own[0].pupils), None):
+            advice = " Say which year with --year." * (other.year != own[0].year)
+            raise _second_count(other.place, groups.names[group], advice)
+        found[group] = (own[0].pupils or None) if own else None
+    return found
+
+
+def _by_name(
+    counts: Sequence[Count], called: Iterable[Sequence[str | None]]
+) -> dict[str | None, list[Count]]:
+    """The counts by their cell in the column that has the most of the names."""
+    wanted = {key for keys in called for key in keys}
+    hits = Counter(h for count in counts for h, key in count.names.items() if key in wanted)
+    header = max(hits, key=hits.__getitem__, default="")
+    found = defaultdict(list)
+    for count in counts:
+        found[count.names.get(header, "") if count.names else None].append(count)
+    return found
+
+
+def _checked(pupils: float, place: str) -> float:
+    if pupils < 0:
+        raise InputError(f"{place}: a pupil count cannot be negative.", option="--pupils")
+    return pupils
+
+
+def _second_count(place: str, name: str, advice: str) -> InputError:
+    message = f"{place}: {excerpt(name)} has a second, different pupil count.{advice}"
+    return InputError(message, option="--pupils")
 
 
 def missing_counts(names: Sequence[str], pupils: Pupils | None, when: str = "") -> list[str]:
@@ -107,16 +112,16 @@ def missing_counts(names: Sequence[str], pupils: Pupils | None, when: str = "") 
     return [f"No pupil count{when}, or a count of 0, for {listed}."] if missing else []
 
 
-def year_of_ledger(ledger: Ledger, period: str | None = None) -> int | None:
+def _year_of(ledger: Ledger, period: str) -> int | None:
     """The one year that a ledger is of, by its lines, its period or its file's name."""
     cells = ledger.lines["year"].unique().drop_nulls().cast(pl.String)
     if years := set(map(year_of, cells)) - {None}:
         return years.pop() if len(years) == 1 else None
-    headers = " ".join(ledger.plan.named("amount"))  # type: ignore[arg-type]
-    return year_in(period or "") or year_in(headers) or year_in(ledger.name)
+    headers = " ".join(ledger.plan.named(Role.AMOUNT))
+    return year_in(period) or year_in(headers) or year_in(ledger.name)
 
 
-def _names_of(ledger: Ledger, period: str | None) -> list[str]:
+def _names_of(ledger: Ledger, period: str) -> list[str]:
     """What a whole ledger may be called, best first. `petersburg_2020.csv` is Petersburg too."""
     parts = words(PurePath(ledger.name).stem)
     beginnings = [" ".join(parts[:end]) for end in range(len(parts), 0, -1)]
@@ -138,16 +143,13 @@ def _from_column(
     values = parse_numbers(cells["cell"]).checked(
         ledger.plan.decimal or ".", lambda index: ledger.place(cells["line"][index], header)
     )
-    found: dict[int, float | None] = {}
+    found: dict[int, float | None] = dict.fromkeys(of_line.unique().drop_nulls().sort())
     for line, group, pupils in zip(cells["line"], cells["group"], values, strict=True):
-        if pupils is not None and pupils < 0:
-            raise InputError(f"{ledger.place(line, header)}: a pupil count cannot be negative.")
-        if pupils and found.setdefault(group, pupils) != pupils:
-            raise InputError(
-                f"{ledger.place(line, header)}: {excerpt(names[group])} has a second, different "
-                "pupil count. Name the column of schools with --by, and one year with --year.",
-                option="--pupils",
-            )
+        place = ledger.place(line, header)
+        found[group] = found[group] or _checked(pupils or 0, place) or None
+        if pupils and found[group] != pupils:
+            advice = " Name the column of schools with --by, and one year with --year."
+            raise _second_count(place, names[group], advice)
     return found
 
 
@@ -158,7 +160,10 @@ def _with_header(source: Source, limits: Limits) -> Table:
     if not parse_numbers(pl.Series([last])).is_number[0] or _count_headers_by_year(table):
         return table
     grid = next(one for one in read_grids(source, limits) if one.sheet == table.grid.sheet)
-    letters = {f"Column {letter}": letter for letter in table.letters.values()}
+    letters = {
+        "Year" if year_in(header) and header != last else f"Column {letter}": letter
+        for header, letter in table.letters.items()
+    }
     return Table(grid[grid.rows.index_of(table.header_row) :], letters, 0)
 
 
@@ -168,7 +173,7 @@ def _count_headers_by_year(table: Table) -> list[str]:
 
 
 def _count_headers(table: Table) -> list[str]:
-    others = [header for header in table.headers[1:] if not _holds_years(table, header)]
+    others = [header for header in table.headers[1:] if not _holds_years(header)]
     named = [header for header in table.headers if COUNT_WORDS.intersection(words(header))]
     figures = [header for header in named if _is_figures(table, header)] or [
         header for header in others if _is_figures(table, header)
@@ -183,7 +188,7 @@ def _count_headers(table: Table) -> list[str]:
     return dated if len(candidates) > 1 else candidates
 
 
-def _holds_years(table: Table, header: str) -> bool:
+def _holds_years(header: str) -> bool:
     return bool(YEAR_WORDS.intersection(words(header))) and not year_in(header)
 
 

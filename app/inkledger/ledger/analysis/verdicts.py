@@ -103,8 +103,8 @@ def of_ranking(ranking: Ranking, about: str) -> str:
     if ranked[-1].rank == 1:
         return f"All {len(ranked):,} spend the same {about} ({most}{unit})."
     return (
-        f"Of {len(ranked):,}, the highest {about} is {first}, at {most}{unit}. "
-        f"The median is {money(ranking.median)}, and the lowest is {last}, at {least}."
+        f"{first} is the highest of {len(ranked):,}, with {most}{unit} {about}. "
+        f"The median is {money(ranking.median)}, and the lowest is {last}, with {least}."
     )
 
 
