@@ -29,7 +29,7 @@ from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import Kind, Role
 from inkledger.ledger.question import ChangesQuestion, CompareQuestion, Selection
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.reading.opening import LedgerFile, open_files, read_files
+from inkledger.ledger.reading.opening import LedgerFile, ask, open_files, read_files
 from inkledger.ledger.review.labelled import Labelled
 from inkledger.ledger.review.labelling import Prepared, label, prepare
 from inkledger.ledger.review.order import review_order
@@ -68,7 +68,7 @@ class Books:
     # Reviewed files whose answers carry over.
     earlier: Sequence[Source] = ()
     progress: Progress = silent
-    _sides: dict[tuple[str, str | None], Ledger] = field(default_factory=dict, init=False)
+    _sides: dict[tuple[str, ReadOptions], Ledger] = field(default_factory=dict, init=False)
     _labels: dict[tuple[Ledger, ...], tuple[Prepared, Answers, Labelled]] = field(
         default_factory=dict, init=False
     )
@@ -172,12 +172,15 @@ class Books:
                 if not error.questions:
                     raise
                 questions |= {question.message: question for question in error.questions}
-        if questions:
-            raise InputError("\n".join(questions), questions=questions.values())
-        return [self._sides[side.key] for side in sides]
+        ask(list(questions.values()))
+        ledgers = [self._sides[side.key] for side in sides]
+        self.limits.check("max_ledger_lines", sum(map(len, ledgers)), "lines in these periods")
+        return ledgers
 
     def _counts(self, asked: CompareQuestion, file: Source | None) -> list[Count] | str | None:
-        return read_counts(file, self.limits, self.files[0].options.decimal) if file else asked.pupils
+        return (
+            read_counts(file, self.limits, self.files[0].options.decimal) if file else asked.pupils
+        )
 
     def _label(self, ledgers: Sequence[Ledger], answers: Answers) -> Labelled:
         """An answer counts lines as its file's options do. That reading is added if absent."""

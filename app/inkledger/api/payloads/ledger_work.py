@@ -61,7 +61,7 @@ def run(
     )
     books = MEMORY.take(key) or Books(
         list(map(Source, order.names, contents)),
-        order.options,
+        order.options if len(set(order.options)) > 1 else order.options[0],
         model,
         limits,
         charts=sources(order, "chart"),

@@ -30,7 +30,7 @@ SPOKEN = (
 
 
 def text_columns(ledger: Ledger) -> list[str]:
-    described = set(ledger.plan.named(*EVIDENCE))
+    described = set(ledger.flat_plan.named(*EVIDENCE))
     return [header for header in ledger.cells.columns if header in described]
 
 
@@ -102,7 +102,7 @@ def lines_of_class(spending: Spending, page: slice, model: ModelName) -> LinePag
     parts = []
     for index, ledger in enumerate(spending.labelled.ledgers):
         own = spending.lines.filter(ledger=index)
-        places = ledger.cells.select(ledger.plan.named(Role.PLACE))
+        places = ledger.cells.select(ledger.flat_plan.named(Role.PLACE))
         place = places[own["line"]].to_struct().hash() if places.width else pl.lit(0, pl.UInt64)
         parts.append(own.with_columns(place=place))
     entries = replace(spending, lines=pl.concat(parts)).by_wording("ledger", "place")

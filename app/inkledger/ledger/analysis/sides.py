@@ -1,12 +1,19 @@
 """Which two years, scenarios, amount columns or files a change lies between."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import Any
+
+from msgspec.structs import replace
 
 from inkledger.errors import InputError, Question, excerpt
 from inkledger.ledger.analysis.grouping import file_titles, find
+from inkledger.ledger.options import ReadOptions
+from inkledger.ledger.plan import Role
 from inkledger.ledger.reading.opening import LedgerFile, Period
+from inkledger.ledger.reading.selecting import is_filtered
 from inkledger.ledger.years import year_in, year_of
 
 
@@ -18,8 +25,8 @@ class Side:
     period: Period | None
 
     @property
-    def key(self) -> tuple[str, str | None]:
-        return self.file.name, self.period.name if self.period else None
+    def key(self) -> tuple[str, ReadOptions]:
+        return self.file.name, self.period.options if self.period else self.file.options
 
     @property
     def year(self) -> int | None:
@@ -35,6 +42,8 @@ class Span:
 
 
 def span_of(files: Sequence[LedgerFile], before: str | None, after: str | None) -> Span:
+    if len(files) == 1 and before and after:
+        files = [widened(files[0])]
     titles = dict(zip(files, file_titles([file.name for file in files]), strict=True))
     sides = []
     for file in files:
@@ -54,6 +63,19 @@ def span_of(files: Sequence[LedgerFile], before: str | None, after: str | None) 
     if first == last:
         raise InputError(f"--from and --to both name {excerpt(first.name)}.", option="--to")
     return Span(first, last, _trend(sides, first, last))
+
+
+def widened(file: LedgerFile) -> LedgerFile:
+    """A file whose options pick one year, scenario or amount, with that choice open again."""
+    scenarios = file.draft.plan.named(Role.SCENARIO)
+    where = [one for one in file.options.where if not any(is_filtered([one], s) for s in scenarios)]
+    choices: list[dict[str, Any]] = [{}, {"year": None}, {"where": tuple(where)}, {"amount": ()}]
+    for change in choices:
+        wider = copy(file)
+        wider.options = replace(file.options, **change)
+        if len(wider.periods()) > 1:
+            return wider
+    return file
 
 
 def _named(name: str, option: str, sides: Sequence[Side], titles: dict[LedgerFile, str]) -> Side:

@@ -7,12 +7,13 @@ import polars as pl
 from inkledger.ledger.added_columns import added_headers
 from inkledger.ledger.analysis.grouping import groups_apart
 from inkledger.ledger.analysis.lines import lines_to_review, text_columns
+from inkledger.ledger.analysis.sides import widened
 from inkledger.ledger.analysis.spending import Spending, dollars
 from inkledger.ledger.plan import Holds, Kind, Role
 from inkledger.ledger.question import Selection
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile
-from inkledger.ledger.reading.summary import describe
+from inkledger.ledger.reading.summary import describe, describe_plan
 from inkledger.ledger.review.labelled import Labelled
 from inkledger.ledger.shapes import (
     ColumnChoice,
@@ -86,6 +87,8 @@ def summarise(labelled: Labelled, index: int) -> FileSummary:
     plan, sums, added = ledger.plan, ledger.reconciliation, added_headers(ledger.cells.columns)
     headers = [header for header in ledger.cells.columns if header not in added]
     read, notes = describe(ledger), list(labelled.notes[index])
+    total = f", adding up to {sums.spending:,.2f}" if plan.named(Role.AMOUNT) else ""
+    headline = f"{ledger.name}: {len(ledger):,} lines read{total}."
     answers = [f"Answered lines: {answered:,}."] if answered else []
     return FileSummary(
         name=ledger.name,
@@ -102,12 +105,12 @@ def summarise(labelled: Labelled, index: int) -> FileSummary:
             fte=next(iter(plan.named(Role.FTE)), None),
             amount_candidates=plan.holding(Holds.MONEY),
             group_candidates=group_candidates(ledger, headers),
-            description=read[1:],
+            description=describe_plan(plan),
         ),
         notes=[*sums.notes, *notes],
         plan=plan,
         reconciliation=sums,
-        sentences=read + answers + notes,
+        sentences=[headline, *read, *answers, *notes],
     )
 
 
@@ -127,7 +130,7 @@ def is_constant(column: pl.Series) -> bool:
 
 
 def preview_of(file: LedgerFile) -> FilePreview:
-    seen, periods = file.preview(), [period.name for period in file.periods() if period.name]
+    seen, periods = file.preview(), [one.name for one in widened(file).periods() if one.name]
     return FilePreview(
         file.name, seen.plan, list(seen.questions), list(seen.rows), seen.reconciliation, periods
     )
