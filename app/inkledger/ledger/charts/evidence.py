@@ -38,6 +38,16 @@ class Evidence:
     # Whether the titles fail to bear out the codes that would be left out of spending.
     doubts_kinds: bool = False
 
+    @property
+    def titled(self) -> bool:
+        return 4 * self.agree >= len(self.field.numbers)
+
+    @property
+    def stands(self) -> bool:
+        """Whether the titles, if there are any, say little against the chart."""
+        few = max(self.agree, len(self.field.numbers) / 2) / 4
+        return self.differ <= few and not self.doubts_kinds
+
 
 def resembles(field: Field, table: Codes) -> bool:
     """A quick test, which most columns of ids and amounts fail: a third of the codes are listed."""
@@ -68,6 +78,8 @@ def weigh(field: Field, chart: Chart, role: Role, own_titles: dict[str, str]) ->
     """The evidence for a field's holding a role, or None if the chart knows few of its codes."""
     table = chart.published[role]
     codes = {table.key(code): code for code in field.numbers.values()}
+    if role == "function":
+        codes = {key: code for key, code in codes.items() if not _is_source(chart, key)}
     lineages = {code: chart.lineage(role, code) for code in codes.values()}
     known = sum(map(bool, lineages.values()))
     if 2 * known <= len(codes):
@@ -88,6 +100,10 @@ def weigh(field: Field, chart: Chart, role: Role, own_titles: dict[str, str]) ->
     columns = dict([(None, own_titles), *field.titles.items()])
     titles = _titles(chart, role)
     verdicts = {name: _verdicts(called, lineages, titles) for name, called in columns.items()}
+    # Memos can bear a chart out, but are too loose to speak against it.
+    for name in field.memos:
+        if verdicts[name]["agree"] < 2 * verdicts[name]["differ"]:
+            del verdicts[name]
     column = max(verdicts, key=lambda name: verdicts[name]["agree"] + verdicts[name]["differ"])
     said = verdicts[column]
     return Evidence(
@@ -127,6 +143,14 @@ def _verdicts(
 
 def _related(entry: Entry, lineage: list[Entry]) -> bool:
     return entry in lineage or entry.code[:-1] == lineage[0].code[:-1]
+
+
+def _is_source(chart: Chart, key: str) -> bool:
+    """Whether a code in the function's place is a revenue's, which says nothing of functions."""
+    functions = chart.published["function"]
+    return key not in functions.listed and bool(
+        key in chart.sources.listed or (chart.sources.lineage(key) and not functions.lineage(key))
+    )
 
 
 def _is_detail(parent: Entry, table: Codes) -> bool:

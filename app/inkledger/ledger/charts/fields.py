@@ -17,6 +17,7 @@ from inkledger.text import words
 # No chart has more codes of one role, so a column with more holds ids or amounts.
 MOST_CODES = 1500
 MOST_PARTS = 12
+TITLES_OF_A_CODE = 3
 # What a column is like, and what its codes are called, shows in this many rows.
 SAMPLE_ROWS = 5000
 DATE = r"^(?:(?:19|20)\d\d[-/]\d\d?[-/]\d\d?(?:$|[ T])|\d\d?/\d\d?/\d{2,4}\b)"
@@ -59,6 +60,12 @@ class Field:
             column: _titles(Counter(zip(self.sampled, self.sample[column].to_list(), strict=True)))
             for column in self.text_columns
         }
+
+    @cached_property
+    def memos(self) -> list[str]:
+        """The columns of text that say many things for each code."""
+        most = TITLES_OF_A_CODE * len(set(self.sampled))
+        return [column for column in self.text_columns if self.sample[column].n_unique() > most]
 
     def at(self, role: Role, titles: str | None = None) -> Slot:
         return replace(self.slot, role=role, titles=titles)

@@ -105,17 +105,14 @@ class _Reading:
         return sum(each.bits for each in self.telling) >= SUSPICION
 
     def is_proved(self) -> bool:
-        return self.bits >= PROOF and all(map(_holds, self.telling))
-
-
-def _holds(evidence: Evidence) -> bool:
-    titled = evidence.agree >= len(evidence.field.codes) / 4
-    return (
-        evidence.known >= KNOWN
-        and (titled or evidence.listed >= LISTED or evidence.role != "object")
-        and 4 * evidence.differ <= max(evidence.agree, len(evidence.field.codes) / 2)
-        and not evidence.doubts_kinds
-    )
+        telling = self.telling
+        if self.bits < PROOF or not all(each.known >= KNOWN and each.stands for each in telling):
+            return False
+        # Neighbouring states share most of their functions, so bare functions prove nothing.
+        return (
+            any(each.titled or (each.role == "object" and each.listed >= LISTED) for each in telling)
+            or sum(each.bits >= PROOF for each in telling) > 1
+        )
 
 
 def _allowed(fields: Iterable[Field], roles: Mapping[str, str]) -> list[Field]:
