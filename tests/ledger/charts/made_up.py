@@ -1,6 +1,10 @@
 """Seeded ledgers: some that follow a built-in chart, and some that follow none."""
 
+from functools import cache
+
 import polars as pl
+
+from inkledger.budget.taxonomy import CLASSES
 
 # Lists that no built-in chart describes, each as its objects and its functions. Model-written.
 FOREIGN = {
@@ -77,10 +81,15 @@ def pairs(text):
     return [item.strip().split(" ", 1) for item in text.split(";")]
 
 
-def table(objects, functions, random, titled):
-    """Each object charged to a function or two."""
-    rows = [(*one, *random.choice(functions)) for one in objects]
-    rows += [(*random.choice(objects), *one) for one in functions]
+def table(objects, functions, random, titled, agree=lambda one, other: True):
+    """Each object charged to a function or two, that it agrees with if there is one."""
+    rows = []
+    for one in objects:
+        suitable = [other for other in functions if agree(one[0], other[0])]
+        rows.append((*one, *random.choice(suitable or functions)))
+    for other in functions:
+        suitable = [one for one in objects if agree(one[0], other[0])]
+        rows.append((*random.choice(suitable or objects), *other))
     names = ["Object", "Object Title", "Function", "Function Title"]
     cells = pl.DataFrame(rows, schema=names, orient="row")
     return cells if titled else cells.select("Object", "Function")
@@ -93,7 +102,14 @@ def following(chart, random, size, titled):
         listed = [(entry.code, entry.title) for entry in chart.published[role].listed.values()]
         return random.sample(listed, min(count, len(listed)))
 
-    return table(some("object", size), some("function", size // 2), random, titled)
+    @cache
+    def allowed(role, code):
+        return set(chart.account(role, code).classes.get("Function", CLASSES["Function"]))
+
+    def agree(one, other):
+        return allowed("object", one) & allowed("function", other)
+
+    return table(some("object", size), some("function", size // 2), random, titled, agree)
 
 
 def home_made(random):

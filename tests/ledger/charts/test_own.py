@@ -35,7 +35,8 @@ def test_ranges_and_parents_settle_many_codes():
         "Account\n10-4021\n10-5110\n10-5200\n10-1001",
         "Account Number,Account Name,Kind,Object Type,Use\n"
         "4000-4999,Income,Revenue,,\n5100,Pay,Expense,base salary/compensation,Instruction\n"
-        "5200,Books,spending,Supplies/Materials; Equipment & Equipment Lease,\n1000 to 1999,,Asset,,",
+        "5200,Books,spending,Supplies/Materials; Equipment & Equipment Lease,\n"
+        "1000 to 1999,,Asset,,",
     )
     assert lines["kind"].to_list() == ["revenue", "spending", "spending", "balance sheet"]
     classes = chart.classes({"object": "5110"})

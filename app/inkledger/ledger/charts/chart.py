@@ -11,6 +11,9 @@ from inkledger.text import name_key
 NUMBER = re.compile(r"([0-9]{1,30})(?:\.0+)?")
 RANGE = re.compile(r"([0-9]{1,30})\.\.([0-9]{1,30})")
 
+# The name and width of each part of a full account number.
+Layout = tuple[tuple[str, int], ...]
+
 
 def code_key(code: str) -> str:
     """What spellings of a code share. Spreadsheets turn `0100` into `100` or `100.0`."""
@@ -94,8 +97,7 @@ class Chart:
     own: Mapping[Role, Codes] = field(default_factory=dict)
     # Revenue and balance-sheet accounts, where a chart numbers them apart from its objects.
     sources: Codes = field(default_factory=lambda: Codes(()))
-    # The role and width of each part of an account number that has no separators.
-    layout: tuple[tuple[str, int], ...] = ()
+    layout: Layout = ()
 
     def account(self, role: Role, code: str) -> Account | None:
         """What the chart says of a code, or None if it knows neither the code nor a parent."""
@@ -103,7 +105,8 @@ class Chart:
         lineage = own + published
         if not lineage:
             return None
-        listed = [entry for entry in lineage if code_key(entry.code) == code_key(code)]
+        keys = {code_key(code), self.published[role].key(code) if published else ""}
+        listed = [entry for entry in lineage if code_key(entry.code) in keys]
         return Account(
             code=listed[0].code if listed else code,
             title=next((entry.title for entry in listed + lineage if entry.title), ""),

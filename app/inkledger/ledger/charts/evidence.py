@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from math import log2
 
-from inkledger.ledger.charts.chart import NUMBER, Chart, Codes
+from inkledger.ledger.charts.chart import Chart, Codes
 from inkledger.ledger.charts.coding import Entry, Role
 from inkledger.ledger.charts.fields import Field
 from inkledger.ledger.charts.titles import Titles
@@ -84,19 +84,17 @@ def weigh(field: Field, chart: Chart, role: Role, own_titles: dict[str, str]) ->
     known = sum(map(bool, lineages.values()))
     if 2 * known <= len(codes):
         return None
-    listed, bits = 0, 0.0
+    listed, bits = 0, float(UNKNOWN_BITS * (len(codes) - known))
     for key, code in codes.items():
-        if not lineages[code]:
-            bits += UNKNOWN_BITS
-        elif key in table.listed:
+        if key in table.listed:
             listed += 1
-            bits += log2(LISTED_SHARE / _chance(table, key)) * (not _counted(key, codes))
-        elif _is_detail(lineages[code][0], table):
-            listed += 1
+            odds = LISTED_SHARE / _chance(table, key)
+        elif not lineages[code] or _is_detail(lineages[code][0], table):
+            listed += bool(lineages[code])
+            odds = 1
         else:
-            bits += log2((1 - LISTED_SHARE) / (1 - _chance(table, key))) * (
-                not _counted(key, codes)
-            )
+            odds = (1 - LISTED_SHARE) / (1 - _chance(table, key))
+        bits += 0 if key in field.counted else log2(odds)
     columns = dict([(None, own_titles), *field.titles.items()])
     titles = _titles(chart, role)
     verdicts = {name: _verdicts(called, lineages, titles) for name, called in columns.items()}
@@ -155,12 +153,9 @@ def _is_source(chart: Chart, key: str) -> bool:
 
 def _is_detail(parent: Entry, table: Codes) -> bool:
     """Whether a code only adds a district's own last digit to a listed one, as 3192 to 3190."""
-    return parent.code in table.listed and len(parent.code.rstrip("0")) >= 3
-
-
-def _counted(key: str, keys: dict[str, str]) -> bool:
-    """Whether a code merely counts on from two others, as ids do."""
-    return bool(NUMBER.fullmatch(key)) and all(str(int(key) - back) in keys for back in (1, 2))
+    return parent.code in table.listed and len(parent.code.rstrip("0")) >= (
+        2 if table.decimal else 3
+    )
 
 
 def _chance(table: Codes, key: str) -> float:

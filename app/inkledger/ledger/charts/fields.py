@@ -1,7 +1,7 @@
 """The places in a table that could hold codes: each with its distinct codes and their titles."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -9,14 +9,15 @@ from itertools import pairwise
 import polars as pl
 from msgspec.structs import replace
 
-from inkledger.ledger.charts.chart import code_key
-from inkledger.ledger.charts.coding import Role, Slot
-from inkledger.ledger.charts.splitting import LETTERED, code_in, numbers
+from inkledger.ledger.charts.chart import Layout, code_key
+from inkledger.ledger.charts.coding import ROLES, Role, Slot
+from inkledger.ledger.charts.splitting import LETTERED, SHORTEST_RUN, code_in, numbers
 from inkledger.text import words
 
 # No chart has more codes of one role, so a column with more holds ids or amounts.
 MOST_CODES = 1500
 MOST_PARTS = 12
+LONGEST_CODE = 30
 TITLES_OF_A_CODE = 3
 # What a column is like, and what its codes are called, shows in this many rows.
 SAMPLE_ROWS = 5000
@@ -38,7 +39,7 @@ class Field:
 
     slot: Slot
     codes: tuple[str, ...]
-    # The role that the header names, for a column that holds nothing else.
+    # The role that the header names, or that a chart's layout gives this part.
     heading: Role | None
     sample: pl.DataFrame
     text_columns: tuple[str, ...]
@@ -47,6 +48,12 @@ class Field:
     def numbers(self) -> dict[str, str]:
         """The codes that are numbers, by their keys. Zero stands for no code."""
         return {code_key(code): code for code in self.codes if code.isdecimal() and code.strip("0")}
+
+    @cached_property
+    def counted(self) -> set[str]:
+        """The keys that merely count on from two others, as ids do."""
+        numbers = {int(key) for key in self.numbers if len(key) < LONGEST_CODE}
+        return {str(number) for number in numbers if {number - 1, number - 2} <= numbers}
 
     @cached_property
     def sampled(self) -> list[str | None]:
@@ -82,25 +89,19 @@ class Fields:
             name for name, seen in self._seen.items() if seen.str.contains(r"\p{L}{3}").any()
         )
 
-    def numbered(self, layouts: Collection[tuple[int, ...]] = ()) -> Iterator[Field]:
-        """Each number of each coded column. `layouts` cut up the numbers that are as long."""
+    def numbered(self, layouts: Collection[Layout] = ()) -> Iterator[Field]:
+        """Each number of each coded column, if it takes few enough values."""
         for column, seen in self._seen.items():
-            parts = seen.to_frame("cell").select(numbers(pl.col("cell"))).to_series().drop_nulls()
-            if 2 * len(parts) <= len(seen) or 2 * seen.str.contains(DATE).sum() > len(seen):
-                continue
-            lettered = 2 * seen.str.contains(LETTERED).sum() > len(seen)
-            counts = parts.list.len()
-            slots = [
-                Slot("object", column, part, lettered=lettered)
-                for part in range(MOST_PARTS)
-                if 4 * (counts > part).sum() >= len(parts)
-            ]
-            longest = parts.list.first().str.len_chars().max()
-            for widths in layouts:
-                if longest in (sum(widths), sum(widths) - 1):
-                    ends = [-sum(widths[index:]) for index in range(len(widths) + 1)]
-                    slots += [replace(slots[0], digits=span) for span in pairwise(ends)]
-            yield from self._fields(slots, heading_of(column) if len(slots) == 1 else None)
+            slots = {
+                slot: heading
+                for slot, heading in _slots(seen, layouts).items()
+                if seen.to_frame().select(code_in(slot).n_unique()).item() <= MOST_CODES
+            }
+            values = self.cells[column].unique().to_frame() if slots else pl.DataFrame()
+            for slot, heading in slots.items():
+                codes = values.select(code_in(slot).drop_nulls().unique().sort()).to_series()
+                if len(codes) <= MOST_CODES:
+                    yield Field(slot, tuple(codes), heading, self.sample, self.text_columns)
 
     def whole(self) -> Iterator[Field]:
         """Each column as it stands, for a district's list of whole accounts or of letters."""
@@ -108,17 +109,33 @@ class Fields:
             codes = tuple(self.cells[column].drop_nulls().unique())
             yield Field(Slot("object", column, None), codes, heading_of(column), self.sample, ())
 
-    def _fields(self, slots: Iterable[Slot], heading: Role | None) -> Iterator[Field]:
-        values = None
-        for slot in slots:
-            seen = self._seen[slot.column].to_frame()
-            if seen.select(code_in(slot).n_unique()).item() > MOST_CODES:
-                continue
-            if values is None:
-                values = self.cells[slot.column].unique().to_frame()
-            codes = values.select(code_in(slot).drop_nulls().unique().sort()).to_series()
-            if len(codes) <= MOST_CODES:
-                yield Field(slot, tuple(codes), heading, self.sample, self.text_columns)
+
+def _slots(seen: pl.Series, layouts: Collection[Layout]) -> dict[Slot, Role | None]:
+    """The parts of a column's codes, each with the role that the header or a layout gives it."""
+    parts = seen.to_frame("cell").select(numbers(pl.col("cell"))).to_series().drop_nulls()
+    if 2 * len(parts) <= len(seen) or 2 * seen.str.contains(DATE).sum() > len(seen):
+        return {}
+    first = Slot("object", seen.name, lettered=2 * seen.str.contains(LETTERED).sum() > len(seen))
+    widths = []
+    for part in range(MOST_PARTS):
+        lengths = parts.list.get(part, null_on_oob=True).drop_nulls().str.len_chars()
+        if 4 * len(lengths) < len(parts):
+            break
+        widths.append(lengths.mode().sort()[-1])
+    slots: dict[Slot, Role | None] = {replace(first, part=n): None for n in range(len(widths))}
+    if len(widths) == 1:
+        slots[first] = heading_of(seen.name)
+    for layout in layouts:
+        roles = [next((role for role in ROLES if role == name), None) for name, _ in layout]
+        wanted = [width for _, width in layout]
+        # A spreadsheet may have dropped a zero from the start.
+        if widths[0] in (sum(wanted), sum(wanted) - 1) and widths[0] >= SHORTEST_RUN:
+            spans = pairwise(-sum(wanted[index:]) for index in range(len(wanted) + 1))
+            slots |= {replace(first, digits=s): role for s, role in zip(spans, roles, strict=True)}
+        elif all(widths[n : n + 1] == [width] for n, width in enumerate(wanted[:3])):
+            alike = [n for n in range(len(widths)) if widths[: n + 1] == wanted[: n + 1]]
+            slots |= {replace(first, part=n): roles[n] for n in alike}
+    return slots
 
 
 def heading_of(header: str) -> Role | None:

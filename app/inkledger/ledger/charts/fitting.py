@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from math import inf
 
 import polars as pl
-from msgspec.structs import replace
 
 from inkledger.errors import InputError
-from inkledger.ledger.charts.chart import Chart, Codes, code_key
-from inkledger.ledger.charts.coding import ROLES, Coding, Entry, Kind, Role, Slot
+from inkledger.ledger.charts.chart import Chart
+from inkledger.ledger.charts.coding import ROLES, Coding, Kind, Role
 from inkledger.ledger.charts.decoding import decode
 from inkledger.ledger.charts.evidence import Evidence, harmony, resembles, weigh
 from inkledger.ledger.charts.fields import Field, Fields
 from inkledger.ledger.charts.library import builtin_chart, builtin_charts
 from inkledger.ledger.charts.own import read_own
+from inkledger.ledger.charts.placing import joined, own_titles, place_own
 from inkledger.limits import Limits
 from inkledger.tables.source import Source
 
@@ -63,7 +63,7 @@ def fit(
     fields = Fields(cells)
     named = [builtin_chart(name) for name in names - {NO_CHART}]
     tried = named if names else builtin_charts()
-    layouts = {tuple(width for _, width in chart.layout) for chart in tried if chart.layout}
+    layouts = [chart.layout for chart in tried if chart.layout]
     numbered = _allowed(fields.numbered(layouts), roles)
 
     own = Coding()
@@ -71,7 +71,7 @@ def fit(
         if isinstance(source, Source):
             entries = read_own(source, limits or Limits(), encoding)
             places = numbered + _allowed(fields.whole(), roles)
-            own = _place_own(source.name, entries, places, roles, own)
+            own = place_own(source.name, entries, places, roles, own)
 
     readings = [_read_as(chart, numbered, roles, own, bool(named)) for chart in tried]
     if named:
@@ -110,7 +110,9 @@ class _Reading:
             return False
         # Neighbouring states share most of their functions, so bare functions prove nothing.
         return (
-            any(each.titled or (each.role == "object" and each.listed >= LISTED) for each in telling)
+            any(
+                each.titled or (each.role == "object" and each.listed >= LISTED) for each in telling
+            )
             or sum(each.bits >= PROOF for each in telling) > 1
         )
 
@@ -134,15 +136,16 @@ def _read_as(
         for role, table in chart.published.items():
             header = _header_bits(field, role, roles)
             plausible = header > 0 or (header > -inf and resembles(field, table))
-            if plausible and (claim := weigh(field, chart, role, _own_titles(field, own))):
+            if plausible and (claim := weigh(field, chart, role, own_titles(field, own))):
                 claims.append(claim)
 
-    def strength(claim: Evidence) -> tuple[float, float]:
+    def strength(claim: Evidence) -> tuple[float, float, bool]:
         header = _header_bits(claim.field, claim.role, roles)
         # Districts number their own funds and programs, so those need only fall in the ranges.
         local = named or claim.role not in TELLING or claim.listed >= LISTED
         excused = header > 0 and local and claim.known >= KNOWN and claim.differ <= claim.agree
-        return header + (max(claim.bits, 0) if excused else claim.bits), claim.bits
+        bits = max(claim.bits, 0) if excused else claim.bits
+        return header + bits, claim.bits, claim.field.slot.digits is None
 
     objects = max((claim for claim in claims if claim.role == "object"), key=strength, default=None)
     for index, claim in enumerate(claims):
@@ -156,74 +159,7 @@ def _read_as(
         if free and strength(claim)[0] >= least:
             taken[claim.role] = claim
     slots = [claim.field.at(role, claim.titles) for role, claim in taken.items()]
-    return _Reading(_joined(chart.name, slots, own), tuple(taken.values()))
-
-
-def _own_titles(field: Field, own: Coding) -> dict[str, str]:
-    """What the district's own list calls a field's codes."""
-    roles = [slot.role for slot in own.slots if _same_place(slot, field.slot)]
-    titles = {code_key(entry.code): entry.title for entry in own.own if entry.role in roles}
-    return {code: titles[key] for key, code in field.numbers.items() if key in titles}
-
-
-def _same_place(one: Slot, other: Slot) -> bool:
-    return (one.column, one.part, one.digits) == (other.column, other.part, other.digits)
-
-
-def _joined(chart: str, slots: list[Slot], own: Coding) -> Coding:
-    """A chart's slots with a district's own. The chart knows better what role a place has."""
-    renamed = {
-        mine.role: next((slot.role for slot in slots if _same_place(slot, mine)), None)
-        for mine in own.slots
-    }
-    for mine in own.slots:
-        if renamed[mine.role] is None:
-            role = _free_role(mine.role, slots)
-            slots.append(replace(mine, role=role))
-            renamed[mine.role] = role
-    entries = [replace(entry, role=renamed[entry.role]) for entry in own.own if entry.role]
-    return Coding(chart, tuple(sorted(slots, key=lambda s: ROLES.index(s.role))), tuple(entries))
-
-
-def _free_role(wanted: Role | None, slots: Iterable[Slot]) -> Role:
-    taken = {slot.role for slot in slots}
-    free = [role for role in (wanted, *ROLES) if role and role not in taken]
-    if not free:
-        raise InputError("The charts list more kinds of code than there are roles.", option="chart")
-    return free[0]
-
-
-def _place_own(
-    name: str, entries: list[Entry], fields: list[Field], roles: Mapping[str, str], own: Coding
-) -> Coding:
-    """Add a district's list, each role's codes at the field that holds the most of them."""
-    slots, placed = list(own.slots), list(own.own)
-    for said in dict.fromkeys(entry.role for entry in entries):
-        rows = [entry for entry in entries if entry.role == said]
-        table = Codes(rows)
-        scores = {
-            field: (
-                roles.get(field.slot.column, field.heading) == (said or "object"),
-                sum(code_key(code) in table.listed for code in field.codes),
-                held / len(field.codes),
-            )
-            for field in fields
-            if (held := sum(bool(table.lineage(code)) for code in field.codes))
-        }
-        if not scores:
-            continue
-        field = max(
-            scores, key=lambda f: (said is not None and scores[f][0], *scores[f][1:], scores[f][0])
-        )
-        slot = next((slot for slot in slots if _same_place(slot, field.slot)), None)
-        if slot is None:
-            told = next((role for role in ROLES if role == roles.get(field.slot.column)), None)
-            slot = field.at(_free_role(told or said or field.heading, slots))
-            slots.append(slot)
-        placed += [replace(entry, role=slot.role) for entry in rows]
-    if len(placed) == len(own.own):
-        raise InputError(f"No column holds the codes that {name} lists.", option="chart")
-    return Coding(None, tuple(slots), tuple(placed))
+    return _Reading(joined(chart.name, slots, own), tuple(taken.values()))
 
 
 def _left_out(cells: pl.DataFrame, coding: Coding, own: Coding) -> dict[Kind, tuple[str, ...]]:

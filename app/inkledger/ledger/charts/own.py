@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from inkledger.budget.taxonomy import CLASSES
 from inkledger.errors import InputError, closest, excerpt
 from inkledger.ledger.charts.chart import code_key, with_use
@@ -57,7 +59,8 @@ def read_own(source: Source, limits: Limits, encoding: str | None = None) -> lis
             cells.classes(labels),
         )
         first = entries.setdefault((role, code_key(entry.code)), entry)
-        if (first.kind, first.classes) != (entry.kind, entry.classes):
+        # With no role, two titles may be a fund's and an object's.
+        if replace(first, code=entry.code, title=entry.title if role else first.title) != entry:
             raise InputError(
                 f"{table.place(index)} lists {excerpt(entry.code)} again, with another meaning. "
                 "Keep one row, or tell them apart in a column headed Role."

@@ -11,6 +11,9 @@ _CODE_LAST = rf"(?:[(\[]| [-\u2013] ?|: )({_NUMBERS})[)\]]?$"
 LETTERED = r"^[A-Za-z]{1,2}[-. ]?[0-9]"
 # California's filings have a few codes such as 979Z and PCRA.
 _HAS_LETTERS = r"^([0-9A-Z]{4})$"
+# The fewest digits of a number that runs several codes together.
+SHORTEST_RUN = 10
+_RUN_TOGETHER = rf"^'?([0-9A-Z]{{{SHORTEST_RUN},}})\b"
 _ADDED_DECIMAL = r"^([0-9]+)\.0$"
 
 
@@ -26,15 +29,13 @@ def code_in(slot: Slot) -> pl.Expr:
     cell = pl.col(slot.column)
     if slot.part is None:
         return cell
+    if slot.digits is not None:
+        # Counted from the end, since a spreadsheet drops zeros from the start.
+        start, stop = slot.digits
+        return cell.str.extract(_RUN_TOGETHER).str.zfill(-start).str.slice(start, stop - start)
     code = numbers(cell).list.get(slot.part, null_on_oob=True)
-    if slot.digits is None:
-        if slot.part == 0:
-            code = code.fill_null(cell.str.extract(_HAS_LETTERS))
-        return (
-            code
-            if slot.lettered
-            else pl.when(cell.str.contains(LETTERED)).then(cell).otherwise(code)
-        )
-    # Counted from the end, since a spreadsheet drops zeros from the start.
-    start, stop = slot.digits
-    return code.str.zfill(-start).str.slice(start, stop - start)
+    if slot.part == 0:
+        code = code.fill_null(cell.str.extract(_HAS_LETTERS))
+    return (
+        code if slot.lettered else pl.when(cell.str.contains(LETTERED)).then(cell).otherwise(code)
+    )
