@@ -3,133 +3,135 @@
 INKLEDGER_DATA=DIR python -m scripts.bench.review_accuracy
 """
 
-import csv
-import io
-import os
-import sys
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from inkledger.budget.taxonomy import CLASSES
-from inkledger.catalog import builtin_model
-from inkledger.kinds import BUDGET
-from inkledger.ledger.analysis.spending import NON_OPERATING, STATUS, totals
-from inkledger.ledger.core import LedgerRequest
-from inkledger.ledger.reading.opening import Ledger, Reading, Source
-from inkledger.ledger.review.classify import classify
+from inkledger.budget.taxonomy import CLASSES, NO_LABEL, STATUS
+from inkledger.ledger.analysis.ranges import doubt
+from inkledger.ledger.review.labelled import NON_OPERATING
+from inkledger.ledger.review.labelling import label, prepare
 from inkledger.ledger.review.order import review_order
-from inkledger.limits import Limits
-from inkledger.settings import Settings
+from scripts.bench.label_accuracy import data_and_model, print_table, read
 
 TUNED_ON, HELD_OUT = "ABCFG", "DE"
-RANDOM_ROUNDS = 5
-HEADERS = (
-    "District | Lines | Answers | No review | Random | Review order | Unanswered wordings | "
-    "Ranges | Held, before | Held, after | Width after"
-)
+FEW, MANY = 50, 200
+LEAST_SHARE = 0.01  # Of a district's dollars, for a class's range to be counted.
 
 
-@dataclass
+class Result(NamedTuple):
+    sizes: list[int]  # Lines, and the answers of a full review.
+    accuracies: list[float]
+    # Whether each range holds, and its width: under the convention, before review, after it, and
+    # of a difference under the convention.
+    ranges: list[np.ndarray]
+
+
 class District:
-    ledger: Ledger
-    truth: list[dict[str, str]]
+    def __init__(self, rows: pl.DataFrame, model) -> None:
+        self.truth = rows.select(*CLASSES)
+        ledger = read(rows.drop(*CLASSES, "District"))
+        assert len(ledger) == len(rows)
+        self.prepared = prepare([ledger], model)
+        self.dollars = ledger.lines["cents"].to_numpy() / 100
 
-    def answered(self, lines, predictor):
-        answers = {line: self.truth[line] for line in lines}
-        return classify(replace(self.ledger, answers=answers), predictor)
+    def answered(self, lines):
+        return label(self.prepared, [{line: self.truth.row(line, named=True) for line in lines}])
 
-    def accuracy(self, labelled, *, new_wordings=False) -> float:
+    def accuracy(self, labelled) -> float:
         """The share of labels that are right, on the lines that nobody answered."""
-        sets = self.ledger.wordings.of_line if new_wordings else np.arange(len(self.truth))
-        remaining = ~np.isin(sets, sets[list(labelled.answers)])
+        chosen = labelled.classes[labelled.of_line[0]]
         right = [
-            np.take(names, labelled.of_label(label).argmax(axis=1)) == self.classes(label)
-            for label, names in CLASSES.items()
+            np.take(names, chosen[:, at]) == self.truth[name].to_numpy()
+            for at, (name, names) in enumerate(CLASSES.items())
         ]
-        return float(np.mean(right, axis=0)[remaining].mean())
+        return float(np.delete(right, labelled.answers[0].lines, axis=1).mean())
 
-    def classes(self, label: str):
-        return np.array([answer[label] for answer in self.truth])
-
-    def ranges(self, labelled):
-        """Whether the range holds, and its width, for each class above 1% of true spending."""
-        amounts, found = self.ledger.amounts, []
-        for label, entries in totals(labelled).items():
-            reach = {entry.name: (entry.low, entry.high) for entry in entries}
-            outside = self.classes(STATUS) == NON_OPERATING
-            classes = np.where(outside, NON_OPERATING, self.classes(label))
-            for name in np.unique(classes):
-                total = round(amounts[classes == name].sum(), 2)
-                if abs(total) > 0.01 * abs(amounts.sum()):
-                    low, high = reach.get(name, (0, 0))
-                    found.append((low <= total <= high, (high - low) / abs(amounts.sum())))
+    def ranges(self, labelled, *, conventional=False, signs=1):
+        """`conventional` leaves out the lines to which the district's habit gives no class."""
+        found = []
+        for name in CLASSES.keys() - ({STATUS} if conventional else set()):
+            classes = labelled.spending(name)
+            kept = ((self.truth[name] != NO_LABEL) | (not conventional)).to_numpy()
+            if not kept.any():
+                continue
+            names = self.truth[name].set(self.truth[STATUS] == NON_OPERATING, NON_OPERATING)
+            true = np.array([classes.names.index(each) for each in names])[kept]
+            wording, dollars = labelled.of_line[0][kept], (self.dollars * signs)[kept]
+            sides, size = (true, classes.of_wording[wording]), len(classes.names)
+            total, amount = (np.bincount(side, dollars, size) for side in sides)
+            shares = np.maximum(*(np.bincount(side, abs(dollars), size) for side in sides))
+            reach = doubt(classes, wording, np.zeros_like(wording), dollars, 1)
+            low, high = amount - reach.below[0], amount + reach.above[0]
+            holds = (low.round(2) <= total.round(2)) & (total.round(2) <= high.round(2))
+            whole = abs(dollars).sum()
+            found += list(
+                np.column_stack([holds, (high - low) / whole])[shares > LEAST_SHARE * whole]
+            )
         return np.array(found)
 
-
-def read_district(rows, name: str, predictor) -> District:
-    own = [row for row in rows if row["District"] == name]
-    hidden = io.StringIO()
-    headers = [header for header in own[0] if header not in (*CLASSES, "District")]
-    writer = csv.DictWriter(hidden, headers, extrasaction="ignore")
-    writer.writeheader()
-    writer.writerows(own)
-    (ledger,) = LedgerRequest([Source(name, hidden.getvalue().encode())], Reading(), Limits()).open(
-        predictor
-    )
-    return District(ledger, [{label: row[label] for label in CLASSES} for row in own])
-
-
-def measure(district: District, predictor):
-    lines = len(district.truth)
-    size = 200 if lines >= 800 else lines // 4
-    before = district.answered([], predictor)
-    after = district.answered(review_order(before, size), predictor)
-    draws = [np.random.default_rng(seed).permutation(lines)[:size] for seed in range(RANDOM_ROUNDS)]
-    at_random = [district.accuracy(district.answered(draw.tolist(), predictor)) for draw in draws]
-    accuracies = [
-        district.accuracy(before),
-        np.mean(at_random),
-        district.accuracy(after),
-        district.accuracy(after, new_wordings=True),
-    ]
-    return (lines, size), accuracies, district.ranges(before), district.ranges(after)
+    def measure(self, rounds: int = 5) -> Result:
+        lines = len(self.truth)
+        size = min(MANY, lines // 2)
+        before = self.answered([])
+        order = review_order(before, 0, size)
+        after = self.answered(order)
+        draws = [np.random.default_rng(seed).permutation(lines) for seed in range(rounds)]
+        accuracies = [
+            self.accuracy(before),
+            self.accuracy(self.answered(order[:10])),
+            self.accuracy(self.answered(order[:FEW])),
+            np.mean([self.accuracy(self.answered(draw[:size].tolist())) for draw in draws]),
+            self.accuracy(after),
+        ]
+        halves = np.where(draws[0] < lines / 2, 1, -1)
+        ranges = [
+            self.ranges(before, conventional=True),
+            self.ranges(before),
+            self.ranges(after),
+            self.ranges(before, conventional=True, signs=halves),
+        ]
+        return Result([lines, size], accuracies, ranges)
 
 
-def print_row(name: str, results) -> None:
-    """Accuracy is a mean over districts. Ranges are pooled."""
-    sizes, accuracies, before, after = zip(*results, strict=True)
-    before, after = np.concatenate(before), np.concatenate(after)
-    cells = [
+def districts(data: Path, model, names: str) -> Iterator[District]:
+    rows = pl.read_csv(data / "budget" / "labelled_4050.csv", infer_schema=False)
+    return (District(rows.filter(District=name), model) for name in names)
+
+
+def accuracy_row(name: str, results: list[Result]) -> list[str]:
+    sizes = np.sum([result.sizes for result in results], axis=0)
+    accuracies = np.mean([result.accuracies for result in results], axis=0)
+    return [name, *(f"{size:,}" for size in sizes), *(f"{each:.3f}" for each in accuracies)]
+
+
+def range_row(name: str, results: list[Result]) -> list[str]:
+    pooled = [np.concatenate(each) for each in zip(*(r.ranges for r in results), strict=True)]
+    return [
         name,
-        *(f"{size:,}" for size in np.sum(sizes, axis=0)),
-        *(f"{accuracy:.3f}" for accuracy in np.mean(accuracies, axis=0)),
-        str(len(before)),
-        f"{before[:, 0].mean():.0%}",
-        f"{after[:, 0].mean():.0%}",
-        f"{after[:, 1].sum() / before[:, 1].sum():.0%}",
+        *(f"{each[:, 0].mean():.0%} of {len(each)} ({each[:, 1].mean():.1%})" for each in pooled),
     ]
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def read_rows():
-    if not os.environ.get("INKLEDGER_DATA"):
-        sys.exit("INKLEDGER_DATA must name the folder of evaluation data.")
-    path = Path(os.environ["INKLEDGER_DATA"]) / "budget" / "labelled_4050.csv"
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def main() -> None:
-    rows = read_rows()
-    predictor = builtin_model(BUDGET, Settings()).predictor
-    print(f"| {HEADERS} |\n|{'---|' * len(HEADERS.split('|'))}")
+    data, model = data_and_model()
+    accuracies, ranges = [], []
     for names in (TUNED_ON, HELD_OUT):
-        results = [measure(read_district(rows, name, predictor), predictor) for name in names]
-        for name, result in zip(names, results, strict=True):
-            print_row(name, [result])
-        print_row(f"**{', '.join(names)}**", results)
+        results = [district.measure() for district in districts(data, model, names)]
+        accuracies += [accuracy_row(name, [r]) for name, r in zip(names, results, strict=True)]
+        accuracies.append(accuracy_row(f"**{', '.join(names)}**", results))
+        ranges.append(range_row(", ".join(names), results))
+    print_table(
+        "District | Lines | Answers | None | First 10 | First 50 | All, at random | All, in order",
+        accuracies,
+    )
+    print_table(
+        "Districts | Lines with a class | All lines | All lines, after review | A difference",
+        ranges,
+    )
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def test_unknown_words_are_counted(budget_model):
 
 def test_serving_and_adapting_import_no_scikit_learn():
     program = (
-        "import sys, inkledger.budget.learning.adapt;"
+        "import sys, inkledger.ledger.review.labelling;"
         "from inkledger.budget.model import drift, explain, recipes;"
         "sys.exit('sklearn' in sys.modules)"
     )

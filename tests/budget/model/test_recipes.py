@@ -8,7 +8,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler
 
 from inkledger.budget.hyperparameters import ClassicHyperparameters
-from inkledger.budget.learning.adapt import adapt
 from inkledger.budget.model.recipes import CLASSIC, restore
 from inkledger.budget.model.targets import targets_of
 from inkledger.budget.starter.generate import generate_rows
@@ -21,7 +20,6 @@ from inkledger.store.version import read_version, write_version
 from tests.budget.districts import SHOP, assert_sound, chance, fitted, likeliest, shop_lines
 
 RECIPES = ("default", *CLASSIC)
-QUIRK = {"Text_1": "Project Kestrel", "Fund_Description": "Fund 41", "Total": 500.0}
 
 
 def loss(model, rows, answers):
@@ -101,48 +99,6 @@ def test_a_habit_is_trusted_at_home_and_not_abroad(budget_model, blank_rows):
     assert chance(model, abroad, "Student_Type__Gifted") < 0.1
 
 
-def test_adapting_learns_and_leaves_the_predictor_alone(budget_model):
-    before = budget_model.predict_proba([QUIRK])
-    adapted = adapt(budget_model, [QUIRK] * 3, [{"Function": "Legal"}] * 3)
-    assert likeliest(adapted, QUIRK | {"Total": 90.0}, "Function") == "Legal"
-    np.testing.assert_array_equal(budget_model.predict_proba([QUIRK]), before)
-    assert adapt(budget_model, [QUIRK], [{}]) is budget_model
-
-
-def test_answers_about_one_job_do_not_spread_through_the_school_name(budget_model):
-    def line(job, school):
-        return {"text": job, "Location_Description": f"{school} Elementary", "Total": 45_000.0}
-
-    rows = [line("Custodian", school) for school in ("Lincoln", "Adams", "Grant")] * 5
-    adapted = adapt(budget_model, rows, [{"Function": "Security & Safety"}] * len(rows))
-    assert likeliest(adapted, line("Custodian", "Monroe"), "Function") == "Security & Safety"
-    assert chance(adapted, line("Teacher Gr 3", "Lincoln"), "Function__Security & Safety") < 0.05
-
-
-def test_an_answer_to_one_label_moves_those_that_depend_on_it(budget_model):
-    adapted = adapt(budget_model, [QUIRK] * 3, [{"Function": "Legal"}] * 3)
-    use = "Use__Business Services"
-    assert chance(adapted, QUIRK, use) > 1.5 * chance(budget_model, QUIRK, use)
-    outside = adapt(budget_model, [QUIRK] * 3, [{"Operating_Status": "Non-Operating"}] * 3)
-    assert chance(outside, QUIRK, "Function__NO_LABEL") > 0.8
-
-
-@pytest.mark.parametrize("status", [None, "Non-Operating"])
-def test_a_class_is_learnt_for_a_line_that_looks_non_operating(budget_model, status):
-    row = {"text": "Principal on bonds | Debt service fund"}
-    answer = {"Function": "Facilities Planning", "Operating_Status": status}
-    adapted = adapt(budget_model, [row] * 3, [answer] * 3)
-    assert likeliest(adapted, row, "Function") == "Facilities Planning"
-
-
-@pytest.mark.parametrize("recipe", ["default", "classic"])
-def test_a_trained_model_adapts_too(budget_model, recipe):
-    model = fitted(recipe, *generate_rows(60, seed=1), starter=budget_model)
-    adapted = adapt(model, [QUIRK] * 5, [{"Function": "Legal"}] * 5)
-    assert likeliest(adapted, QUIRK, "Function") == "Legal"
-    assert_sound(STANDARD, adapted.predict_proba(generate_rows(30, seed=2)[0]))
-
-
 @pytest.mark.parametrize(
     ("recipe", "steps", "tolerance"),
     [
@@ -168,9 +124,9 @@ def test_the_arrays_predict_as_scikit_learn_does(recipe, steps, tolerance):
     np.testing.assert_allclose(ours, plain.predict_proba(titles), atol=tolerance)
 
 
-def test_a_misspelt_class_names_the_closest(budget_model):
+def test_a_misspelt_class_names_the_closest():
     with pytest.raises(InputError, match=r"Row 0 has 'Legl' under Function.*'Legal'"):
-        adapt(budget_model, [QUIRK], [{"Function": "Legl"}])
+        targets_of(STANDARD, [{"Function": "Legl"}])
 
 
 def test_a_recipe_from_a_later_release_is_refused():

@@ -1,12 +1,19 @@
+import polars as pl
 import pytest
 
 from inkledger.errors import InputError
-from inkledger.ledger.analysis.matching import matching_lines
-from inkledger.ledger.reading.wordings import Wordings
+from inkledger.ledger.analysis.matching import matching_lines, search
+from inkledger.text import words
+from tests.ledger.review.labelling import CASES, labelled, line
 
 
 def matches(sought, *cells):
-    return matching_lines(Wordings([[cell] for cell in cells]), sought).item()
+    columns = [pl.Series(f"column {at}", [cell]) for at, cell in enumerate(cells)]
+    return search(words(sought), columns).item() is not None
+
+
+def matched(result, sought, at=0):
+    return matching_lines(result, at, sought).mask.nonzero()[0].tolist()
 
 
 @pytest.mark.parametrize(
@@ -59,6 +66,47 @@ def test_words_may_be_in_different_cells_but_one_word_may_not():
 
 
 @pytest.mark.parametrize("sought", ["?!", "word " * 13, "x" * 201])
-def test_no_words_or_too_many_are_refused(sought):
+def test_no_words_or_too_many_are_refused(budget_model, sought):
     with pytest.raises(InputError, match="1 to 12 words"):
-        matches(sought, "Textbooks")
+        matched(labelled(budget_model, [line("Textbooks")]), sought)
+
+
+def test_textbooks_are_found_by_their_account_and_not_by_a_vendors_name(budget_model):
+    result = labelled(budget_model, CASES / "north.csv", CASES / "south.csv")
+    north, south = (matching_lines(result, at, "textbook") for at in (0, 1))
+    assert result.ledgers[0].lines["cents"].filter(north.mask).to_list() == [125_010]
+    assert result.ledgers[1].lines["cents"].filter(south.mask).to_list() == [3_012_040]
+    assert north.why[1] == "description: ALGEBRA TEXTBOOKS"
+    assert "'vendor: textbook'" in south.notes[0]
+    assert matched(result, "Vendor: textbook", at=1) == [2]
+
+
+def test_a_code_with_no_words_is_found_by_its_title(budget_model):
+    found = matching_lines(labelled(budget_model, CASES / "codes_only.csv"), 0, "textbooks")
+    assert found.mask.tolist() == [False, False, True, False]
+    assert "Approved Textbooks" in found.why[2]
+
+
+def test_a_curriculum_adoption_is_textbooks(budget_model):
+    rows = [line("Curriculum Adoptions"), line("Curriculum writing"), line("Adoption leave")]
+    assert matched(labelled(budget_model, rows), "text books") == [0]
+
+
+def test_a_schools_name_matches_only_when_asked(budget_model):
+    result = labelled(budget_model, CASES / "school_names.csv")
+    assert matched(result, "teacher") == [0, 1, 2]
+    assert matched(result, "school: teachers") == [3]
+
+
+def test_a_department_is_no_proper_name(budget_model):
+    rows = [line("Fuel", Location=place) for place in ("Transportation Office", "Oak High")]
+    assert matched(labelled(budget_model, rows), "transportation") == [0]
+
+
+@pytest.mark.parametrize("sought", ["teacher salaries", "teachers' pay", "Teacher wages"])
+def test_teacher_salaries_are_teachers_pay(budget_model, sought):
+    jobs = ("Regular Teacher", "Teacher Assistant", "Custodian")
+    roster = [{"Job Title": job, "Amount": 50_000 + at} for at, job in enumerate(jobs)]
+    accounts = [line(text) for text in ("TEACHERS", "Teacher supplies", "Tchr Sal", "Teacher FICA")]
+    result = labelled(budget_model, roster, accounts)
+    assert (matched(result, sought), matched(result, sought, at=1)) == ([0], [0, 2])

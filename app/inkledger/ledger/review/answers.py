@@ -113,6 +113,8 @@ def read_answers(cells: pl.DataFrame, classes: ClassNames, place: Place) -> Answ
                 is_open = (found[:, at] == NONE) & column.is_not_null().to_numpy()
                 lines = np.flatnonzero(is_open & counts)
                 found[lines, at] = _indices(column, lines, label, names, place)
+        if predicted in edited:
+            _check_one_voice(added[predicted], edited[predicted], found[:, at], label, names, place)
     if typed := sum(int(lines.sum()) for lines in edited.values()):
         notes.append(f"Corrections typed over a (predicted) cell, taken as answers: {typed:,}.")
     known = {
@@ -153,7 +155,8 @@ def unproved_predictions(cells: pl.DataFrame, classes: ClassNames) -> dict[str, 
     added = _added(cells)
     keys = {label: name_key(predicted_header(label)) for label in classes}
     found = {label: added[key] for label, key in keys.items() if key in added}
-    return {} if name_key(FINGERPRINT) in added else found
+    prints = added.get(name_key(FINGERPRINT))
+    return {} if prints is not None and prints.count() else found
 
 
 def _added(cells: pl.DataFrame) -> dict[str, pl.Series]:
@@ -198,6 +201,25 @@ def _typed_over(added: Mapping[str, pl.Series]) -> dict[str, NDArray[np.bool_]]:
             now = column.replace_strict(signs, default=None, return_dtype=pl.String)
             edited[key] = (~prints.str.contains(now, literal=True)).fill_null(False).to_numpy()
     return edited
+
+
+def _check_one_voice(
+    column: pl.Series,
+    is_edited: NDArray[np.bool_],
+    answers: NDArray[np.int16],
+    label: str,
+    names: Sequence[str],
+    place: Place,
+) -> None:
+    """Nothing shows which came later: a correction, or the answer beside it."""
+    lines = np.flatnonzero(is_edited)
+    for line in lines[_indices(column, lines, label, names, place) != answers[lines]].tolist():
+        raise InputError(
+            f"{place(line, column.name)} was changed to {excerpt(column[line])}, but the line's "
+            f"answer is {names[answers[line]]!r}. Make the two agree.",
+            row=line,
+            field=column.name,
+        )
 
 
 def _indices(

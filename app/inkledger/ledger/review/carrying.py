@@ -33,7 +33,7 @@ VAGUE_ROLES = (Role.FUND, Role.PLACE)
 class Fate(StrEnum):
     CARRIED = "carried"
     GONE = "with no line here that says the same"
-    ANSWERED = "that this file answers anew"
+    ANSWERED = "already answered here"
     CONTRARY = "that disagree about lines that say the same"
     VAGUE = "that only a column missing here tells from other lines"
 
