@@ -7,7 +7,9 @@ ACCOUNTS = ("Dues", "Teacher salaries", "Textbooks")
 
 
 def year(answers=("", "", ""), accounts=ACCOUNTS, **cells):
-    return [line(text, name, **cells) for text, name in zip(accounts, answers, strict=True)]
+    rows = [line(text, name, **cells) for text, name in zip(accounts, answers, strict=True)]
+    # A column with one value would be no evidence.
+    return [*rows, line("Insurance", **dict.fromkeys(cells, "Other"))]
 
 
 OLD = year(("Legal", "Enrichment", ""), Fund="100 - GENERAL FUND", Program="Regular programs")

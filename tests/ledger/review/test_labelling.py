@@ -3,7 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import inkledger
+from inkledger.catalog import open_model
+from inkledger.kinds import BUDGET
 from inkledger.budget.starter.generate import generate_rows
 from inkledger.budget.taxonomy import CLASSES, STATUS, USE_OF_FUNCTION
 from inkledger.ledger.review.agreement import PAY, PURCHASES, Agreement
@@ -136,7 +137,7 @@ def test_a_model_reads_its_own_fields_and_gives_its_own_labels():
 
 @pytest.mark.parametrize("folder", SAVED, ids=lambda path: path.name)
 def test_every_saved_model_labels_a_ledger_and_takes_an_answer(folder):
-    model = inkledger.load_model(folder)
+    model = open_model(BUDGET, folder).predictor
     label, names = next(iter(model.schema.classes.items()))
     result = labelled(model, LEDGER, answers=[{0: {label: names[1]}}])
     assert predicted(result, label)[0] == names[1]

@@ -34,7 +34,7 @@ def test_dollars_come_first_among_equally_doubtful_lines(budget_model):
 
 def test_doubt_comes_first_among_equal_amounts(budget_model):
     sure = ["Classroom teacher salaries", "School bus driver wages", "Principal salary"]
-    rows = lines_of(*((text, 5000) for text in [*sure, "Misc"]))
+    rows = lines_of(*((text, 5009 - at) for at, text in enumerate([*sure, "Misc"])))
     assert order(labelled(budget_model, rows), 1) == [3]
 
 
@@ -51,7 +51,9 @@ def test_a_longer_order_starts_with_the_shorter_one(budget_model):
 
 
 def test_any_number_of_lines_can_be_ordered(budget_model):
-    ledger = labelled(budget_model, lines_of(*((f"Dues for club {n}", 5) for n in range(1800))))
+    ledger = labelled(
+        budget_model, lines_of(*((f"Dues for club {n}", 5 + n / 100) for n in range(1800)))
+    )
     assert sorted(order(ledger, 5000)) == list(range(1800))
 
 

@@ -9,18 +9,19 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
+from inkledger.budget.convention import ORDINARY
 from inkledger.budget.model.network import Floats, softmax
 from inkledger.budget.model.operating import operating_rule
-from inkledger.budget.taxonomy import Schema
+from inkledger.budget.taxonomy import NO_LABEL, Schema
 from inkledger.ledger.plan import Role
 from inkledger.ledger.review.answers import NONE
-from inkledger.ledger.review.likeness import ALL, COLUMNS, PHRASES, WORDS, Likeness, weighted
+from inkledger.ledger.review.likeness import ALL, COLUMNS, PHRASES, WORDS, Likeness
 from inkledger.ledger.review.votes import label_sums
 from inkledger.ledger.review.wordings import Indices
 
 # The variance of a correction's logits that each aspect brings, set with
 # scripts/bench/review_accuracy.py.
-VARIANCES = {ALL: 2.0, WORDS: 10.0, PHRASES: 10.0, COLUMNS: 4.0}
+VARIANCES = {ALL: 3.0, WORDS: 10.0, PHRASES: 14.0, COLUMNS: 6.0}
 # Most labels have a column that says the most about them.
 TELLING: dict[tuple[str, ...], dict[str, float]] = {
     ("Function", "Use"): {Role.JOB: 10, Role.PLACE: 5},
@@ -46,17 +47,18 @@ class Correction:
         """`chances` and `classes` are the model's and a person's for the answered `wordings`."""
         sample = slice(None, None, 1 + len(wordings) // MOST_LESSONS)
         wordings, targets = wordings[sample], _targets(schema, classes[sample])
-        logits = np.log(chances[sample] + LEAST_CHANCE)
+        self.blanks = _blank_habits(schema, targets)
+        logits = self._logits(chances[sample])
         self.edges = np.array(schema.edges)
         self.likeness = likeness
-        aspects = likeness.between(wordings, wordings)
+        aspects = {name: likeness.between(wordings, wordings, name) for name in likeness.aspects}
         # Each lesson's pull on each class, through each aspect.
         pulls = {name: np.zeros_like(targets) for name in aspects}
         for labels, variances in _alike_labels(schema).items():
             parts = [np.r_[schema.slices[label]] for label in labels]
             columns, edges = np.concatenate(parts), np.cumsum([0, *map(len, parts)])
             answered = label_sums(targets, schema)[:, columns]
-            kernel = weighted(aspects, variances)
+            kernel = np.sum([variances.get(name, 0) * aspects[name] for name in aspects], axis=0)
             pull = _fit(kernel, logits[:, columns], targets[:, columns], answered, edges)
             for name in pulls.keys() & variances.keys():
                 pulls[name][:, columns] = variances[name] * pull
@@ -67,10 +69,28 @@ class Correction:
             self.weights[name] = terms, rows[wordings][:, terms].T @ pulls[name]
 
     def apply(self, wordings: Indices, chances: Floats) -> Floats:
-        logits = np.log(chances + LEAST_CHANCE)
+        logits = self._logits(chances)
         for name, (terms, weights) in self.weights.items():
             logits += self.likeness.aspects[name][wordings][:, terms] @ weights
         return softmax(logits, self.edges)
+
+    def _logits(self, chances: Floats) -> Floats:
+        chances = chances + LEAST_CHANCE
+        for ordinary, blank, share in self.blanks:
+            chances[:, blank] += share * chances[:, ordinary]
+            chances[:, ordinary] *= 1 - share
+        return np.log(chances)
+
+
+def _blank_habits(schema: Schema, targets: Floats) -> list[tuple[int, int, float]]:
+    """Where the convention has a class for an ordinary line, how often the answers give it none."""
+    habits = []
+    for label, name in ORDINARY.items():
+        if {name, NO_LABEL} <= set(schema.classes.get(label, ())):
+            ordinary, blank = (schema.columns.index(f"{label}__{n}") for n in (name, NO_LABEL))
+            named, blanks = targets[:, [ordinary, blank]].sum(axis=0).tolist()
+            habits.append((ordinary, blank, blanks / (named + blanks + 1)))
+    return habits
 
 
 def _alike_labels(schema: Schema) -> dict[tuple[str, ...], dict[str, float]]:

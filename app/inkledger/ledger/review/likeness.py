@@ -1,6 +1,5 @@
 """How alike two wordings are, in each of the ways that may give them the same class."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -18,9 +17,6 @@ ALL, WORDS, PHRASES, COLUMNS = "all", "words", "phrases", "columns"
 TELLING_ROLES = (Role.OBJECT, Role.JOB, Role.PLACE)
 # As if a ledger had this many more wordings, so that a word in most of a short one still counts.
 UNSEEN_WORDINGS = 20
-
-# How much each aspect counts.
-Weights = Mapping[str, float]
 
 
 class Likeness:
@@ -51,11 +47,10 @@ class Likeness:
                 aspects[role] = self._vectors(terms, by_rarity=True)
         return aspects
 
-    def between(self, some: Indices, others: Indices) -> dict[str, Floats]:
-        """For each aspect, an array of shape (some, others)."""
-        return {
-            name: (rows[some] @ rows[others].T).toarray() for name, rows in self.aspects.items()
-        }
+    def between(self, some: Indices, others: Indices, aspect: str) -> Floats:
+        """Shape: (some, others)."""
+        rows = self.aspects[aspect]
+        return np.asarray((rows[some] @ rows[others].T).toarray())
 
     def shares_a_word(self, others: Indices) -> NDArray[np.bool_]:
         """Whether each wording has a word of any of the others."""
@@ -68,13 +63,10 @@ class Likeness:
         counts = np.bincount(columns)
         weights = np.log((self.size + UNSEEN_WORDINGS) / counts)[columns] ** by_rarity
         weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+        # What nearly every wording has makes no two of them more alike than others.
+        weights *= np.sqrt(1 - counts[columns] / (self.size + 1))
         shape = self.size, len(counts)
         return csr_array((weights.astype(np.float32), (rows, columns)), shape=shape)
-
-
-def weighted(aspects: Mapping[str, Floats], weights: Weights) -> Floats:
-    parts = [np.float32(weights[name]) * aspects[name] for name in aspects if name in weights]
-    return np.asarray(sum(parts))
 
 
 def _split(terms: pl.DataFrame, mark: str) -> pl.DataFrame:

@@ -5,10 +5,8 @@ import heapq
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.ledger.plan import Role
-from inkledger.ledger.review.adapting import VARIANCES
 from inkledger.ledger.review.labelled import Basis, Labelled
-from inkledger.ledger.review.likeness import COLUMNS, weighted
+from inkledger.ledger.review.likeness import WORDS
 from inkledger.ledger.review.wordings import Doubles, Indices, Wordings, largest_in_each, sizes_of
 
 # Set with scripts/bench/review_accuracy.py. A few lines hold most of a ledger's dollars, so even
@@ -17,8 +15,6 @@ DOLLAR_WEIGHT = 0.1
 SHARED_DOUBT = 0.4  # The quantile of a label's doubt that is put down to the district's habits.
 LEAST_DOUBT = 0.02  # The model can be sure and wrong.
 TRANSFER = 0.9  # How much of a nearly identical wording an answer settles.
-# Likeness in the ways that answers teach, over all labels.
-ASPECTS = VARIANCES | {COLUMNS: 6, Role.JOB: 5, Role.PLACE: 4, Role.OBJECT: 1}
 POOL = 1500  # Wordings that are weighed against each other.
 
 
@@ -72,9 +68,8 @@ def sample(worth: Doubles) -> tuple[Indices, Doubles]:
 def likenesses(wordings: Wordings, pool: Indices, answered: Indices) -> NDArray[np.float32]:
     """How far an answer to each of `pool`, then `answered`, settles each of `pool`."""
     members = wordings.originals[np.concatenate([pool, answered])]
-    aspects = wordings.likeness.between(members, members[: len(pool)])
-    whole = sum(ASPECTS[name] for name in aspects if name in ASPECTS)
-    return np.float32(TRANSFER) * (weighted(aspects, ASPECTS) / np.float32(whole)) ** 2
+    cosines = wordings.likeness.between(members, members[: len(pool)], WORDS)
+    return np.float32(TRANSFER) * cosines**2
 
 
 def cover(
