@@ -124,12 +124,12 @@ def _verdicts(
     for code, lineage in lineages.items():
         if not lineage or code not in called:
             continue
-        alike = titles.like(called[code])
-        said["known"] += bool(alike)
+        alike, wholly = titles.like(called[code])
+        said["known"] += wholly or lineage[0] in alike
         if lineage[0] in alike:
             said["agree"] += 1
         # A title that is no account's, such as a memo, says nothing. Nor does a relative's.
-        elif alike and not any(_related(entry, lineage) for entry in alike):
+        elif wholly and not any(_related(entry, lineage) for entry in alike):
             said["differ"] += 1
         if lineage[-1].kind not in (None, "spending"):
             said["left out"] += 1

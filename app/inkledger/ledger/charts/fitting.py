@@ -11,7 +11,7 @@ from inkledger.errors import InputError
 from inkledger.ledger.charts.chart import Chart
 from inkledger.ledger.charts.coding import ROLES, Coding, Kind, Role
 from inkledger.ledger.charts.decoding import decode
-from inkledger.ledger.charts.evidence import Evidence, harmony, resembles, weigh
+from inkledger.ledger.charts.evidence import UNKNOWN_BITS, Evidence, harmony, resembles, weigh
 from inkledger.ledger.charts.fields import Field, Fields
 from inkledger.ledger.charts.library import builtin_chart, builtin_charts
 from inkledger.ledger.charts.own import read_own
@@ -92,17 +92,20 @@ class _Reading:
 
     coding: Coding
     evidence: tuple[Evidence, ...]
+    # What speaks against it: a column headed as objects or functions that it cannot explain.
+    against: float
 
     @property
     def bits(self) -> float:
-        return sum(e.bits if e.role in TELLING else max(e.bits, 0) for e in self.evidence)
+        bits = [e.bits if e.role in TELLING else max(e.bits, 0) for e in self.evidence]
+        return sum(bits) + self.against
 
     @property
     def telling(self) -> list[Evidence]:
         return [each for each in self.evidence if each.role in TELLING]
 
     def is_possible(self) -> bool:
-        return sum(each.bits for each in self.telling) >= SUSPICION
+        return sum(each.bits for each in self.telling) + self.against >= SUSPICION
 
     def is_proved(self) -> bool:
         telling = self.telling
@@ -159,7 +162,13 @@ def _read_as(
         if free and strength(claim)[0] >= least:
             taken[claim.role] = claim
     slots = [claim.field.at(role, claim.titles) for role, claim in taken.items()]
-    return _Reading(joined(chart.name, slots, own), tuple(taken.values()))
+    weighed = {(claim.field, claim.role): claim.bits for claim in claims}
+    against = sum(
+        min(0, weighed.get((field, field.heading), UNKNOWN_BITS * len(field.numbers)))
+        for field in fields
+        if field.heading in TELLING and field.heading not in taken
+    )
+    return _Reading(joined(chart.name, slots, own), tuple(taken.values()), against)
 
 
 def _left_out(cells: pl.DataFrame, coding: Coding, own: Coding) -> dict[Kind, tuple[str, ...]]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 from math import log, sqrt
+from typing import NamedTuple
 
 from inkledger.budget.abbreviations import short_forms
 from inkledger.ledger.charts.coding import Entry
@@ -16,6 +17,13 @@ STEM = 5
 SHORTEST_START = 3
 # The cosine from which two titles are the same.
 ALIKE = 0.5
+
+
+class Likeness(NamedTuple):
+    """The entries that go by a title, and whether one has all its words, as a memo's seldom has."""
+
+    entries: list[Entry]
+    wholly: bool
 
 
 class Titles:
@@ -38,32 +46,34 @@ class Titles:
         for stem in uses:
             for length in range(min(SHORTEST_START, len(stem)), len(stem) + 1):
                 self._started[stem[:length]].add(stem)
-        self._found: dict[str, list[Entry]] = {}
+        self._found: dict[str, Likeness] = {}
 
-    def like(self, title: str) -> list[Entry]:
-        """The entries that go by this title, likest first."""
+    def like(self, title: str) -> Likeness:
         if title not in self._found:
             self._found[title] = self._like(title)
         return self._found[title]
 
-    def _like(self, title: str) -> list[Entry]:
+    def _like(self, title: str) -> Likeness:
         shared: dict[int, set[str]] = defaultdict(set)
-        size = 0.0
-        for word in _words(title):
+        matched: Counter[int] = Counter()
+        size, said = 0.0, _words(title)
+        for word in said:
             stems = self._started.get(_stem(word), set()) | (
                 self._weights.keys() & _long_forms().get(word, frozenset())
             )
             size += min((self._weights[stem] for stem in stems), default=self._unknown)
+            matched.update({index for stem in stems for index in self._holders[stem]})
             for stem in stems:
                 for index in self._holders[stem]:
                     shared[index].add(stem)
-        cosines = {
-            index: min(size, sum(map(self._weights.__getitem__, stems)))
-            / sqrt(size * self._sizes[index])
+        alike = [
+            index
             for index, stems in shared.items()
-        }
-        alike = [index for index, cosine in cosines.items() if cosine >= ALIKE]
-        return [self._titles[index][0] for index in sorted(alike, key=lambda i: (-cosines[i], i))]
+            if min(size, sum(map(self._weights.__getitem__, stems)))
+            >= ALIKE * sqrt(size * self._sizes[index])
+        ]
+        entries = [self._titles[index][0] for index in alike]
+        return Likeness(entries, any(matched[index] == len(said) for index in alike))
 
 
 def _words(title: str) -> set[str]:
