@@ -66,6 +66,17 @@ def test_a_chart_that_may_fit_says_what_it_would_leave_out():
     assert candidate.left_out == {"balance sheet": ("9110",), "revenue": ("8011",)}
 
 
+def test_a_short_file_that_fits_exactly_needs_less_proof_unless_money_moves():
+    rows = "Function,Object\n1000,1100\n1000,3101\n1000,4100\n8100,2200\n2700,1300\n3600,5100"
+    assert fit(cells_of(rows)).coding.chart == "california"
+    assert fit(cells_of(rows + "\n0000,9500")).coding is None
+
+
+def test_a_register_of_memos_and_vendors_is_proved_by_its_codes(data):
+    cells = district(data, "troy_checks_2025").drop("Amount")
+    assert {fit(cells.sample(200, seed=seed)).coding.chart for seed in range(3)} == {"michigan"}
+
+
 def test_a_named_chart_needs_no_proof():
     cells = cells_of("Object\n1100\n8011")
     assert decode(cells, fit(cells, ["California"]).coding)["kind"].to_list() == [

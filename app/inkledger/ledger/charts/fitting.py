@@ -22,6 +22,8 @@ from inkledger.tables.source import Source
 NO_CHART = "none"
 # The evidence, in bits, that proves a chart, and that makes one worth asking about.
 PROOF, SUSPICION = 16, 6
+# What is enough for the only possible chart, if it lists every code and moves no money.
+EXACT = 10
 # How far the best chart must lead the next.
 LEAD = 8
 # A header is enough to place a role, and proves no chart: everyone has a column of objects.
@@ -83,6 +85,8 @@ def fit(
     if len(rivals) == 1 and rivals[0].is_proved():
         return Fit(rivals[0].coding)
     candidates = [Candidate(rival.coding, _left_out(cells, rival.coding, own)) for rival in rivals]
+    if len(readings) == 1 and readings[0].is_exact() and not candidates[0].left_out:
+        return Fit(readings[0].coding)
     return Fit(own if own.slots else None, tuple(candidates))
 
 
@@ -106,6 +110,11 @@ class _Reading:
 
     def is_possible(self) -> bool:
         return sum(each.bits for each in self.telling) + self.against >= SUSPICION
+
+    def is_exact(self) -> bool:
+        """Whether a file too short for proof has only listed objects and functions."""
+        exact = [each for each in self.telling if each.listed == 1 and not each.differ]
+        return self.bits >= EXACT and len(exact) == len(TELLING)
 
     def is_proved(self) -> bool:
         telling = self.telling
