@@ -38,7 +38,6 @@ NAMED = {
         "Department",
         r"\b(School|Academy|HS|ES|Elementary|High)$",
     ),
-    "seattle_schools.csv": ({"year": "2023-24"}, "School", "."),
     "new_york_district_5.csv": ({"year": "2022"}, "location_code", "."),
 }
 AWKWARD_NAMES = (

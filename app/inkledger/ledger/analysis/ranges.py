@@ -18,7 +18,7 @@ from inkledger.ledger.review.wordings import Doubles, Indices
 TAIL = 0.05
 # How many times too low the model's odds of being wrong may be. Set with
 # scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
-WRONG_ODDS = 2.0
+WRONG_ODDS = 2.5
 WORDINGS_AT_ONCE = 20_000
 
 
@@ -43,7 +43,7 @@ def doubt(
     nets = csr_array((dollars, (wording, group)), shape=(len(classes.of_wording), groups))
     shape = groups, len(classes.names)
     leaving, joining = np.zeros((2, *shape))
-    falls, rises = np.zeros((2, 3, *shape))
+    falls, rises = np.zeros((2, 2, 3, *shape))
     used = np.flatnonzero(np.diff(nets.indptr))
     for part in np.array_split(used, 1 + len(used) // WORDINGS_AT_ONCE):
         is_in = classes.of_wording[part, None] == np.arange(shape[1])
@@ -52,9 +52,14 @@ def doubt(
         debits, credits = nets[part].maximum(0).T, (-nets[part]).maximum(0).T
         leaving += (debits + credits) @ leaves
         joining += (debits + credits) @ joins
-        falls += _moments(debits, leaves) + _moments(credits, joins)
-        rises += _moments(debits, joins) + _moments(credits, leaves)
-    return Doubt(leaving, joining, _reach(*falls), _reach(*rises))
+        falls += [_moments(debits, leaves), _moments(credits, joins)]
+        rises += [_moments(debits, joins), _moments(credits, leaves)]
+    # A curve for both moves together could pass what the two reach apart.
+    below, above = (
+        np.minimum(_reach(*(one + other)), _reach(*one) + _reach(*other))
+        for one, other in (falls, rises)
+    )
+    return Doubt(leaving, joining, below, above)
 
 
 def _moments(sizes: csr_array, chance: Doubles) -> Doubles:

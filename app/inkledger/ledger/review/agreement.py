@@ -12,7 +12,7 @@ from inkledger.budget.taxonomy import CLASSES, NO_LABEL, STATUS, USE_OF_FUNCTION
 # Shape (lines, columns of the schema): the classes that are still open to each line.
 Possible = NDArray[np.bool_]
 
-OPERATING = "PreK-12 Operating"
+OPERATING, NON_OPERATING = "PreK-12 Operating", "Non-Operating"
 WAGES = {"Base Salary/Compensation", "Substitute Compensation"}
 PAY = {*WAGES, "Other Compensation/Stipend", "Benefits"}
 PURCHASES = set(CLASSES["Object_Type"]) - PAY - {NO_LABEL}

@@ -12,11 +12,11 @@ from inkledger.budget.model.network import Floats
 from inkledger.budget.model.predictor import Predictor
 from inkledger.budget.taxonomy import NO_LABEL, STATUS, Schema
 from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.review.answers import Answers
 from inkledger.ledger.review.wordings import Indices, Wordings
 
 DOUBTFUL = 0.6  # A confidence below this is marked for a person to check.
-NON_OPERATING = "Non-Operating"
 
 
 class Basis(IntEnum):

@@ -59,7 +59,7 @@ def prepare(
         if not answers:
             raise InputError(" ".join([f"{file.name} holds no answers.", *answers.notes]))
     predictor = Conventional(model)
-    wordings, operating = wordings_of(files, model.schema), operating_rule(model.schema)
+    wordings, operating = wordings_of(files, predictor), operating_rule(model.schema)
     chances = np.empty((len(wordings), len(model.schema.columns)), np.float16)
     is_known = np.empty(len(wordings), np.bool_)
     for part in _parts(len(wordings)):

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from inkledger.budget.places import place_kind
 from inkledger.budget.roles import row_of
 from inkledger.budget.rows import Row, is_competition_file
-from inkledger.budget.taxonomy import STANDARD, Schema
+from inkledger.budget.taxonomy import STANDARD, STATUS, Schema
+from inkledger.budget.model.predictor import Predictor
+from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
@@ -25,6 +27,7 @@ Claim = tuple[tuple[str, tuple[str, ...]], ...]
 
 CLAIM = "claim"
 FIELD = "field:"
+SURE = 0.8
 
 
 @dataclass(frozen=True)
@@ -72,11 +75,12 @@ class Wordings:
         )
 
 
-def wordings_of(ledgers: Sequence[Ledger], schema: Schema) -> Wordings:
+def wordings_of(ledgers: Sequence[Ledger], model: Predictor) -> Wordings:
+    schema = model.schema
     claims: dict[Claim, int] = {(): 0}
     frames, of_line = [], []
     for ledger in ledgers:
-        lines = pl.DataFrame([_claims(ledger, claims), *_evidence(ledger, schema)])
+        lines = pl.DataFrame([_claims(ledger, model, claims), *_evidence(ledger, schema)])
         firsts, numbers = distinct(lines)
         of_line.append(numbers + sum(map(len, frames)))
         frames.append(lines[firsts])
@@ -157,7 +161,7 @@ def _evidence(ledger: Ledger, schema: Schema) -> list[pl.Series]:
     ]
 
 
-def _claims(ledger: Ledger, numbers: dict[Claim, int]) -> pl.Series:
+def _claims(ledger: Ledger, model: Predictor, numbers: dict[Claim, int]) -> pl.Series:
     """The number of what each line's codes allow."""
     codes = ledger.lines.select(pl.col("^.*_code$").name.map(lambda name: name[: -len("_code")]))
     if ledger.plan.coding is None or not codes.width:
@@ -168,4 +172,18 @@ def _claims(ledger: Ledger, numbers: dict[Claim, int]) -> pl.Series:
         numbers.setdefault(tuple(chart.classes(line).items()), len(numbers))
         for line in codes[firsts].iter_rows(named=True)
     ]
-    return pl.Series(CLAIM, np.array(found, np.int32)[of_line])
+    return pl.Series(CLAIM, np.array(found, np.int32)[of_line] * ~_in_outside_fund(ledger, model))
+
+
+def _in_outside_fund(ledger: Ledger, model: Predictor) -> NDArray[np.bool_]:
+    """The lines of a fund that has no code, and whose name alone says that it is not operating.
+
+    Their other codes would make equipment that bonds paid for an operating cost.
+    """
+    lines, column = ledger.lines, f"{STATUS}__{NON_OPERATING}"
+    if Role.FUND not in lines or "fund_code" in lines or column not in model.schema.columns:
+        return np.zeros(len(lines), np.bool_)
+    funds = lines[Role.FUND].drop_nulls().unique()
+    chances = model.predict_proba([row_of(model.schema, {Role.FUND: fund}) for fund in funds])
+    outside = funds.filter(chances[:, model.schema.columns.index(column)] > SURE)
+    return lines[Role.FUND].is_in(outside.to_list()).fill_null(False).to_numpy()
