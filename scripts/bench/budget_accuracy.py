@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from inkledger.ledger.reading.reader import read_table
 
 from inkledger.budget.model.targets import targets_of
 from inkledger.budget.training.evaluation import Folds, TrainingSet
@@ -14,7 +15,6 @@ from inkledger.budget.training.metrics import Scores
 from inkledger.budget.training.train import STARTER_SCORES
 from inkledger.catalog import builtin_model
 from inkledger.kinds import BUDGET
-from inkledger.ledger.reading.reader import read_table
 from inkledger.ledger.review.lessons import training_rows
 from inkledger.settings import Settings
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from inkledger.budget.taxonomy import CLASSES, NO_LABEL, STATUS
 from inkledger.ledger.analysis.ranges import doubt
-from inkledger.ledger.review.labelled import NON_OPERATING
+from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.review.labelling import label, prepare
 from inkledger.ledger.review.order import review_order
 from scripts.bench.label_accuracy import data_and_model, print_table, read

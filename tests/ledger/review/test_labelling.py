@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from inkledger.catalog import open_model
-from inkledger.kinds import BUDGET
 from inkledger.budget.starter.generate import generate_rows
 from inkledger.budget.taxonomy import CLASSES, STATUS, USE_OF_FUNCTION
+from inkledger.catalog import open_model
+from inkledger.kinds import BUDGET
 from inkledger.ledger.review.agreement import PAY, PURCHASES, Agreement
 from scripts.bench import label_accuracy
 from tests.budget.districts import SHOP, fitted, shop_lines

@@ -14,7 +14,8 @@ from inkledger.ledger.analysis.grouping import Groups, one_of
 from inkledger.ledger.analysis.matching import matching_lines
 from inkledger.ledger.analysis.ranges import Doubt, doubt
 from inkledger.ledger.question import Selection
-from inkledger.ledger.review.labelled import NON_OPERATING, Basis, Classes, Labelled
+from inkledger.ledger.review.agreement import NON_OPERATING
+from inkledger.ledger.review.labelled import Basis, Classes, Labelled
 from inkledger.ledger.shapes import Amount, Settled
 
 Whole = NDArray[np.int64]

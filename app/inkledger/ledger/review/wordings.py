@@ -8,15 +8,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from inkledger.budget.model.predictor import Predictor
 from inkledger.budget.places import place_kind
 from inkledger.budget.roles import row_of
 from inkledger.budget.rows import Row, is_competition_file
 from inkledger.budget.taxonomy import STANDARD, STATUS, Schema
-from inkledger.budget.model.predictor import Predictor
-from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.review.likeness import Likeness
 from inkledger.text import name_key, words
 
