@@ -1,4 +1,4 @@
-"""What `train budget` and `evaluate budget` share."""
+"""What `train budget`, `evaluate budget` and `explore` share."""
 
 from __future__ import annotations
 
@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from inkledger.cli.common import note
+from inkledger.cli.ledger_options import file_named
 from inkledger.kinds import BUDGET
 from inkledger.progress import Progress
+from inkledger.tables.source import sources_at
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -17,9 +19,10 @@ if TYPE_CHECKING:
 
     from inkledger.budget.model.priors import Starter
     from inkledger.budget.training.evaluation import TrainingSet
-    from inkledger.ledger.review.lessons import Training
+    from inkledger.datasets.training import Training
+    from inkledger.ledger.options import ReadOptions
+    from inkledger.ledger.reading.opening import LedgerFile
     from inkledger.settings import Settings
-    from inkledger.tables.table import Table
 
 LabelsOption = Annotated[
     list[str] | None,
@@ -30,30 +33,19 @@ NumericOption = Annotated[
 ]
 
 
-def read_labelled(
-    file: Path,
-    labels: list[str] | None,
-    sheets: list[str] | None,
-    settings: Settings,
-    progress: Progress,
-) -> Table:
-    """The nine labels are about spending, but a user's own may describe revenue too."""
-    from inkledger.ledger.reading.reader import read_table
+def opened(files: Sequence[Path], options: ReadOptions, settings: Settings) -> list[LedgerFile]:
+    from inkledger.ledger.reading.opening import open_files
 
-    return read_table(
-        file, limits=settings, progress=progress, sheets=sheets or (), with_revenue=bool(labels)
-    )
+    charts = list(filter(None, map(file_named, options.chart)))
+    return open_files(sources_at(files), options, settings, charts)
 
 
-def training_set_of(
-    tables: Sequence[Table], training: Training, settings: Settings, progress: Progress
-) -> TrainingSet:
+def training_set_of(training: Training, settings: Settings, progress: Progress) -> TrainingSet:
     from inkledger.budget.model.targets import targets_of
     from inkledger.budget.training.evaluation import TrainingSet
     from inkledger.catalog import builtin_model
-    from inkledger.ledger.review.training_files import describe
 
-    note(describe(tables, training))
+    note(training.description)
     starter = cache(lambda: cast("Starter", builtin_model(BUDGET, settings, progress).predictor))
     targets = targets_of(training.schema, training.answers)
     return TrainingSet(training.schema, training.rows, targets, starter)

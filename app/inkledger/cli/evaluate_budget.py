@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from inkledger.cli.budget_options import LabelsOption, NumericOption, read_labelled, training_set_of
+from inkledger.cli.budget_options import LabelsOption, NumericOption, opened, training_set_of
 from inkledger.cli.common import (
     ModelsOption,
     ReportOption,
@@ -16,15 +16,18 @@ from inkledger.cli.common import (
     progress_display,
     settings_for,
 )
-from inkledger.cli.ledger_options import AmountOption, DecimalOption, SheetOption, TextOption
+from inkledger.cli.ledger_options import with_structs
 from inkledger.errors import InputError
 from inkledger.files import protect_inputs
 from inkledger.kinds import BUDGET
+from inkledger.ledger.options import ReadOptions
 
 Contender = StrEnum("Contender", "current starter default numeric classic forest interactions")
 
 
+@with_structs
 def evaluate_budget(
+    options: ReadOptions,
     file: Annotated[Path, typer.Argument(help="Labelled or reviewed lines.")],
     recipe: Annotated[
         list[Contender] | None,
@@ -38,11 +41,7 @@ def evaluate_budget(
     ] = None,
     folds: Annotated[int, typer.Option(min=2, max=100, help="Random folds, without --group.")] = 5,
     labels: LabelsOption = None,
-    text: TextOption = None,
     numeric: NumericOption = None,
-    amount: AmountOption = None,
-    decimal: DecimalOption = None,
-    sheet: SheetOption = None,
     report: ReportOption = None,
     models: ModelsOption = None,
 ) -> None:
@@ -50,7 +49,7 @@ def evaluate_budget(
     from inkledger.budget.training.evaluation import Folds
     from inkledger.budget.training.scoreboard import Scoreboard
     from inkledger.budget.training.train import fingerprint
-    from inkledger.ledger.review.training_files import Choice, gather, group_values
+    from inkledger.datasets.training import gather
 
     if report:
         protect_inputs(report, [file])
@@ -61,15 +60,18 @@ def evaluate_budget(
     current = load_current(BUDGET, settings) if "current" in names else None
     if current and (labels or numeric):
         raise InputError("The current model has its own --labels and --numeric. Leave them out.")
-    choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
 
     with progress_display() as progress:
-        table = read_labelled(file, labels, sheet, settings, progress)
-        values = group_values(table, group) if group else None
-        training = gather([table], choice, current.predictor.schema if current else None)
-        training_set = training_set_of([table], training, settings, progress)
-        if values:
-            dealt = Folds.grouped([values[line] for line in training.lines])
+        training = gather(
+            opened([file], options, settings),
+            labels=labels or (),
+            numeric=numeric or (),
+            group=group,
+            schema=current.predictor.schema if current else None,
+        )
+        training_set = training_set_of(training, settings, progress)
+        if group:
+            dealt = Folds.grouped(training.groups)
         else:
             dealt = Folds.random(training_set.targets, folds)
         scores = {}

@@ -34,22 +34,6 @@ if TYPE_CHECKING:
 Format = Literal["table", "csv", "json"]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print.")]
 FilesArgument = Annotated[list[Path], typer.Argument(metavar="FILE...", help="The ledgers.")]
-AmountOption = Annotated[
-    list[str] | None,
-    typer.Option("--amount", metavar="COL", help="The column of dollars. Several are added."),
-]
-TextOption = Annotated[
-    list[str] | None,
-    typer.Option("--text", metavar="COL", help="A column that describes the lines. Repeatable."),
-]
-DecimalOption = Annotated[
-    Literal[".", ","] | None,
-    typer.Option("--decimal", help="The decimal mark, for a file where 1.234 could mean either."),
-]
-SheetOption = Annotated[
-    list[str] | None,
-    typer.Option("--sheet", metavar="NAME", help="Read only this sheet. Repeatable."),
-]
 AnswersFromOption = Annotated[
     list[Path] | None,
     typer.Option(

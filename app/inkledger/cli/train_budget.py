@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from inkledger.cli.budget_options import LabelsOption, NumericOption, read_labelled, training_set_of
+from inkledger.cli.budget_options import LabelsOption, NumericOption, opened, training_set_of
 from inkledger.cli.common import (
     NewModelsOption,
     UseOption,
@@ -15,44 +15,46 @@ from inkledger.cli.common import (
     save_trained,
     settings_for,
 )
-from inkledger.cli.ledger_options import AmountOption, DecimalOption, SheetOption, TextOption
+from inkledger.cli.ledger_options import with_structs
 from inkledger.errors import InputError
 from inkledger.kinds import BUDGET
+from inkledger.ledger.options import ReadOptions
 from inkledger.listing import shown_score
 
 Recipe = Literal["default", "starter", "numeric", "classic", "forest", "interactions"]
 
 
+@with_structs
 def train_budget(
+    options: ReadOptions,
     files: Annotated[
         list[Path] | None,
         typer.Argument(metavar="[FILE]...", help="Labelled or reviewed lines. None: the starter."),
     ] = None,
     recipe: Annotated[Recipe, typer.Option(help="The method to fit.")] = "default",
     labels: LabelsOption = None,
-    text: TextOption = None,
     numeric: NumericOption = None,
-    amount: AmountOption = None,
-    decimal: DecimalOption = None,
-    sheet: SheetOption = None,
     use: UseOption = False,
     models: NewModelsOption = None,
 ) -> None:
     """Train a budget model, print its held-out scores and save it."""
     if files and recipe == "starter":
         raise InputError("The starter learns from no FILE. The default recipe adds yours to it.")
-    if not files and (recipe not in ("default", "starter") or labels or text or numeric or amount):
+    if not files and (
+        recipe not in ("default", "starter") or labels or numeric or options != ReadOptions()
+    ):
         raise InputError("That recipe or choice of columns needs a FILE to train on.")
 
     from inkledger.budget.training.train import train, train_builtin
-    from inkledger.ledger.review.training_files import Choice, gather
+    from inkledger.datasets.training import gather
 
     settings = settings_for(models)
     with progress_display() as progress:
         if files:
-            tables = [read_labelled(file, labels, sheet, settings, progress) for file in files]
-            choice = Choice(labels or (), text or (), numeric or (), amount or (), decimal)
-            training_set = training_set_of(tables, gather(tables, choice), settings, progress)
+            training = gather(
+                opened(files, options, settings), labels=labels or (), numeric=numeric or ()
+            )
+            training_set = training_set_of(training, settings, progress)
             trained = train(recipe, training_set, ", ".join(file.name for file in files), progress)
         else:
             trained = train_builtin(progress)

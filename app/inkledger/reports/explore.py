@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from inkledger.ledger.analysis.exploring import LONGEST_EXAMPLE, Exploration
+from inkledger.datasets.exploring import LONGEST_EXAMPLE, Exploration
 from inkledger.reports.page import INK, Chart, Section, TableBlock, chart, render
 
 MOST_BARS = 40

@@ -5,22 +5,37 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
+from inkledger.datasets.opening import (
+    cell_counts,
+    class_counts,
+    headers_named,
+    lines_of,
+    numbers_of,
+    rows_left_out,
+)
 from inkledger.errors import InputError
-from inkledger.ledger.reading.amounts import read_numbers
-from inkledger.ledger.reading.answers import label_headers
-from inkledger.ledger.reading.columns import Columns, choose_columns
-from inkledger.ledger.reading.kinds import FIGURES, ColumnType, kind_of
+from inkledger.ledger.added_columns import label_headers
+from inkledger.ledger.plan import EVIDENCE, Column, Holds, Role
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.opening import LedgerFile
 from inkledger.listing import Listing
-from inkledger.tables.table import Table
-from inkledger.text import name_key, words
+from inkledger.text import words
 
 COMMONEST_WORDS = 20
 MOST_BINS = 12
 LONGEST_EXAMPLE = 40
 BAR_LENGTH = 30
 FTE_EDGES = (0.25, 0.5, 0.75, 1.0, 1.25, 2.0, 5.0)
+TYPES = dict.fromkeys((Holds.MONEY, Holds.FTE, Holds.COUNTS, Holds.NUMBERS), "number") | {
+    Holds.WORDS: "text",
+    Holds.LABELS: "text",
+    Holds.DATES: "date",
+    Holds.PEOPLE: "name",
+    Holds.NOTHING: "empty",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +45,8 @@ class Exploration:
     histograms: dict[str, dict[str, int]]
     classes: dict[str, dict[str, int]]
     words: dict[str, int]
+    # The rows that are not lines, counted by kind.
+    left_out: str
 
     def tables(self) -> list[Listing]:
         tables = [self.columns]
@@ -45,64 +62,50 @@ class Exploration:
         return Listing(["Label", "Classes", "Commonest", "Share", "Rarest"], rows, "Labels")
 
 
-def explore(
-    table: Table, labels: Sequence[str] = (), text: Sequence[str] = (), decimal: str | None = None
-) -> Exploration:
-    own = [table.require(label, "--labels") for label in labels]
-    headers = dict(zip(own, own, strict=True)) or label_headers(table)
-    chosen = choose_columns(table, text=text, decimal=decimal, need_amount=False, labels=headers)
-    drawn = [*filter(None, [chosen.fte]), *(chosen.amounts or chosen.amount_candidates)]
+def explore(file: LedgerFile, labels: Sequence[str] = ()) -> Exploration:
+    own = headers_named(file, labels, "--labels")
+    ledger = _lines_despite_faults(file, own)
+    headers = dict(zip(own, own, strict=True)) or label_headers(ledger.cells.columns)
+    plan = ledger.flat_plan
+    drawn = plan.named(Role.FTE) + (plan.named(Role.AMOUNT) or plan.holding(Holds.MONEY))
     rows, histograms = [], {}
-    for header, cells in table.columns.items():
-        kind = _kind(table, header, chosen, is_label=header in headers.values())
-        if kind == "number":
-            try:
-                numbers = read_numbers(
-                    table, header, decimal, usual="." if chosen.standard else None
-                )
-            except InputError as error:
-                # Finding such cells is one reason to explore a file.
-                filled, summary = sum(map(bool, cells)), str(error)
-            else:
-                numbers = numbers[~np.isnan(numbers)]
-                filled, summary = len(numbers), _describe_numbers(numbers)
-                if header in drawn and filled:
-                    histograms[header] = _histogram(numbers, is_fte=header == chosen.fte)
+    for column in plan.columns:
+        cells = ledger.cells[column.name]
+        kind = "label" if column.name in headers.values() else _type_of(column)
+        filled = cells.count()
+        if kind != "number":
+            summary = _describe_text(cells, kind)
         else:
-            counts = _classes(cells) if kind == "label" else Counter(filter(None, cells))
-            filled, summary = counts.total(), _describe_text(counts, kind)
-        rows.append([header or "(unnamed)", kind, f"{1 - filled / len(table):.1%}", summary])
-    classes = {
-        label: dict(_classes(table.columns[header]).most_common())
-        for label, header in headers.items()
-        if any(table.columns[header])
-    }
-    title = f"{table.name}: {len(table):,} lines"
+            try:
+                numbers = numbers_of(ledger, column.name).drop_nulls().to_numpy()
+            except InputError as error:
+                summary = str(error)
+            else:
+                filled, summary = len(numbers), _describe_numbers(numbers)
+                if column.name in drawn and filled:
+                    histograms[column.name] = _histogram(numbers, is_fte=column.holds is Holds.FTE)
+        rows.append([column.name, kind, f"{1 - filled / len(ledger):.1%}", summary])
+    counts = {label: class_counts(ledger.cells[header]) for label, header in headers.items()}
+    classes = {label: dict(found.most_common()) for label, found in counts.items() if found}
+    title = f"{ledger.name}: {len(ledger):,} lines"
     columns = Listing(["Column", "Type", "Missing", "Summary"], rows, title)
-    return Exploration(columns, histograms, classes, _commonest_words(table, chosen))
+    return Exploration(
+        columns, histograms, classes, _commonest_words(ledger), rows_left_out(ledger)
+    )
 
 
-def _kind(table: Table, header: str, chosen: Columns, *, is_label: bool) -> str:
-    if is_label:
-        return "label"
-    kind = ColumnType.TEXT if header in chosen.text else kind_of(header, table.columns[header])
-    if kind in FIGURES and header:
-        return "number"
-    return {
-        ColumnType.TEXT: "text",
-        ColumnType.DATE: "date",
-        ColumnType.PERSON: "name",
-        ColumnType.EMPTY: "empty",
-    }.get(kind, "code")
+def _lines_despite_faults(file: LedgerFile, ignored: list[str]) -> Ledger:
+    """Finding an amount that is not a number is one reason to explore a file."""
+    try:
+        return lines_of(file, ignored)
+    except InputError as error:
+        if error.field is None or error.field in ignored:
+            raise
+        return _lines_despite_faults(file, [*ignored, error.field])
 
 
-def _classes(cells: Sequence[str]) -> Counter[str]:
-    """As in training, `Books` and `books` are one class."""
-    spellings: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-    for cell, count in Counter(filter(None, cells)).items():
-        counts[spellings.setdefault(name_key(cell) or cell, cell)] += count
-    return counts
+def _type_of(column: Column) -> str:
+    return "text" if column.role in EVIDENCE else TYPES.get(column.holds, "code")
 
 
 def _describe_numbers(numbers: NDArray[np.float64]) -> str:
@@ -112,7 +115,8 @@ def _describe_numbers(numbers: NDArray[np.float64]) -> str:
     return f"{least:,.2f} to {most:,.2f}; median {median:,.2f}; mean {numbers.mean():,.2f}"
 
 
-def _describe_text(counts: Counter[str], kind: str) -> str:
+def _describe_text(cells: pl.Series, kind: str) -> str:
+    counts = class_counts(cells) if kind == "label" else cell_counts(cells)
     distinct = f"{len(counts):,} distinct"
     # A report is passed around, so it quotes nobody's name.
     if kind == "name" or len(counts) == counts.total():
@@ -139,10 +143,10 @@ def _histogram(numbers: NDArray[np.float64], *, is_fte: bool) -> dict[str, int]:
     }
 
 
-def _commonest_words(table: Table, chosen: Columns) -> dict[str, int]:
+def _commonest_words(ledger: Ledger) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    for header in chosen.text:
-        for cell, times in Counter(table.columns[header]).items():
+    for header in ledger.flat_plan.named(*EVIDENCE):
+        for cell, times in cell_counts(ledger.cells[header]).items():
             for word in words(cell):
                 counts[word] += times
     return dict(counts.most_common(COMMONEST_WORDS))
