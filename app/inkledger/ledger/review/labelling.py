@@ -36,7 +36,7 @@ class Prepared:
     earlier: Sequence[Ledger]
     predictor: Predictor
     wordings: Wordings
-    # The model's for each wording. Under the labels other than its status, it is taken as operating.
+    # The model's for each wording: of its status, and of the other labels if it is operating.
     chances: NDArray[np.float16]
     is_known: NDArray[np.bool_]
     written: Sequence[Answers]
@@ -61,13 +61,12 @@ def prepare(
     predictor = Conventional(model)
     wordings, operating = wordings_of(files, predictor), operating_rule(model.schema)
     chances = np.empty((len(wordings), len(model.schema.columns)), np.float16)
-    is_known = np.empty(len(wordings), np.bool_)
     for part in _parts(len(wordings)):
         rows = wordings.rows(part)
         logits = operating.logits_if_operating(predictor.predict_proba(rows) + TINY)
         chances[part] = softmax(logits, predictor.edges)
-        is_known[part] = knows_a_word(model, rows)
         progress("Labelling lines", int(part[-1]) + 1, len(wordings))
+    is_known = _known(model, wordings.words)
     return Prepared(ledgers, earlier, predictor, wordings, chances, is_known, written)
 
 
@@ -116,6 +115,16 @@ def label(prepared: Prepared, answers: Sequence[AnswersByLine] = ()) -> Labelled
     for at in range(count):
         notes[at] += [*own[at].notes, *_unknown_lines(labelled, at), *_unproved_edits(labelled, at)]
     return labelled
+
+
+def _known(model: Predictor, words: pl.DataFrame) -> NDArray[np.bool_]:
+    """Whether each wording has a word that the model knows. The first column settles most."""
+    is_known = pl.repeat(not model.schema.text, len(words), eager=True)
+    for column in words:
+        cells = column.filter(~is_known).drop_nulls().unique()
+        rows = [dict.fromkeys(model.schema.text[:1], cell) for cell in cells]
+        is_known |= column.is_in(cells.filter(knows_a_word(model, rows)).implode()).fill_null(False)
+    return is_known.to_numpy()
 
 
 def _parts(size: int) -> list[Indices]:
