@@ -1,8 +1,8 @@
 """The doubt beside a sum of lines: what may not belong, what might join, and a 90% range.
 
-The lines of one wording are right or wrong together, and different wordings apart. The range
-reaches down as far as the errors that would lower the total, with no help from those that would
-raise it, and the same upwards: a model that misjudges a class errs one way throughout a ledger.
+A model that misjudges a class errs one way throughout a ledger. So the range reaches down by a
+multiple of the doubtful dollars that would lower the total, with no help from those that would
+raise it, and the same upwards. It reaches further for large wordings, each right or wrong whole.
 """
 
 from dataclasses import dataclass
@@ -16,9 +16,11 @@ from inkledger.ledger.review.labelled import Classes
 from inkledger.ledger.review.wordings import Doubles, Indices
 
 TAIL = 0.05
-# How many times too low the model's odds of being wrong may be. Set with
-# scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
-WRONG_ODDS = 2.5
+# Set with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
+SHARED_ERROR = 2.5
+# A large wording's odds of being wrong are WRONG_ODDS times the model's, to this power: the model
+# keeps a little doubt even about a classroom teacher's salary.
+WRONG_ODDS, SHARPNESS = 2.0, 1.5
 WORDINGS_AT_ONCE = 20_000
 
 
@@ -43,7 +45,7 @@ def doubt(
     nets = csr_array((dollars, (wording, group)), shape=(len(classes.of_wording), groups))
     shape = groups, len(classes.names)
     leaving, joining = np.zeros((2, *shape))
-    falls, rises = np.zeros((2, 2, 3, *shape))
+    falls, rises = np.zeros((2, 2, 4, *shape))
     used = np.flatnonzero(np.diff(nets.indptr))
     for part in np.array_split(used, 1 + len(used) // WORDINGS_AT_ONCE):
         is_in = classes.of_wording[part, None] == np.arange(shape[1])
@@ -63,16 +65,20 @@ def doubt(
 
 
 def _moments(sizes: csr_array, chance: Doubles) -> Doubles:
-    """The mean and variance of the dollars that move, and the most that can."""
-    chance = WRONG_ODDS * chance / (1 + (WRONG_ODDS - 1) * chance)
-    variance = sizes.power(2) @ (chance * (1 - chance))
-    return np.array([sizes @ chance, variance, sizes @ np.sign(chance)])
+    """The doubtful dollars, the mean and variance of those that move, and the most that can."""
+    if not sizes.nnz:
+        return np.zeros((4, sizes.shape[0], chance.shape[1]))
+    odds = WRONG_ODDS * chance**SHARPNESS
+    sharp = odds / (odds + (1 - chance) ** SHARPNESS)
+    variance = sizes.power(2) @ (sharp * (1 - sharp))
+    return np.array([sizes @ chance, sizes @ sharp, variance, sizes @ np.sign(chance)])
 
 
-def _reach(mean: Doubles, variance: Doubles, most: Doubles) -> Doubles:
-    """The upper tail of the gamma curve with these moments. A few large lines make it lopsided."""
+def _reach(doubtful: Doubles, mean: Doubles, variance: Doubles, most: Doubles) -> Doubles:
+    # The upper tail of the gamma curve with these moments. A few large lines make it lopsided.
     shape = np.maximum(mean**2 / np.maximum(variance, 1e-12), 1e-12)
-    return np.asarray(np.minimum(mean * np.interp(np.log(shape), *_tails()), most))
+    tail = mean * np.interp(np.log(shape), *_tails())
+    return np.asarray(np.minimum(SHARED_ERROR * doubtful + tail, most))
 
 
 @cache
