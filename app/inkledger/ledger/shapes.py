@@ -266,7 +266,10 @@ class Move(msgspec.Struct):
 
 
 class Driver(Move):
+    """`codes` are the account codes that have the title `account`."""
+
     account: str
+    codes: list[str]
     status: Literal["new", "gone"] | None
 
 
@@ -295,7 +298,10 @@ class GroupChange(Change):
 
 
 class Changes(Shape):
-    """`total` is all the groups together. `periods` is empty unless there are over two years."""
+    """`total` is all the groups together. `periods` is empty unless there are over two years.
+
+    `to_check` and `settled` are about the side that is `after`.
+    """
 
     model: ModelName
     label: str

@@ -7,14 +7,14 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from inkledger.files import written_whole
-from inkledger.ledger.analysis.verdicts import money, spent, topic
+from inkledger.ledger.analysis.verdicts import money, spent, topic, verb
 from inkledger.ledger.plan import Kind
 from inkledger.ledger.shapes import Changes, Comparison, FileSummary, Rank, Settled
 from inkledger.listing import Listing
 from inkledger.reports import ledger_tables as tables
 from inkledger.reports.ledger_tables import Result, figure, filled, short
 
-BARS, RANKS, FILES_NAMED = 10, 6, 2
+BARS, RANKS, MATCHES, YEARS, FILES_NAMED = 10, 6, 4, 6, 2
 DETAIL_ROWS = 300
 NAME_WIDTH, SENTENCE_WIDTH = 42, 520
 
@@ -52,10 +52,10 @@ def write_briefing(path: Path, result: Result) -> None:
 def briefing(result: Result) -> str:
     if isinstance(result, Changes):
         question, chart = changes_question(result), changes_chart(result)
-        figures = tables.account_listing(result)
+        figures = [tables.account_listing(result), total_trend(result)]
     else:
         question, chart = comparison_question(result), comparison_chart(result)
-        figures = comparison_figures(result)
+        figures = [comparison_figures(result), main_matches(result)]
     templates = Environment(
         loader=PackageLoader("inkledger.reports", "."), autoescape=True, undefined=StrictUndefined
     )
@@ -63,7 +63,7 @@ def briefing(result: Result) -> str:
         question=short(question, SENTENCE_WIDTH // 3),
         answer=short(result.verdict or " ".join(result.notes), SENTENCE_WIDTH),
         chart=chart,
-        figures=figures,
+        figures=[listing for listing in figures if listing.rows],
         footnote=footnote(result),
         details=tables.listings(result, DETAIL_ROWS),
         result=result,
@@ -71,15 +71,15 @@ def briefing(result: Result) -> str:
 
 
 def comparison_question(comparison: Comparison) -> str:
-    about, groups = topic(comparison.subject, comparison.matching), comparison.groups
+    about, groups = topic(comparison), comparison.groups
     names = [short(group.name, NAME_WIDTH) for group in groups]
     if len(groups) == 1:
-        return f"What does {names[0]} spend {about}?"
+        return f"{names[0]}: how much is spent {about}?"
     if len(groups) == 2:
         each = " per pupil" * all(group.pupils for group in groups)
-        return f"Does {names[0]} or {names[1]} spend more{each} {about}?"
+        return f"Who {verb(comparison)} more{each} {about}: {names[0]} or {names[1]}?"
     each = " per pupil" * bool(comparison.ranking and comparison.ranking.per_pupil)
-    return f"By {comparison.by or 'file'}, where is spending{each} highest {about}?"
+    return f"Who {verb(comparison)} the most{each} {about}?"
 
 
 def changes_question(changes: Changes) -> str:
@@ -158,24 +158,38 @@ def comparison_figures(comparison: Comparison) -> Listing:
     return filled(headers, rows, "The figures")
 
 
+def main_matches(comparison: Comparison) -> Listing:
+    listing = tables.wording_listing(comparison, MATCHES)
+    rows = [[words, name, amount] for words, _, name, _, amount in listing.rows]
+    return Listing(["Line", "Class", "Amount"], [] if comparison.ranking else rows, listing.title)
+
+
+def total_trend(changes: Changes) -> Listing:
+    """The last few years, as one row."""
+    totals = list(map(figure, changes.total.trend[-YEARS:]))
+    return Listing(changes.periods[-YEARS:], [totals] if totals else [], "The trend")
+
+
 def footnote(result: Result) -> list[tuple[str, str]]:
     files = result.files
-    names = [file.name for file in files]
-    if isinstance(result, Changes) and names[0] == names[1]:
-        names = [
-            f"{name} ({side})"
-            for name, side in zip(names, (result.before, result.after), strict=True)
-        ]
-    read = [
-        f"{short(name)}, {file.lines:,} lines adding up to {money(file.total)}"
-        for name, file in zip(names[:FILES_NAMED], files, strict=False)
-    ]
+    sides = (result.before, result.after) if isinstance(result, Changes) else ("", "")
+    read = []
+    for file, side in zip(files[:FILES_NAMED], sides, strict=False):
+        year = file.plan.year and f"year {file.plan.year}"
+        which = [side] if side and side not in file.name else [*file.columns.amount[:1], year]
+        read.append(
+            f"{short(file.name)} ({short(', '.join(filter(None, which)))}), {file.lines:,} lines "
+            f"adding up to {money(file.total)}"
+        )
     if rest := files[FILES_NAMED:]:
         read.append(f"{len(rest):,} more, adding up to {money(sum(file.total for file in rest))}")
     return [
         ("Read", "; ".join(read) + "."),
         ("Left out", left_out(files)),
-        ("Classes", how_settled(result.settled)),
+        (
+            f"Classes{sides[1] and f' in {short(sides[1])}'} were settled",
+            how_settled(result.settled),
+        ),
     ]
 
 
@@ -208,6 +222,4 @@ def how_settled(settled: Settled) -> str:
     }
     told = "; ".join(f"{money(dollars)} by {what}" for what, dollars in parts.items())
     unknown = f" {money(settled.unknown)} has no word that the model knows."
-    return (
-        f"of the dollars in question, these were settled: {told}.{unknown * bool(settled.unknown)}"
-    )
+    return f"{told}.{unknown * bool(settled.unknown)}"

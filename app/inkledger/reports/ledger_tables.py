@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from inkledger.cells import as_csv_cell
-from inkledger.ledger.analysis.verdicts import topic
+from inkledger.ledger.analysis.verdicts import IN_ALL, topic
 from inkledger.ledger.shapes import (
     Change,
     Changes,
     ClassChange,
     Comparison,
+    Driver,
     Group,
     GroupChange,
     Move,
@@ -22,7 +23,7 @@ FEW_GROUPS = 4
 # A class is folded into "Other classes" when it stays under this part of every group's total.
 SMALL = 0.005
 SCREEN = 30
-DRIVERS_SHOWN = 3
+DRIVERS_SHOWN, CODES_SHOWN = 3, 2
 TEXT_WIDTH = 56
 WHOLE = "--format csv or json has them all"
 
@@ -50,8 +51,8 @@ def is_ranked(comparison: Comparison) -> bool:
 
 
 def title_of(result: Result) -> str:
-    about = topic(result.subject, result.matching)
-    return "Spending" if about == "in all" else f"Spending {about}"
+    about = topic(result)
+    return "Spending" if about == IN_ALL else f"Spending {about}"
 
 
 def main_classes(comparison: Comparison) -> list[str]:
@@ -109,7 +110,7 @@ def rank_listing(comparison: Comparison, room: int = SCREEN) -> Listing:
             *(str(rank.rank or "-"), short(rank.group), figure(rank.amount)),
             f"{rank.pupils:,.10g}" if rank.pupils else "",
             figure(rank.per_pupil),
-            "" if rank.from_median is None else f"{rank.from_median:+z,.2f}",
+            f"{rank.from_median:+,.2f}" if rank.from_median else "",
             between(rank.low, rank.high),
             ", ".join(causes) if rank.outlier else "",
         ]
@@ -219,10 +220,7 @@ def change_row(name: str, move: Move) -> list[str]:
 
 def driver_rows(change: Change, most: int | None, indent: str) -> list[list[str]]:
     drivers = change.drivers[:most]
-    rows = [
-        change_row(indent + short(one.account) + (f" ({one.status})" if one.status else ""), one)
-        for one in drivers
-    ]
+    rows = [change_row(indent + account_name(one), one) for one in drivers]
     before = round(change.before - sum(one.before for one in drivers), 2)
     after = round(change.after - sum(one.after for one in drivers), 2)
     if drivers and (before or after):
@@ -230,6 +228,12 @@ def driver_rows(change: Change, most: int | None, indent: str) -> list[list[str]
             change_row(f"{indent}Other accounts", Move(before, after, after - before, None))
         )
     return rows
+
+
+def account_name(driver: Driver) -> str:
+    codes = ", ".join(driver.codes[:CODES_SHOWN]) + "…" * (len(driver.codes) > CODES_SHOWN)
+    remarks = "; ".join(filter(None, [codes, driver.status]))
+    return short(driver.account, TEXT_WIDTH - 12) + (f" ({remarks})" if remarks else "")
 
 
 def trend_listing(changes: Changes, room: int) -> Listing:

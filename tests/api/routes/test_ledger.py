@@ -122,7 +122,7 @@ def test_changes_gives_the_commands_results_in_the_form_that_is_accepted(http, c
 
     assert accepted("changes", "text/csv") == printed
     assert "How did spending change from 2025 to 2026?" in accepted("changes", "text/html")
-    assert "Does Alder or Birch spend more" in accepted("compare", "text/html", year=2026)
+    assert "Who spends more in all: Alder or Birch?" in accepted("compare", "text/html", year=2026)
 
 
 def test_a_file_is_previewed_with_its_questions_and_each_file_has_its_own_options(http):
@@ -132,7 +132,7 @@ def test_a_file_is_previewed_with_its_questions_and_each_file_has_its_own_option
         ("--year", "years.csv")
     ]
     assert (unsettled["reconciliation"], unsettled["periods"]) == (None, ["2025", "2026"])
-    assert unsettled["rows"][0]["cells"] == ["2025", "Alder", "Textbooks", "40"]
+    assert unsettled["rows"][1]["cells"] == ["2025", "Alder", "Textbooks", "40"]
     assert (settled["questions"], settled["reconciliation"]["spending"]) == ([], 14_695_236.76)
     refusal = http.post("/budget/compare", files=files).json()["error"]
     assert refusal["questions"] == unsettled["questions"]

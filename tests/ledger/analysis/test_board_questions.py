@@ -1,4 +1,4 @@
-"""A board's questions of real districts' files, against figures added up with `csv` and `Decimal`."""
+"""A board's questions of real districts' files, against sums made with `csv` and `Decimal`."""
 
 import csv
 import re
@@ -89,8 +89,13 @@ def test_troys_largest_transport_vendors(budget_model, districts):
     path = districts / "troy_checks_2025.csv"
     transport = [row for row in rows_of(path) if row["Function Code"] == "271"]
     largest = list(as_floats(dict(sums(transport, "Vendor Name", "Amount").most_common(4))).items())
-    comparison = compared(budget_model, path, by=["Vendor Name"], subject="Student Transportation")
-    assert [(rank.group, rank.amount) for rank in comparison.ranking.groups[:4]] == largest
+    by_code, by_class = (
+        compared(budget_model, path, by=["Vendor Name"], **asked).ranking.groups[:4]
+        for asked in ({"where": ["Function Code=271"]}, {"subject": "Student Transportation"})
+    )
+    assert [(rank.group, rank.amount) for rank in by_code] == largest
+    # The class also takes in transport that is booked under no function, such as refunds.
+    assert {rank.group: rank.amount for rank in by_class} == pytest.approx(dict(largest), rel=0.05)
 
 
 def test_seattles_special_education_per_pupil_ranked(budget_model, districts):
@@ -100,7 +105,7 @@ def test_seattles_special_education_per_pupil_ranked(budget_model, districts):
         for row in rows_of(path)
         if row["Year"] == "2023-24"
     }
-    options = {"year": "2023-24", "matching": "special education", "pupils": ENROLMENT}
+    options = {"year": "2023-24", "amount": ["Special Education (BUDGET)"], "pupils": ENROLMENT}
     ranking = compared(budget_model, path, by=["School"], **options).ranking
     assert {rank.group: rank.per_pupil for rank in ranking.groups} == each
     assert [rank.per_pupil for rank in ranking.groups] == sorted(each.values(), reverse=True)

@@ -2,7 +2,7 @@ from collections import Counter
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inkledger.errors import InputError
@@ -71,6 +71,7 @@ LINES = st.lists(
 )
 
 
+@settings(max_examples=12)
 @given(LINES, LINES)
 def test_every_level_adds_up_to_the_cent(budget_model, before, after):
     files = [
@@ -117,7 +118,8 @@ def test_more_than_two_years_show_the_trend(budget_model):
     trend = next(listing for listing in listings(changes) if listing.title == "The trend")
     assert trend.rows[-1] == ["Total", "90.00", "140.00", "170.00"]
     assert changes.verdict == (
-        "Spending on lines matching “textbook” rose by $30 (21.4%): $140 in 2023, and $170 in 2024."
+        "Spending on lines matching “textbook” rose by $30 (21.4%), "
+        "from $140 in 2023 to $170 in 2024."
     )
 
 

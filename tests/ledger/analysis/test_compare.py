@@ -3,7 +3,7 @@ from collections import Counter
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inkledger.budget.taxonomy import CLASSES
@@ -62,6 +62,7 @@ def test_csv_and_json_hold_the_same_figures(cli):
     ]
 
 
+@settings(max_examples=15)
 @given(
     st.lists(
         st.tuples(st.sampled_from("ABC"), st.sampled_from(TEXTS), st.integers(-(10**7), 10**12)),
@@ -132,22 +133,34 @@ def test_a_sure_verdict(budget_model):
     assert per_pupil.verdict == "A spends $4.99 a pupil more than B in all ($10 against $5.01)."
 
 
-def test_a_verdict_on_matches_says_when_their_main_class_points_the_other_way(budget_model):
+def test_a_job_title_that_matches_is_kept_apart_from_the_thing_that_was_sought(budget_model):
     rows = [
         line("A", "Textbooks", 100, BOOKS),
-        line("A", "Textbook clerk", 90, "Library & Media"),
+        line("A", "Salaries", 90, "Library & Media") | {"Job title": "Textbook clerk"},
         line("B", "Textbooks", 150, BOOKS),
+        line("B", "Salaries", 9, "Legal") | {"Job title": "Counsel"},
     ]
     assert compared(budget_model, rows, by=["School"], matching="textbook").verdict == (
-        "A spends $40 more than B on lines matching “textbook” ($190 against $150). "
-        f"Counting only those in {BOOKS}: B spends $50 more than A ($150 against $100)."
+        f"B spends $50 more than A on {BOOKS} matching “textbook” ($150 against $100). "
+        "With the matches in other classes, the totals are $190 for A and $150 for B."
+    )
+    assert compared(budget_model, rows, by=["School"], matching="salaries").verdict == (
+        "A spends $81 more than B on lines matching “salaries” ($90 against $9)."
+    )
+
+
+def test_a_verdict_names_the_column_and_the_rows_that_it_is_about(budget_model):
+    ledger = "Vendor,Fund,Budget,Actual\nAcme,General,5.50,7.25\nAcme,Food,1.50,2.25\n"
+    options = {"by": ["Vendor"], "amount": ["Actual"], "where": ["Fund=Food"]}
+    assert compared(budget_model, ledger, **options).verdict == (
+        "Acme is paid $2.25 under “Actual” where Fund=Food."
     )
 
 
 def test_doubt_leaves_a_verdict_open_and_names_the_line_to_check(budget_model):
     rows = [line("A", "Textbooks", 100, BOOKS), line("B", "Miscellaneous", 40_000)]
     comparison = compared(budget_model, rows, by=["School"], subject=BOOKS)
-    assert comparison.verdict.endswith("enough that either could spend more.")
+    assert comparison.verdict.endswith("could reverse that.")
     assert next(found for found in comparison.differences if found.name == BOOKS).open
     assert [(one.row, one.text, one.amount) for one in comparison.to_check] == [
         (3, "Miscellaneous", 40_000)

@@ -9,7 +9,7 @@ import polars as pl
 
 from inkledger.ledger.analysis import verdicts
 from inkledger.ledger.analysis.grouping import EVERYTHING, Groups, headers_in_each, numbered
-from inkledger.ledger.analysis.lines import matches, to_check
+from inkledger.ledger.analysis.lines import joined, matches, own_words, to_check
 from inkledger.ledger.analysis.pupils import missing_counts
 from inkledger.ledger.analysis.spending import Spending, dollars, to_the_cent
 from inkledger.ledger.analysis.summary import summarise
@@ -21,6 +21,7 @@ from inkledger.ledger.shapes import Changes, ClassChange, Driver, GroupChange, M
 from inkledger.store.trained import ModelName
 
 DRIVERS = 5
+CODE = "object_code"
 # A line's account is told by the first of these that it has words for.
 ACCOUNT_ROLES = (
     (Role.OBJECT, Role.JOB),
@@ -50,6 +51,7 @@ def changes(
 ) -> Changes:
     spending = Spending.of(labelled, groups, asked).matching(asked.matching)
     ends = spending.where(pl.col("ledger").is_in([time.before, time.after]))
+    latest = spending.where(pl.col("ledger") == time.after)
     sums = Sums(spending.in_subject(), time, asked.account)
     sign = pl.when(ledger=time.after).then(1).otherwise(-1)
 
@@ -105,8 +107,8 @@ def changes(
         groups=level(["group"], each),
         wordings=matches(ends) if asked.matching else [],
         verdict="",
-        to_check=to_check(spending.where(pl.col("ledger") == time.after)),
-        settled=ends.in_subject().settled(),
+        to_check=to_check(latest),
+        settled=latest.in_subject().settled(),
         notes=notes,
     )
     found.verdict = verdicts.of_changes(found)
@@ -126,8 +128,13 @@ class Sums:
         self.accounts, of_line = numbered(list(map(accounts_of, ledgers, headers)))
         self.periods = [str(index) for index in range(len(ledgers))]
         self.before, self.after = self.periods[time.before], self.periods[time.after]
+        self.codes: dict[int, set[str]] = defaultdict(set)
         parts = []
         for index, numbers in enumerate(of_line):
+            if not account and CODE in ledgers[index].lines.columns:
+                coded = ledgers[index].lines.select(numbers.alias("account"), CODE)
+                for number, code in coded.unique().drop_nulls().rows():
+                    self.codes[number].add(code)
             own = spending.lines.filter(ledger=index)
             own = own.group_by("group", "class", account=numbers.gather(own["line"]))
             parts.append(own.agg(pl.col("cents").sum().alias(self.periods[index])))
@@ -169,6 +176,7 @@ class Sums:
         status: Literal["new", "gone"] | None = None if before and after else "gone"
         return Driver(
             account=self.accounts[row["account"]],
+            codes=sorted(self.codes[row["account"]]),
             status=status if before else "new",
             **move(before, after),
         )
@@ -182,11 +190,11 @@ def move(before: float, after: float) -> dict[str, Any]:
 
 
 def accounts_of(ledger: Ledger, headers: Sequence[str]) -> pl.Series:
-    def joined(columns: Sequence[str]) -> pl.Expr:
-        words = pl.concat_str(pl.lit(None), *columns, separator=" | ", ignore_nulls=True)
-        return pl.when(words != "").then(words)
-
     if headers:
-        return ledger.cells.select(joined(headers)).to_series()
-    present = [[role for role in roles if role in ledger.lines.columns] for roles in ACCOUNT_ROLES]
-    return ledger.lines.with_columns(account=pl.coalesce(map(joined, present)))["account"]
+        return ledger.cells.select(joined(map(ledger.cells.get_column, headers))).to_series()
+    found = pl.Series(dtype=pl.String).clear(len(ledger))
+    for roles in ACCOUNT_ROLES:
+        if found.has_nulls() and set(roles) & set(ledger.lines.columns):
+            words = own_words(ledger, roles, slice(None))
+            found = found.fill_null(words.select(joined([pl.all()])).to_series())
+    return found

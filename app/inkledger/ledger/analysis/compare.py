@@ -1,6 +1,7 @@
 """Compares what groups spend: class by class, two against each other, or many in a ranking."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from inkledger.ledger.analysis.lines import matches, to_check
 from inkledger.ledger.analysis.pupils import missing_counts
 from inkledger.ledger.analysis.spending import Pupils, Spending, dollars, to_the_cent
 from inkledger.ledger.analysis.summary import summarise
+from inkledger.ledger.plan import Role
 from inkledger.ledger.question import Selection
 from inkledger.ledger.review.labelled import Labelled
 from inkledger.ledger.shapes import Cause, Comparison, Difference, Group, Rank, Ranking
@@ -24,6 +26,8 @@ def compare(
 ) -> Comparison:
     everything = Spending.of(labelled, groups, asked)
     spending = everything.matching(asked.matching)
+    if asked.matching and not asked.subject:
+        spending = replace(spending, subject=implied_subject(spending))
     counts = pupils or [None] * len(groups.names)
     operating = everything.operating()
     results = [
@@ -57,6 +61,21 @@ def compare(
     if not spending.lines.is_empty():
         comparison.verdict = verdicts.of_comparison(comparison)
     return comparison
+
+
+def implied_subject(spending: Spending) -> str | None:
+    """The class of the thing that was sought, if all the other matches are only job titles.
+
+    A textbook clerk matches "textbook", but the question is about the books.
+    """
+    is_job = pl.col("why").str.contains(f"^{Role.JOB}: [^;]*$")
+    sizes = spending.lines.group_by("class").agg(
+        size=pl.col("cents").abs().sum(), jobs=is_job.all()
+    )
+    things = sizes.filter(~pl.col("jobs"))
+    if len(things) == 1 < len(sizes) and 2 * things["size"].sum() > sizes["size"].sum():
+        return spending.classes.names[int(things["class"][0])]
+    return None
 
 
 def differences(spending: Spending, pupils: Pupils) -> list[Difference]:

@@ -1,6 +1,6 @@
 """Lines for a person to read: those that matched, those to check, and those behind a total."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +8,9 @@ import polars as pl
 
 from inkledger.budget.model.explain import explain
 from inkledger.budget.model.network import Floats
+from inkledger.ledger.analysis.grouping import BLANK
 from inkledger.ledger.analysis.spending import Spending, dollars
-from inkledger.ledger.plan import EVIDENCE, Role
+from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.labelled import DOUBTFUL, Basis, Labelled
 from inkledger.ledger.shapes import Doubtful, Label, Line, LinePage, Match
@@ -17,6 +18,7 @@ from inkledger.store.trained import ModelName
 
 ALTERNATIVES = 3
 WORDINGS_TO_CHECK = 5
+WORTH_CHECKING = 0.2  # The least chance of being wrong, or part of the whole that is at stake.
 # From the particular to the general, so that a line cut short keeps what matters.
 SPOKEN = (
     Role.OBJECT,
@@ -34,17 +36,30 @@ def text_columns(ledger: Ledger) -> list[str]:
     return [header for header in ledger.cells.columns if header in described]
 
 
+def joined(parts: Iterable[pl.Expr | pl.Series | str]) -> pl.Expr:
+    words = pl.concat_str(pl.lit(None), *parts, separator=" | ", ignore_nulls=True)
+    return pl.when(words != "").then(words)
+
+
+def own_words(ledger: Ledger, roles: Iterable[Role], lines: pl.Series | slice) -> pl.DataFrame:
+    """Some lines' words under each role: the file's own or, if it has none, a chart's title."""
+    found, plan = [], ledger.flat_plan
+    for role in (role for role in roles if role in ledger.lines.columns):
+        headers = [one for one in plan.named(role) if one in plan.holding(Holds.WORDS)]
+        titles = ledger.lines[role][lines].cast(pl.String).to_frame("")
+        cells = [ledger.cells[header][lines].alias(f"own {header}") for header in headers]
+        found.append(titles.select(pl.coalesce(joined(cells), pl.first()).alias(role)).to_series())
+    return pl.DataFrame(found or [pl.Series(dtype=pl.String).clear(len(ledger.lines[lines]))])
+
+
 def located(labelled: Labelled, entries: pl.DataFrame) -> pl.DataFrame:
     """Add the file, sheet, row and words of each entry's `ledger` and `line`."""
     entries, parts = entries.with_row_index("order"), []
     for index, ledger in enumerate(labelled.ledgers):
         own = entries.filter(ledger=index)
-        roles = [role for role in SPOKEN if role in ledger.lines.columns]
-        words = pl.concat_str(pl.lit(None), *roles, separator=" | ", ignore_nulls=True)
-        found = ledger.lines[own["line"]].select(
-            "row", pl.col("sheet").cast(pl.String), words=words
-        )
-        parts.append(own.hstack(found).with_columns(file=pl.lit(ledger.name)))
+        words = own_words(ledger, SPOKEN, own["line"]).select(joined([pl.all()]).fill_null(BLANK))
+        found = ledger.lines.select("row", "sheet")[own["line"]].cast({"sheet": pl.String})
+        parts.append(own.with_columns(*found, words=words.to_series(), file=pl.lit(ledger.name)))
     return pl.concat(parts, how="vertical_relaxed").sort("order")
 
 
@@ -63,21 +78,25 @@ def to_check(spending: Spending) -> list[Doubtful]:
     wordings = sums["wording"].to_numpy()
     own = classes.of_wording[wordings]
     doubt = 1 - classes.probabilities[wordings, own]
-    chance = doubt
+    chance, sizes = doubt, np.abs(sums["cents"].to_numpy())
+    whole = sizes.sum()
     if spending.subject:
         subject = classes.names.index(spending.subject)
         chance = np.where(own == subject, doubt, classes.probabilities[wordings, subject])
-    at_stake = np.abs(sums["cents"].to_numpy()) * chance * (doubt > 1 - DOUBTFUL)
+        whole = sizes[own == subject].sum()
+    at_stake = sizes * chance
+    at_stake *= (chance >= WORTH_CHECKING) | (at_stake >= WORTH_CHECKING * whole)
     worst = np.argsort(-at_stake, kind="stable")[: min(WORDINGS_TO_CHECK, (at_stake > 0).sum())]
     entries = spending.where(pl.col("wording").is_in(wordings[worst].tolist())).by_wording()
     found = []
     for one in located(spending.labelled, entries).iter_rows(named=True):
         ranked = np.argsort(-classes.probabilities[one["wording"]], kind="stable")
-        other = next(index for index in ranked if index != one["class"])
+        others = [spending.subject, *(classes.names[index] for index in ranked)]
+        name = classes.names[one["class"]]
         found.append(
             Doubtful(
                 *(one["file"], one["line"] + 1, one["sheet"], one["row"], one["words"]),
-                *(classes.names[one["class"]], classes.names[other]),
+                *(name, next(other for other in others if other and other != name)),
                 *(one["lines"], dollars(one["cents"])),
             )
         )

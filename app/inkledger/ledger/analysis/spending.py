@@ -148,7 +148,8 @@ class Spending:
                 Amount(
                     name,
                     amount,
-                    low=to_the_cent(amount - float(unsure.below[at])),
+                    # A stray credit that might join is no reason to show spending below nothing.
+                    low=max(to_the_cent(amount - float(unsure.below[at])), min(amount, 0.0)),
                     high=to_the_cent(amount + float(unsure.above[at])),
                     share=round(amount / whole, 6) if whole and name != NON_OPERATING else None,
                     per_pupil=to_the_cent(amount / count) if count else None,

@@ -1,10 +1,12 @@
 """The answer in plain sentences, made only of the figures that stand beside it."""
 
-from collections.abc import Sequence
-
 from inkledger.budget.taxonomy import NO_LABEL
 from inkledger.ledger.analysis.spending import to_the_cent
+from inkledger.ledger.plan import Holds, Role
 from inkledger.ledger.shapes import Changes, Comparison, Group, Move, Ranking
+
+IN_ALL = "in all"
+CAUTION = ", though checking the doubtful lines could reverse that"
 
 
 def money(amount: float) -> str:
@@ -12,12 +14,23 @@ def money(amount: float) -> str:
     return f"{sign}${abs(amount):,.2f}".removesuffix(".00")
 
 
-def topic(subject: str | None, matching: str | None) -> str:
-    """What is spent on, with its preposition."""
-    lines = f"lines matching “{matching}”"
-    if subject:
-        return f"on {subject}, in {lines}" if matching else f"on {subject}"
-    return f"on {lines}" if matching else "in all"
+def topic(result: Comparison | Changes) -> str:
+    """What is spent on, with its preposition. It is "in all" only if nothing narrows it."""
+    plans = [file.plan for file in result.files]
+    subject, matching = result.subject, result.matching and f"matching “{result.matching}”"
+    parts = [f"on {subject or 'lines'} {matching}" if matching else subject and f"on {subject}"]
+    amounts = {" + ".join(plan.named(Role.AMOUNT)) for plan in plans}
+    unread = any(set(p.holding(Holds.MONEY)) & set(p.named(Role.IGNORE)) for p in plans)
+    if not parts[0] and len(amounts) == 1 and unread and not plans[0].wide:
+        parts.append(f"under “{amounts.pop()}”")
+    if filters := [rule for rule in plans[0].where if all(rule in plan.where for plan in plans)]:
+        parts.append(f"where {' and '.join(filters)}")
+    return " ".join(filter(None, parts)) or IN_ALL
+
+
+def verb(comparison: Comparison) -> str:
+    is_vendor = comparison.by in comparison.files[0].plan.named(Role.VENDOR)
+    return "is paid" if is_vendor else "spends"
 
 
 def spent(group: Group, subject: str | None) -> float:
@@ -27,63 +40,40 @@ def spent(group: Group, subject: str | None) -> float:
 
 
 def of_comparison(comparison: Comparison) -> str:
-    about = topic(comparison.subject, comparison.matching)
-    if len(comparison.groups) == 2:
-        return of_pair(comparison)
-    if comparison.ranking:
-        return of_ranking(comparison.ranking, about)
-    if len(comparison.groups) > 2:
-        return f"Nothing is spent {about}."
-    (group,) = comparison.groups
-    amount = spent(group, comparison.subject)
-    each = f", or {money(to_the_cent(amount / group.pupils))} a pupil" if group.pupils else ""
-    return f"{group.name} spends {money(amount)} {about}{each}."
-
-
-def of_pair(comparison: Comparison) -> str:
-    """What was asked and, unless that was one class, the class that matters most within it."""
-    subject, matching, groups = comparison.subject, comparison.matching, comparison.groups
-    if subject:
-        return f"{gap(groups, subject, topic(subject, matching))}.{caution(comparison, subject)}"
-    whole = f"{gap(groups, None, topic(None, matching))}."
-    names = [one.name for one in comparison.differences if one.name != NO_LABEL]
-    if len(comparison.differences) < 2:
-        return whole
-    if matching:
-        name = max(names, key=lambda name: sum(abs(spent(group, name)) for group in groups))
-        lead = f"Counting only those in {name}"
+    groups, subject, about = comparison.groups, comparison.subject, topic(comparison)
+    if len(groups) > 2:
+        ranking = comparison.ranking
+        return of_ranking(ranking, about) if ranking else f"Nothing is spent {about}."
+    if len(groups) == 1:
+        amount, pupils = spent(groups[0], subject), groups[0].pupils
+        each = f", or {money(to_the_cent(amount / pupils))} a pupil" if pupils else ""
+        said = f"{groups[0].name} {verb(comparison)} {money(amount)} {about}{each}."
     else:
-        name = names[0]
-        lead = f"The widest gap is in {name}"
-    return f"{whole} {lead}: {gap(groups, name, '')}.{caution(comparison, name)}"
+        said = gap(comparison, subject, about)
+    if comparison.matching and any(spent(group, subject) != group.total for group in groups):
+        totals = " and ".join(f"{money(group.total)} for {group.name}" for group in groups)
+        return f"{said} With the matches in other classes, the totals are {totals}."
+    widest = [one.name for one in comparison.differences if one.amount and one.name != NO_LABEL]
+    if subject or comparison.matching or len(comparison.differences) < 2 or not widest:
+        return said
+    return f"{said} The widest gap: {gap(comparison, widest[0], f'on {widest[0]}')}"
 
 
-def gap(groups: Sequence[Group], subject: str | None, about: str) -> str:
+def gap(comparison: Comparison, subject: str | None, about: str) -> str:
+    groups = comparison.groups
     per_pupil = all(group.pupils for group in groups)
     figures = [
         (to_the_cent(spent(group, subject) / ((per_pupil and group.pupils) or 1)), group.name)
         for group in groups
     ]
     (most, higher), (least, lower) = sorted(figures, key=lambda figure: -figure[0])
-    unit, about = " a pupil" * per_pupil, about and f" {about}"
+    unit = " a pupil" * per_pupil
     if most == least:
-        return f"{higher} and {lower} spend the same{about} ({money(most)}{unit})"
+        return f"{higher} {verb(comparison)} the same as {lower} {about} ({money(most)}{unit})."
+    is_open = any(one.open for one in comparison.differences if one.name == subject)
     return (
-        f"{higher} spends {money(to_the_cent(most - least))}{unit} more than {lower}{about} "
-        f"({money(most)} against {money(least)})"
-    )
-
-
-def caution(comparison: Comparison, name: str) -> str:
-    found = next((one for one in comparison.differences if one.name == name), None)
-    if found is None or found.low == found.high:
-        return ""
-    if found.open:
-        return " Some lines may be in the wrong class, enough that either could spend more."
-    least, most = sorted(map(abs, (found.low, found.high)))
-    return (
-        " Allowing for lines that may be in the wrong class, "
-        f"the gap is probably {money(least)} to {money(most)}."
+        f"{higher} {verb(comparison)} {money(to_the_cent(most - least))}{unit} more than {lower} "
+        f"{about} ({money(most)} against {money(least)}){CAUTION * is_open}."
     )
 
 
@@ -110,21 +100,17 @@ def of_ranking(ranking: Ranking, about: str) -> str:
 
 def of_changes(changes: Changes) -> str:
     total = changes.total
-    about = topic(changes.subject, changes.matching).removesuffix("in all")
-    whose = (
-        f"{changes.groups[0].name}'s spending" if changes.by and len(changes.groups) == 1 else ""
-    )
-    subject = f"{whose or 'Spending'} {about}".strip()
+    about = topic(changes).removesuffix(IN_ALL)
+    whose = f" for {changes.groups[0].name}" if changes.by and len(changes.groups) == 1 else ""
+    is_open = bool(changes.subject) and any(one.low < 0 < one.high for one in total.classes)
     sentences = [
-        f"{subject} {moved(total)}: {money(total.before)} in {changes.before}, "
-        f"and {money(total.after)} in {changes.after}."
+        f"{f'Spending {about}'.strip()}{whose} {moved(total)}, from {money(total.before)} in "
+        f"{changes.before} to {money(total.after)} in {changes.after}{CAUTION * is_open}."
     ]
     if each := total.per_pupil:
         sentences.append(
             f"For each pupil it {moved(each)}, from {money(each.before)} to {money(each.after)}."
         )
-    if changes.subject and any(one.low < 0 < one.high for one in total.classes):
-        sentences.append("Some lines may be in the wrong class, enough to reverse that.")
     if len(total.drivers) > 1:
         first = total.drivers[0]
         sentences.append(f"The account that moved most is {first.account}, which {moved(first)}.")
