@@ -44,6 +44,25 @@ def bitmap(digit):
     return "".join("".join(map(str, row)) + "\n" for row in pixels(digit))
 
 
+def written(text, height=48, gap=0.0):
+    """A number in the strokes above, dark on light. Each sign takes `0.75 + gap` heights."""
+    pitch = (0.75 + gap) * height
+    picture = Image.new("L", (round(pitch * len(text) + height), 2 * height), 235)
+    marks = {".": [(0.48, 0.86), (0.54, 0.88)], ",": [(0.55, 0.8), (0.42, 1.1)]}
+    marks["-"] = [(0.3, 0.5), (0.7, 0.5)]
+    for place, sign in enumerate(text):
+        strokes = marks.get(sign) or STROKES[int(sign)]
+        points = [(place * pitch + (x + 0.35) * height, (y + 0.5) * height) for x, y in strokes]
+        ImageDraw.Draw(picture).line(points, fill=40, width=max(height // 12, 1), joint="curve")
+    return picture
+
+
+def number_png(text, **style):
+    content = io.BytesIO()
+    written(text, **style).save(content, "PNG")
+    return content.getvalue()
+
+
 def png(digit, side=120):
     content = io.BytesIO()
     drawing(digit, side).save(content, "PNG")

@@ -6,7 +6,7 @@ import pytest
 import inkledger
 from inkledger.client import Client, ServiceError
 from inkledger.ledger.shapes import Answer
-from tests.samples import bitmap, likeliest, pixels, png
+from tests.samples import bitmap, likeliest, pixels, png, written
 
 EXAMPLES = Path(inkledger.__file__).parent / "web" / "examples"
 
@@ -25,6 +25,16 @@ def test_digits_in_every_form(client, tmp_path):
     assert [digit.label for digit in answer.predictions] == [7, 2, 7, 1]
     assert len(answer.predictions[0].neighbors) == 2
     assert answer.model.version == client.models()["digits"]["version"]
+
+
+def test_numbers_from_paths_pictures_and_colours(client, tmp_path):
+    picture = written("27").convert("RGB")
+    picture.save(tmp_path / "a.jpg")
+    images = [tmp_path / "a.jpg", str(tmp_path / "a.jpg"), picture, picture.convert("CMYK")]
+    images += [np.asarray(picture), np.asarray(picture) / 255]
+    answer = client.predict_numbers(images, pattern=r"\d+", min=0)
+    assert [number.text for number in answer.predictions] == ["27"] * 6
+    assert client.predict_numbers([picture], max=0).predictions[0].uncertain
 
 
 def test_budget_rows_as_a_data_frame_gives_them(client):

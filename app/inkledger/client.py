@@ -12,7 +12,7 @@ import msgspec
 
 from inkledger.errors import InkledgerError, Question
 from inkledger.ledger.shapes import Answer, Changes, Comparison, LinePage, Previews
-from inkledger.responses import Digit, Predictions
+from inkledger.responses import Digit, Number, Predictions
 
 T = TypeVar("T")
 # A ledger route's option. A `Path` is uploaded, and a list repeats the option.
@@ -50,11 +50,24 @@ class Client:
         self._http.close()
 
     def predict_digits(self, images: Iterable[Any], *, neighbors: int = 0) -> Predictions[Digit]:
-        """An image is a `Path`, a file's `bytes`, a text bitmap, or an array or list of numbers."""
-        if isinstance(images, str | bytes):
-            raise TypeError("Pass a list of images, even for one.")
-        body = {"images": [_as_image(image) for image in images]}
-        return self._post_json("digits/predict", body, Predictions[Digit], neighbors=neighbors)
+        """An image is a path, a file's `bytes`, a Pillow picture, a text bitmap, or an array or
+        list of grey or RGB numbers."""
+        body = _images(images)
+        return self._post_json(
+            "digits/predict", body, Predictions[Digit], neighbors=neighbors or None
+        )
+
+    def predict_numbers(
+        self,
+        images: Iterable[Any],
+        *,
+        pattern: str | None = None,
+        min: float | None = None,
+        max: float | None = None,
+    ) -> Predictions[Number]:
+        """Images as for `predict_digits`. The options say what every number is known to be like."""
+        body, shape = _images(images), Predictions[Number]
+        return self._post_json("numbers/predict", body, shape, pattern=pattern, min=min, max=max)
 
     def predict_budget(
         self, rows: Iterable[Mapping[str, Any]], *, top: int = 0, explain: bool = False
@@ -86,13 +99,13 @@ class Client:
     def models(self) -> dict[str, Any]:
         return msgspec.json.decode(self._send("GET", "models"), type=dict)
 
-    def _post_json(self, path: str, body: object, shape: type[T], **options: int) -> T:
+    def _post_json(self, path: str, body: object, shape: type[T], **options: Any) -> T:
         content = self._send(
             "POST",
             path,
             content=msgspec.json.encode(body, enc_hook=_from_numpy),
             headers={"Content-Type": "application/json"},
-            params={name: value for name, value in options.items() if value},
+            params={name: value for name, value in options.items() if value is not None},
         )
         return msgspec.json.decode(content, type=shape)
 
@@ -123,11 +136,20 @@ class Client:
         return response.content
 
 
-def _as_image(image: Any) -> Any:
-    content = image.read_bytes() if isinstance(image, Path) else image
-    if isinstance(content, bytes):
-        return "data:application/octet-stream;base64," + base64.b64encode(content).decode()
-    return content
+def _images(images: Iterable[Any]) -> dict[str, list[Any]]:
+    from inkledger.images.held import compact
+
+    if isinstance(images, str | bytes):
+        raise TypeError("Pass a list of images, even for one.")
+    return {
+        "images": [
+            _data_url(each) if isinstance(each, bytes) else each for each in map(compact, images)
+        ]
+    }
+
+
+def _data_url(content: bytes) -> str:
+    return "data:application/octet-stream;base64," + base64.b64encode(content).decode()
 
 
 def _from_numpy(value: Any) -> Any:

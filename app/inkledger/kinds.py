@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from inkledger.budget.model.predictor import Predictor as BudgetPredictor
     from inkledger.digits.model.recipes import Predictor as DigitPredictor
+    from inkledger.numbers.model.reader import Reader
 
 P = TypeVar("P")
 
@@ -44,8 +45,7 @@ class ModelKind(ABC, Generic[P]):
 
 class Digits(ModelKind["DigitPredictor"]):
     name = "digits"
-    sources = ("digits/**/*.py", "handwriting/styles.toml")
-    data_packages = ("mlxtend", "scikit-learn")
+    sources = ("digits/fitted.joblib",)
 
     def restore(self, recipe: str, state: State) -> DigitPredictor:
         from inkledger.digits.model.recipes import restore
@@ -60,14 +60,37 @@ class Digits(ModelKind["DigitPredictor"]):
         warm(predictor)
 
     def train_builtin(self, progress: Progress) -> Trained:
-        from inkledger.digits.training.train import train_builtin
+        from inkledger.digits.builtin import builtin
 
-        return train_builtin(progress)
+        return builtin()
 
     def estimator(self, recipe: str, parameters: dict[str, Any], state: State) -> BaseEstimator:
         from inkledger.digits.estimators import restore_estimator
 
         return restore_estimator(recipe, parameters, state)
+
+
+class Numbers(ModelKind["Reader"]):
+    name = "numbers"
+    sources = ("numbers/builtin.py", "numbers/model/reader.*")
+
+    def restore(self, recipe: str, state: State) -> Reader:
+        from inkledger.numbers.model.reader import restore
+
+        return restore(recipe, state)
+
+    def warm(self, predictor: Reader) -> None:
+        """It has nothing to compile."""
+
+    def train_builtin(self, progress: Progress) -> Trained:
+        from inkledger.numbers.builtin import builtin
+
+        return builtin()
+
+    def estimator(self, recipe: str, parameters: dict[str, Any], state: State) -> BaseEstimator:
+        from inkledger.numbers.estimator import NumberReader
+
+        return NumberReader(**parameters).adopt(recipe, state)
 
 
 class Budget(ModelKind["BudgetPredictor"]):
@@ -109,5 +132,5 @@ class Budget(ModelKind["BudgetPredictor"]):
         return fitted_pipeline(recipe, parameters, self.restore(recipe, state))
 
 
-DIGITS, BUDGET = Digits(), Budget()
-KINDS: dict[str, ModelKind[Any]] = {kind.name: kind for kind in (DIGITS, BUDGET)}
+DIGITS, NUMBERS, BUDGET = Digits(), Numbers(), Budget()
+KINDS: dict[str, ModelKind[Any]] = {kind.name: kind for kind in (DIGITS, NUMBERS, BUDGET)}

@@ -43,3 +43,7 @@ class Limits(BaseModel):
             raise LimitError(
                 f"Too many {what}: the limit is {allowed:,} (INKLEDGER_{limit.upper()})."
             )
+
+
+# The limits on a request guard a server. A Python caller's data is already in memory.
+UNLIMITED = Limits(max_batch=2**62, max_request_pixels=2**62)

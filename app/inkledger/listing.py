@@ -12,6 +12,6 @@ class Listing(NamedTuple):
 def shown_score(name: str, score: float) -> tuple[str, str]:
     """A score's name and value, for people."""
     title = name.replace("row_", "whole-row ").replace("held_out", "held-out").replace("_", " ")
-    is_count = name.endswith(("rows", "digits", "errors"))
+    is_count = name.endswith(("rows", "digits", "numbers", "errors"))
     shape = ",.0f" if is_count else ".2%" if name.endswith("accuracy") else ".4f"
     return title.capitalize(), format(score, shape)

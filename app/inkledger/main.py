@@ -8,7 +8,7 @@ from starlette.middleware.cors import CORSMiddleware
 from inkledger.api.http.errors import HANDLERS
 from inkledger.api.http.middleware import KeyCheck, RequestMiddleware
 from inkledger.api.http.openapi import complete_document
-from inkledger.api.routes import budget, digits, inference, ledger, pages, status
+from inkledger.api.routes import budget, digits, inference, ledger, numbers, pages, status
 from inkledger.serving.service import Service
 from inkledger.settings import Settings, load_settings
 
@@ -16,10 +16,10 @@ from inkledger.settings import Settings, load_settings
 def create_app(settings: Settings | None = None) -> FastAPI:
     settings = settings or load_settings()
     service = Service(settings)
-    resources = (digits, budget, inference, status, ledger, pages)
+    resources = (digits, numbers, budget, inference, status, ledger, pages)
     app = FastAPI(
         title="Inkledger",
-        summary="Reads handwritten digits and labels school budget lines.",
+        summary="Reads handwritten digits and numbers, and labels school budget lines.",
         version=metadata.version("inkledger"),
         lifespan=lambda _: service.running(),
         # One flat list is quicker to match than included routers.

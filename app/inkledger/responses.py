@@ -23,8 +23,27 @@ class Digit(msgspec.Struct, omit_defaults=True):
     label: int | None
     confidence: float
     uncertain: bool
+    reason: str | None
     probabilities: list[float]
     neighbors: list[Neighbor] = []
+
+
+class Character(msgspec.Struct):
+    """`box` is x, y, width and height, in the pixels of the upright picture."""
+
+    text: str
+    box: list[int]
+    confidence: float
+
+
+class Number(msgspec.Struct):
+    """`text` is empty for a blank. `reason` says why an answer is uncertain."""
+
+    text: str
+    confidence: float
+    uncertain: bool
+    reason: str | None
+    characters: list[Character]
 
 
 class Predictions(msgspec.Struct, Generic[T]):

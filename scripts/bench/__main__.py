@@ -9,7 +9,7 @@ from pathlib import Path
 from scripts.bench.harness import Bench
 from tests.servers import running_server
 
-AREAS = ("service", "digits", "budget", "tables", "ledger", "page")
+AREAS = ("service", "digits", "numbers", "budget", "tables", "ledger", "page")
 
 
 def main() -> None:

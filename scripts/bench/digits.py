@@ -35,6 +35,7 @@ def cases(bench):
     own = np.ones(len(labels), np.bool_)
     classic = {"k": 3, "metric": "euclidean", "labels": labels, "tiles": bitmaps, "own": own}
     read("1,000 bitmaps, classic recipe of 1,000", bitmaps, restore("classic", classic))
+    read("a 60-pixel JPEG", [encode(photograph(tiles[3], [], random, (45, 60)))])
     read("a 280-pixel PNG", [encode(photograph(tiles[3], [], random, (280, 280)), "PNG")])
     for scene in ("plain paper", "small, squared, shadow"):
         if bench.wants(f"Digits: a 12-megapixel JPEG, {scene}"):

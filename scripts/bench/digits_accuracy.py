@@ -8,14 +8,21 @@ import numpy as np
 
 from inkledger.catalog import builtin_model
 from inkledger.digits.estimators import ClassicClassifier, NeighbourClassifier
+from inkledger.digits.inks import Ink
 from inkledger.digits.model.neighbours import NeighbourPredictor
 from inkledger.digits.reading import read_digits, read_inks
 from inkledger.digits.training.datasets import load_split
-from inkledger.digits.training.evaluation import evaluate, wilson_interval
-from inkledger.digits.training.fitting import LabelledTiles, builtin_examples, fit_neighbours
+from inkledger.digits.training.evaluation import evaluate
+from inkledger.digits.training.fitting import (
+    Hyperparameters,
+    LabelledTiles,
+    builtin_examples,
+    fit_neighbours,
+)
 from inkledger.images.tiles import as_tile
 from inkledger.kinds import DIGITS
 from inkledger.progress import silent
+from inkledger.scoring import wilson_interval
 from inkledger.settings import Settings
 from scripts.bench.scenes import NOT_DIGITS, SCENES, encode, not_a_digit, photograph
 
@@ -24,6 +31,7 @@ SETS = {
     "MNIST half": "mnist_test_first_half.npz",
     "Semeion": "semeion.npz",
     "Drawings": "drawings.zip",
+    "Tight crops": "tight_crops.zip",
     "Photos": "photos",
 }
 
@@ -49,7 +57,7 @@ def doubt(model, sets, training):
         )
 
     random = np.random.default_rng(11)
-    tiles = np.stack([as_tile(ink) for ink in sets["MNIST half"].inks[:500]])
+    tiles = np.stack([as_tile(ink.pixels) for ink in sets["MNIST half"].inks[:500]])
     head("Not one digit (250 each)", "Uncertain")
     for kind in NOT_DIGITS:
         images = [np.asarray(not_a_digit(kind, tiles, random)) for _ in range(250)]
@@ -61,7 +69,9 @@ def scenes(model, sets, training):
     head("Simulated photo (60 each)", "Wrong", "Wrong and not uncertain")
     for name, traits in SCENES.items():
         rows = random.choice(len(drawings.labels), 60, replace=False)
-        photos = [encode(photograph(as_tile(drawings.inks[i]), traits, random)) for i in rows]
+        photos = [
+            encode(photograph(as_tile(drawings.inks[i].pixels), traits, random)) for i in rows
+        ]
         readings = read_digits(model, photos, limits=Settings())
         wrong = readings.labels != drawings.labels[rows]
         row(name, wrong.sum(), np.sum(wrong & ~readings.uncertain))
@@ -82,12 +92,14 @@ def folds(model, sets, training):
     random = np.random.default_rng(0)
     examples = builtin_examples(random)
     fold_of = np.where(examples.real, random.integers(3, size=len(examples.real)), -1)
+    usual = NeighbourClassifier().get_params()
+    chosen = Hyperparameters(*(usual[name] for name in Hyperparameters.__annotations__))
     head("Fold", "Digits", "Errors", "Log loss")
     for fold in range(3):
         held = fold_of == fold
         rest = LabelledTiles(*(column[~held] for column in vars(examples).values()))
-        state, _ = fit_neighbours(rest, model.k, random, silent)
-        readings = read_inks(NeighbourPredictor(state), list(examples.tiles[held]))
+        state, _ = fit_neighbours(rest, chosen, random, silent)
+        readings = read_inks(NeighbourPredictor(state), list(map(Ink, examples.tiles[held])))
         labels = examples.labels[held]
         loss = -np.log(readings.probabilities[np.arange(len(labels)), labels]).mean()
         row(fold, len(labels), rate(np.sum(readings.labels != labels), len(labels)), f"{loss:.4f}")

@@ -55,11 +55,12 @@ def test_predict_reads_on_past_bad_files(cli, digits_model, tiles, tmp_path):
 
 def test_tuning_shows_its_table_and_saves_the_best(classic):
     models, output = classic
-    rows = re.findall(r"(\d+) +(euclidean|manhattan) +(\d+)", output)
-    assert len(rows) == 18
-    k, metric, _ = min(rows, key=lambda row: int(row[2]))
+    rows = re.findall(r"(?m)^ *(\d+) +(\d+) +[\d.]+%", output)
+    assert len(rows) == 9
+    assert "rank bitmaps alike" in output
+    k, _ = min(rows, key=lambda row: int(row[1]))
     _, manifest = only_version(models)
-    assert manifest["parameters"] == {"k": int(k), "metric": metric}
+    assert manifest["parameters"] == {"k": int(k), "metric": "euclidean"}
     assert manifest["training_data"]["size"] == manifest["scores"]["test_digits"] == 100
 
 
@@ -102,6 +103,8 @@ def test_options_that_do_not_fit(cli, arguments, cause):
     assert cause in cli("train", "digits", *arguments, fails=True).stderr
 
 
-def test_a_blank_training_digit_is_refused(cli, tmp_path):
-    (tmp_path / "3_a.txt").write_text("00\n00")
-    assert "3_a.txt is blank" in cli("train", "digits", tmp_path, fails=True).stderr
+def test_every_blank_training_digit_is_named(cli, tmp_path):
+    for name in ("3_a.txt", "4_a.txt"):
+        (tmp_path / name).write_text("00\n00")
+    refusal = cli("train", "digits", tmp_path, fails=True).stderr
+    assert re.findall(r"(\d_a.txt) is blank", refusal) == ["3_a.txt", "4_a.txt"]

@@ -20,6 +20,7 @@ from inkledger.limits import Limits
 from inkledger.settings import Settings
 from inkledger.store.version import read_version
 from scripts.bench.scenes import NOT_DIGITS, SCENES, encode, not_a_digit, photograph
+from tests.samples import number_png, written
 
 digits = st.integers(0, 9)
 margins = st.tuples(*[st.tuples(st.integers(0, 300), st.integers(0, 300))] * 2)
@@ -85,6 +86,28 @@ def test_what_is_not_one_digit_is_uncertain(read, tiles, kind):
     random = np.random.default_rng(0)
     images = [np.asarray(not_a_digit(kind, tiles, random)) for _ in range(50)]
     assert read(*images).uncertain.mean() >= 0.9
+
+
+@pytest.mark.parametrize("gap", [-0.15, 0, 2])
+@pytest.mark.parametrize("text", ["47", "11", "10", "305"])
+def test_a_whole_number_is_never_one_sure_digit(read, text, gap):
+    assert read(number_png(text, gap=gap)).reasons == ["several digits"]
+
+
+@pytest.mark.parametrize(
+    ("height", "left", "lighter"), [(60, 260, 0), (150, 200, 110), (150, 300, 0)]
+)
+def test_a_smaller_lighter_or_cut_off_digit_counts_too(read, height, left, lighter):
+    page = Image.new("L", (430, 300), 235)
+    page.paste(written("7", height).point(lambda tone: max(tone, lighter)), (left, 150 - height))
+    page.paste(written("4", 150).crop((40, 0, 200, 300)))
+    assert read(encode(page)).reasons == ["several digits"]
+
+
+def test_a_crease_is_no_digit(read):
+    page = np.full((800, 600), 200.0) - np.linspace(0, 30, 600)
+    page[:, 300:303] -= 35
+    assert read(page, page[:, ::-1]).uncertain.all()
 
 
 def test_neighbours_are_the_evidence(read, tiles):

@@ -1,6 +1,8 @@
 """Every form of one digit reads the same, and bad input is named."""
 
 import base64
+import json
+import math
 import subprocess
 import sys
 
@@ -9,6 +11,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from inkledger.errors import InputError, LimitError
+from inkledger.images.inputs import memory_needed
 from inkledger.limits import Limits
 from scripts.bench.scenes import as_text, encode
 
@@ -114,6 +117,33 @@ def test_straight_strokes_are_not_taken_for_printed_lines(read, digit, corners):
     assert read(encode(canvas, "PNG")).labels.tolist() == [digit]
 
 
+@pytest.mark.parametrize("name", ["odd_exif.jpg", "big_xmp.png", "thumbnail.tif", "dithered.tif"])
+def test_sound_pictures_with_odd_insides(read, request, name):
+    readings = read((request.path.parent / "cases" / f"seven_{name}").read_bytes())
+    assert (readings.labels.tolist(), readings.reasons) == ([7], [None])
+
+
+def test_a_canvas_is_read_as_rows_and_refused_flat(read, request):
+    (opaque,) = json.loads((request.path.parent / "cases/seven_flat_rgba.json").read_text())[
+        "images"
+    ]
+    clear = np.asarray(seven("RGBA", (0, 0, 0, 0), "navy"))
+    for flat in (np.array(opaque), clear.ravel()):
+        with pytest.raises(InputError, match="RGBA pixels of a canvas"):
+            read(flat)
+        side = math.isqrt(flat.size // 4)
+        assert read(flat.reshape(side, side, 4)).labels.tolist() == [7]
+
+
+def test_memory_is_foretold_from_headers():
+    def needed(*sides):
+        pictures = [encode(Image.new("L", (side, side)), "PNG")[:-20] for side in sides]
+        return memory_needed(pictures, Limits(max_picture_pixels=10**7))
+
+    assert needed(2000, 100, 2000) == needed(2000) > needed(100) + 5 * 2000**2
+    assert needed(100, 4000) == 0
+
+
 def test_a_palette_with_a_transparent_colour(read):
     picture = seven("P", 0, 1)
     picture.putpalette([0] * 6)
@@ -181,7 +211,7 @@ def test_a_blank_has_no_label(read, blank):
         ("0101\n0101".encode("utf-16"), "neither a whole picture"),
         (np.zeros(10), "not a square number"),
         (np.zeros((0, 3)), "is empty"),
-        (np.zeros((4, 4, 3)), "one number for each pixel"),
+        (np.zeros((4, 4, 5)), "1, 3 or 4 numbers for each pixel"),
         (np.full((4, 4), np.nan), "not finite"),
         (np.full((4, 4), 1e300), "not finite"),
         (np.array(["a"]), "numbers only"),

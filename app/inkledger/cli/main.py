@@ -14,6 +14,7 @@ from inkledger.cli.compare import compare
 from inkledger.cli.evaluate_budget import evaluate_budget
 from inkledger.cli.evaluate_digits import evaluate_digits
 from inkledger.cli.explore import explore
+from inkledger.cli.numbers import evaluate_numbers, predict_numbers, train_numbers
 from inkledger.cli.predict_budget import predict_budget
 from inkledger.cli.predict_digits import predict_digits
 from inkledger.cli.prepare import prepare
@@ -24,14 +25,17 @@ from inkledger.errors import InkledgerError
 
 Command = Callable[..., None]
 GROUPS: dict[str, tuple[str, dict[str, Command]]] = {
-    "train": ("Fit a model and save it.", {"digits": train_digits, "budget": train_budget}),
+    "train": (
+        "Fit a model and save it.",
+        {"digits": train_digits, "numbers": train_numbers, "budget": train_budget},
+    ),
     "predict": (
         "Predict from files, as CSV.",
-        {"digits": predict_digits, "budget": predict_budget},
+        {"digits": predict_digits, "numbers": predict_numbers, "budget": predict_budget},
     ),
     "evaluate": (
         "Score a model on labelled data.",
-        {"digits": evaluate_digits, "budget": evaluate_budget},
+        {"digits": evaluate_digits, "numbers": evaluate_numbers, "budget": evaluate_budget},
     ),
     "models": (
         "List saved versions, and choose the one to serve.",
@@ -42,7 +46,7 @@ GROUPS: dict[str, tuple[str, dict[str, Command]]] = {
 
 def command_line() -> typer.Typer:
     root = typer.Typer(
-        help="Read handwritten digits, and label and compare school budgets.",
+        help="Read handwritten digits and numbers, and label and compare school budgets.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

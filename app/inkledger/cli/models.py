@@ -44,7 +44,7 @@ def describe(folder: Path) -> list[str]:
 
 
 def use_version(
-    name: Annotated[KindName, typer.Argument(metavar="NAME", help="digits or budget.")],
+    name: Annotated[KindName, typer.Argument(metavar="NAME", help="digits, numbers or budget.")],
     version: Annotated[str, typer.Argument(help="A version from `models list`, or built-in.")],
     models: ModelsOption = None,
 ) -> None:

@@ -1,49 +1,27 @@
 """`inkledger predict digits`"""
 
-import csv
-import sys
-from pathlib import Path
-from typing import Annotated
+from collections.abc import Iterator
+from typing import Any
 
-import typer
-
-from inkledger.cells import as_text
-from inkledger.cli.common import ModelsOption, load_current, note, printable, settings_for
-from inkledger.errors import InputError
+from inkledger.cli.common import ModelsOption, load_current, settings_for
+from inkledger.cli.pictures import PathsArgument, print_readings
 from inkledger.kinds import DIGITS
 
 
-def predict_digits(
-    paths: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="PATH...", help="Pictures, text bitmaps, or folders or zips of them."
-        ),
-    ],
-    models: ModelsOption = None,
-) -> None:
+def predict_digits(paths: PathsArgument, models: ModelsOption = None) -> None:
     """Read one handwritten digit from each file. Prints file,label,confidence."""
-    from inkledger.digits.bulk import read_paths
-    from inkledger.digits.reading import SURE
+    from inkledger.digits.inks import ink_of
+    from inkledger.digits.reading import read_inks
     from inkledger.images.arrays import BLANK
 
     settings = settings_for(models)
     model = load_current(DIGITS, settings).predictor
-    failed = uncertain = 0
 
-    def report(error: InputError) -> None:
-        nonlocal failed
-        failed += 1
-        note(str(error))
+    def read(inks: list[Any]) -> Iterator[tuple[list[object], bool]]:
+        found = read_inks(model, inks)
+        for label, sure, doubt in zip(found.labels, found.confidence, found.uncertain, strict=True):
+            yield ["" if label == BLANK else label, f"{sure:.4f}"], doubt
 
-    table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(["file", "label", "confidence"])
-    for names, readings in read_paths(model, paths, settings, report):
-        uncertain += int(readings.uncertain.sum())
-        for name, label, sure in zip(names, readings.labels, readings.confidence, strict=True):
-            shown = as_text(printable(name).encode(errors="replace").decode())
-            table.writerow([shown, "" if label == BLANK else label, f"{sure:.4f}"])
-    if uncertain:
-        note(f"Uncertain, with a confidence under {SURE}: {uncertain:,}.")
-    if failed:
-        raise typer.Exit(1)
+    print_readings(
+        paths, settings, ["label", "confidence"], lambda file: ink_of(file, settings), read
+    )

@@ -39,7 +39,7 @@ def train_digits(
         Literal["euclidean", "manhattan"] | None, typer.Option(help="Classic recipe only.")
     ] = None,
     tune: Annotated[
-        bool, typer.Option("--tune", help="Classic recipe only: cross-validate k and the metric.")
+        bool, typer.Option("--tune", help="Classic recipe only: cross-validate k.")
     ] = False,
     use: UseOption = False,
     models: NewModelsOption = None,
@@ -59,7 +59,7 @@ def train_digits(
         digits, test = load_split(path, settings, progress) if path else (None, None)
     chosen: dict[str, Any] = {"k": k, "metric": metric, "alone": alone and recipe == "default"}
     if tune and digits:
-        chosen |= _tune(digits, k, metric)
+        chosen["k"] = _tune(digits, k)
     estimator = ESTIMATORS[recipe](**{name: value for name, value in chosen.items() if value})
     with progress_display() as progress:
         trained = train(estimator, digits, test, progress)
@@ -72,16 +72,12 @@ def train_digits(
     save_trained(DIGITS, trained, settings, use=use)
 
 
-def _tune(digits: Dataset, k: int | None, metric: str | None) -> dict[str, Any]:
-    from inkledger.digits.model.classic import METRICS
+def _tune(digits: Dataset, k: int | None) -> int:
     from inkledger.digits.training.tuning import FOLDS, KS, cross_validate
 
-    trials = cross_validate(digits, [k] if k else KS, [metric] if metric else METRICS)
-    best = min(trials)
-    rows = [
-        (each.k, each.metric, each.errors, f"{each.errors / len(digits.labels):.2%}")
-        for each in trials
-    ]
-    print_table(["k", "Metric", "Errors", "Error rate"], rows, f"{FOLDS}-fold cross-validation")
-    print(f"Chose k = {best.k} and the {best.metric} metric.\n")
-    return {"k": best.k, "metric": best.metric}
+    trials = cross_validate(digits, [k] if k else KS)
+    best = min(trials).k
+    rows = [(each.k, each.errors, f"{each.errors / len(digits.labels):.2%}") for each in trials]
+    print_table(["k", "Errors", "Error rate"], rows, f"{FOLDS}-fold cross-validation")
+    print(f"Chose k = {best}. Both metrics rank bitmaps alike, so only one was tried.\n")
+    return best

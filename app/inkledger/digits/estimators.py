@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils import assert_all_finite
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
+from inkledger.digits.inks import Ink, list_inks
 from inkledger.digits.model.classic import METRICS, as_bitmaps
 from inkledger.digits.model.recipes import check_recipe, restore
 from inkledger.digits.reading import Readings, read_digits
-from inkledger.digits.training.datasets import as_labels
+from inkledger.digits.training.datasets import DIGIT_NAMES
 from inkledger.digits.training.fitting import (
     Hyperparameters,
     LabelledTiles,
@@ -18,55 +23,97 @@ from inkledger.digits.training.fitting import (
     fit_neighbours,
 )
 from inkledger.errors import InputError, excerpt
-from inkledger.images.arrays import DIGITS, Doubles, Floats, Integers
-from inkledger.images.inputs import Images, list_inks
+from inkledger.images.arrays import BLANK, DIGITS, Doubles, Floats, Integers
+from inkledger.images.held import as_images
+from inkledger.images.inputs import Images
 from inkledger.images.tiles import as_tile
-from inkledger.limits import Limits
+from inkledger.limits import UNLIMITED
 from inkledger.progress import Progress, silent
 from inkledger.store.trained import State
 
-# The limits on a request guard a server. A Python caller's data is already in memory.
-UNLIMITED = Limits(max_batch=2**62, max_request_pixels=2**62)
+
+class DataError(InputError, ValueError):
+    """scikit-learn's tools expect a ValueError."""
 
 
 class DigitClassifier(ClassifierMixin, BaseEstimator):
     """X holds images: an array (n, height, width) or (n, side * side), or a list of arrays, text
-    bitmaps and the contents of picture files. y holds digits from 0 to 9.
+    bitmaps, paths, Pillow pictures and the contents of picture files. y holds digits, as numbers or
+    as text. Where no built-in digits join in, it may hold up to ten labels of any kind.
     """
 
     recipe: ClassVar[str]
     k: int
 
     def fit(self, X: Any, y: Any) -> Self:
-        inks = list_inks(_as_images(X), UNLIMITED)
-        return self.fit_inks(inks, as_labels(y, len(inks), "the training data"))
+        if y is None:
+            raise DataError("Training requires y to be passed, but the target y is None.")
+        inks = list_inks(self._images(X, reset=True), UNLIMITED)
+        y = column_or_1d(y, warn=True)
+        if len(y) != len(inks):
+            raise DataError(f"The training data has {len(inks):,} images but {len(y):,} labels.")
+        assert_all_finite(y, input_name="y")
+        check_classification_targets(y)
+        classes, rows = np.unique(y, return_inverse=True)
+        digits = self._digits_for(classes)
+        self.fit_inks(inks, digits[rows])
+        if len(classes):
+            self.classes_, self.digits_ = classes, digits
+        return self
 
-    def fit_inks(
-        self, inks: Sequence[Floats], labels: Integers, progress: Progress = silent
-    ) -> Self:
+    def fit_inks(self, inks: Sequence[Ink], labels: Integers, progress: Progress = silent) -> Self:
         if self.k < 1:
-            raise InputError(f"k must be 1 or more, not {self.k}.")
-        state, self.scores_ = self._fit(inks, labels, progress)
+            raise DataError(f"k must be 1 or more, not {self.k}.")
+        state, self.scores_ = self._fit([ink.pixels for ink in inks], labels, progress)
         return self.adopt(state)
 
     def adopt(self, state: State) -> Self:
         """Become fitted, from a saved state."""
         self.state_ = state
         self.predictor_ = restore(self.recipe, state)
-        self.classes_ = np.arange(DIGITS)
+        # `digits_` says under which digit the predictor knows each class.
+        self.classes_ = self.digits_ = np.arange(DIGITS)
         return self
 
     def predict_proba(self, X: Any) -> Doubles:
-        """Shape (n, 10)."""
-        return self._read(X).probabilities
+        """A column for each of `classes_`."""
+        return self._shares(self._read(X))
 
-    def predict(self, X: Any) -> Integers:
-        """Shape (n,), with -1 for a blank."""
-        return self._read(X).labels
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Shape (n,). A blank is -1 among whole numbers, and empty among texts."""
+        readings = self._read(X)
+        labels = self.classes_[self._shares(readings).argmax(axis=1)]
+        blank = readings.labels == BLANK
+        return (
+            np.where(blank, "" if labels.dtype.kind in "OUS" else np.int8(BLANK), labels)
+            if blank.any()
+            else labels
+        )
+
+    def _shares(self, readings: Readings) -> Doubles:
+        shares = readings.probabilities[:, self.digits_] + np.finfo(float).tiny
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
     def _read(self, X: Any) -> Readings:
         check_is_fitted(self)
-        return read_digits(self.predictor_, _as_images(X), limits=UNLIMITED)
+        return read_digits(self.predictor_, self._images(X, reset=False), limits=UNLIMITED)
+
+    def _images(self, X: Any, *, reset: bool) -> Images:
+        images: Images = X if issparse(X) else as_images(X)
+        if reset and getattr(images, "ndim", None) == 2:
+            return np.asarray(validate_data(self, X))
+        if issparse(X) or getattr(images, "ndim", 3) < 3:
+            return np.asarray(check_array(X))
+        return images
+
+    def _digits_for(self, classes: NDArray[Any]) -> Integers:
+        texts = [str(label).removesuffix(".0") for label in classes]
+        others = [text for text in texts if text not in DIGIT_NAMES]
+        if not others:
+            return np.array(texts, np.int64)
+        if not getattr(self, "alone", True) or len(classes) > DIGITS:
+            raise DataError(f"The label {excerpt(others[0])} is not a digit from 0 to 9.")
+        return np.arange(len(classes))
 
     def _fit(
         self, inks: Sequence[Floats], labels: Integers, progress: Progress
@@ -132,9 +179,9 @@ class ClassicClassifier(DigitClassifier):
     ) -> tuple[State, dict[str, float]]:
         _need_two_digits(labels)
         if self.metric not in METRICS:
-            raise InputError(f"The metric is {' or '.join(METRICS)}, not {excerpt(self.metric)}.")
+            raise DataError(f"The metric is {' or '.join(METRICS)}, not {excerpt(self.metric)}.")
         if self.k > len(labels):
-            raise InputError(f"k is {self.k}, but there are only {len(labels):,} training digits.")
+            raise DataError(f"k is {self.k}, but there are only {len(labels):,} training digits.")
         tiles = np.concatenate([as_bitmaps(ink[None]) for ink in inks]) * np.uint8(255)
         stored = {"labels": labels, "tiles": tiles, "own": np.ones(len(labels), np.bool_)}
         return stored | {"k": int(self.k), "metric": str(self.metric)}, {}
@@ -151,12 +198,7 @@ def restore_estimator(recipe: str, parameters: dict[str, Any], state: State) -> 
 
 def _need_two_digits(labels: Integers) -> None:
     if len(set(labels)) < 2:
-        raise InputError(
-            "Training without the built-in digits needs at least two different digits."
+        raise DataError(
+            "Training without the built-in digits needs at least two different digits, "
+            "not one class."
         )
-
-
-def _as_images(X: Any) -> Images:
-    if hasattr(X, "__array__"):
-        return np.asarray(X)
-    return [image if isinstance(image, str | bytes) else np.asarray(image) for image in X]

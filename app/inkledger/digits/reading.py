@@ -1,20 +1,18 @@
 """Read a batch of images with a trained model. The route and the commands both come here."""
 
-import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
+from inkledger.digits.inks import Ink, Inks, find_inks, stack_by_size
 from inkledger.digits.model.recipes import Predictor
-from inkledger.images.arrays import BLANK, DIGITS, Doubles, Flags, Floats, Integers
-from inkledger.images.inputs import Images, Inks, find_inks, stack_by_size
+from inkledger.images.arrays import BLANK, DIGITS, SURE, Doubles, Flags, Floats, Integers
+from inkledger.images.inputs import Images
 from inkledger.limits import Limits
 
-# An answer with less confidence than this is marked for a person to check.
-SURE = 0.9
+REASONS = ("several digits", "not one digit", "could be another digit")
 
 
 class Neighbor(NamedTuple):
@@ -33,6 +31,8 @@ class Readings:
     labels: Integers
     confidence: Doubles
     uncertain: Flags
+    # Why it is uncertain: "blank", or one of REASONS.
+    reasons: list[str | None]
     probabilities: Doubles
     neighbors: list[list[Neighbor]]
 
@@ -50,26 +50,45 @@ def read_digits(
     return _read(model, find_inks(images, limits, names), len(images), neighbors)
 
 
-def read_inks(model: Predictor, inks: Sequence[Floats], neighbors: int = 0) -> Readings:
+def read_inks(model: Predictor, inks: Sequence[Ink], neighbors: int = 0) -> Readings:
     """The same, for ink that has already been found."""
-    return _read(model, stack_by_size(enumerate(inks)), len(inks), neighbors)
+    stacks = stack_by_size(enumerate(ink.pixels for ink in inks))
+    groups = (Inks(rows, stack, [inks[row].doubts for row in rows]) for rows, stack in stacks)
+    return _read(model, groups, len(inks), neighbors)
 
 
 def _read(model: Predictor, groups: Iterable[Inks], count: int, neighbors: int) -> Readings:
-    probabilities = np.empty((count, DIGITS))
+    probabilities, several = np.empty((count, DIGITS)), np.zeros(count)
     evidence: list[list[Neighbor]] = [[] for _ in range(count)]
     pictures: dict[int, str] = {}
-    for rows, inks in groups:
-        probabilities[rows] = model.predict_proba(inks)
+    for rows, inks, doubts in groups:
+        shares = model.predict_proba(inks)
+        if doubts:
+            # The chance that it is not one digit is shared evenly among the ten.
+            other = np.sum(doubts, axis=1, keepdims=True)
+            shares = shares * (1 - other) + other / DIGITS
+            several[rows] = [chance for chance, _ in doubts]
+        probabilities[rows] = shares
         if neighbors:
             for row, found in zip(rows, _nearest(model, inks, neighbors, pictures), strict=True):
                 evidence[row] = found
 
     labels, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
-    if not confidence.all():
-        blank = confidence == 0
-        labels[blank], probabilities[blank] = BLANK, 1 / DIGITS
-    return Readings(labels, confidence, confidence < SURE, probabilities, evidence)
+    uncertain = confidence < SURE
+    reasons: list[str | None] = [None] * count
+    for row in np.flatnonzero(uncertain).tolist():
+        if confidence[row]:
+            reasons[row] = _reason(probabilities[row].tolist(), several[row])
+        else:
+            labels[row], probabilities[row], reasons[row] = BLANK, 1 / DIGITS, "blank"
+    return Readings(labels, confidence, uncertain, reasons, probabilities, evidence)
+
+
+def _reason(probabilities: list[float], several: float) -> str:
+    """Whichever takes most from the confidence."""
+    shared = DIGITS * min(probabilities)
+    shares = [several, shared - several, 1 - max(probabilities) - shared * (1 - 1 / DIGITS)]
+    return REASONS[shares.index(max(shares))]
 
 
 def _nearest(
@@ -91,8 +110,5 @@ def _nearest(
 
 
 def warm(predictor: Predictor) -> None:
-    stroke = np.eye(32, dtype=np.uint8)
-    picture = io.BytesIO()
-    Image.fromarray(stroke * 255).save(picture, "PNG")
-    for image in (stroke, stroke.astype(float), picture.getvalue()):
-        read_digits(predictor, [image], limits=Limits(), neighbors=1)
+    read_digits(predictor, [np.eye(32, dtype=np.uint8)], limits=Limits())
+    predictor.nearest(np.eye(32, dtype=np.float32)[None], 1)

@@ -40,8 +40,8 @@ def draw_non_digits(digits: Floats, count: int, random: Generator) -> Floats:
 
 
 @cache
-def styles(name: str = "styles") -> dict[str, list[str]]:
-    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
+def styles() -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath("styles.toml").read_text("utf-8"))
 
 
 def write_sign(ways: list[str], random: Generator, tremor: float = TREMOR) -> list[Doubles]:

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkledger.errors import InputError, excerpt
-from inkledger.images.arrays import Bytes
+from inkledger.images.arrays import LARGEST_BITMAP, Bytes
 
 SPACING = b" \t,"
 TONES = bytes.maketrans(b"01", b"\0\1")
 # Leaves room to add and subtract tones in single precision.
 LARGEST_TONE = 1e30
+COLOUR_CHANNELS = (3, 4)
 
 
 def looks_like_bitmap(content: bytes) -> bool:
@@ -46,16 +47,37 @@ def _first_fault(text: bytes) -> str:
 
 
 def check_numbers(numbers: NDArray[Any], name: str) -> NDArray[Any]:
-    """Rows of numbers, or a flat square number of them, as an array of shape (height, width)."""
+    """Rows of tones, a flat square number of them, or rows of RGB or RGBA colours."""
     if numbers.dtype.kind not in "buif":
         raise InputError(f"{name} must hold numbers only.")
     if numbers.size == 0:
         raise InputError(f"{name} is empty.")
-    if numbers.ndim not in (1, 2):
-        raise InputError(f"{name} has shape {numbers.shape}, but needs one number for each pixel.")
+    if numbers.ndim == 3 and numbers.shape[2] == 1:
+        numbers = numbers[..., 0]
+    coloured = numbers.ndim == 3 and numbers.shape[2] in COLOUR_CHANNELS
+    if numbers.ndim not in (1, 2) and not coloured:
+        raise InputError(
+            f"{name} has shape {numbers.shape}, but needs 1, 3 or 4 numbers for each pixel."
+        )
     if not in_range(numbers):
         raise InputError(f"{name} holds a number that is not finite, or is past {LARGEST_TONE:g}.")
-    return numbers if numbers.ndim == 2 and min(numbers.shape) > 1 else _fold(numbers, name)
+    if coloured or (numbers.ndim == 2 and min(numbers.shape) > 1):
+        return numbers
+    if _is_canvas(numbers):
+        raise InputError(
+            f"{name} looks like the RGBA pixels of a canvas, whose width it does not give. "
+            "Send it as rows of [r, g, b, a], or as a PNG."
+        )
+    return _fold(numbers, name)
+
+
+def _is_canvas(flat: NDArray[Any]) -> bool:
+    """Every fourth number is an opacity: full throughout, or else none wherever the rest is 0."""
+    if flat.size % 4 or flat.size <= LARGEST_BITMAP**2 or flat.min() == flat.max():
+        return False
+    pixels = flat.reshape(-1, 4)
+    opacity = pixels[:, 3]
+    return bool(opacity.min() == flat.max() or (opacity.any() and not pixels[opacity == 0].any()))
 
 
 def without_channel(images: NDArray[Any]) -> NDArray[Any]:

@@ -1,18 +1,24 @@
 """Read the images in a folder, a zip or a single file."""
 
+import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 from zipfile import BadZipFile, ZipFile
 
 from inkledger.errors import InputError
-from inkledger.images.arrays import Floats
-from inkledger.images.inputs import list_inks
 from inkledger.limits import Limits
 
+T = TypeVar("T")
+
+AT_A_TIME = 128
+LABELS = "labels.csv"
+# Files that travel with pictures and are none of them.
+PAPERWORK = re.compile(r"(readme|licen[cs]e)\b.*|labels\.csv|.*\.(md|json|pdf|html|py|xlsx?)", re.I)
 # What operating systems leave in folders, besides hidden files.
 LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 # What zipfile raises for damage, for a password, and for a compression that it lacks.
@@ -28,15 +34,42 @@ class File:
     size: int
     read: Callable[[], bytes]
 
-    def ink(self, limits: Limits) -> Floats:
+    @property
+    def is_paperwork(self) -> bool:
+        return bool(PAPERWORK.fullmatch(self.parts[-1]))
+
+    def content(self, limits: Limits) -> bytes:
         limits.check("max_unpacked_bytes", self.size, f"bytes in {self.name}")
         try:
-            content = self.read()
+            return self.read()
         except OSError as error:
             raise InputError(f"Cannot read {self.name}: {error.strerror or error}.") from None
         except ZIP_ERRORS:
             raise InputError(f"Cannot unpack {self.name}: it is damaged or encrypted.") from None
-        return list_inks([content], limits, [self.name])[0]
+
+
+def loaded_from(
+    paths: Sequence[Path],
+    limits: Limits,
+    load: Callable[[File], T],
+    on_error: Callable[[InputError], None],
+) -> Iterator[tuple[list[str], list[T]]]:
+    """A few images at a time, with their names, carrying on past those that cannot be read."""
+    for path in paths:
+        try:
+            with files_in(path, limits) as found:
+                files = [file for file in found if not file.is_paperwork] or found
+                for start in range(0, len(files), AT_A_TIME):
+                    names, loaded = [], []
+                    for file in files[start : start + AT_A_TIME]:
+                        try:
+                            loaded.append(load(file))
+                            names.append(file.name)
+                        except InputError as error:
+                            on_error(error)
+                    yield names, loaded
+        except InputError as error:
+            on_error(error)
 
 
 @contextmanager
@@ -45,7 +78,7 @@ def files_in(path: Path, limits: Limits) -> Iterator[list[File]]:
     if not path.exists():
         raise InputError(f"There is no file or folder {path}.")
     if path.is_dir():
-        found = (each for each in path.rglob("*") if each.is_file())
+        found = _walk(path, set())
         yield _tidy([_on_disk(each, each.parts[len(path.parts) :]) for each in found], path)
     elif path.suffix.lower() == ".zip":
         with open_zip(path, limits) as archive:
@@ -64,6 +97,16 @@ def open_zip(path: Path, limits: Limits) -> Iterator[ZipFile]:
         unpacked = sum(member.file_size for member in archive.infolist())
         limits.check("max_unpacked_bytes", unpacked, f"bytes in {path} once unpacked")
         yield archive
+
+
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Links are followed, but no folder is entered twice."""
+    visited.add(folder.resolve())
+    for each in sorted(folder.iterdir(), key=lambda each: (each.is_symlink(), each)):
+        if each.is_file():
+            yield each
+        elif each.is_dir() and not each.name.startswith(".") and each.resolve() not in visited:
+            yield from _walk(each, visited)
 
 
 def _on_disk(path: Path, parts: tuple[str, ...]) -> File:

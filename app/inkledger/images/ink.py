@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from inkledger.images.arrays import Floats
 
-# An image with a longer side is a scan or a photo, with room for more than the digit.
-LARGEST_BITMAP = 48
 # A bitmap whose range is less than this share of its brightness is blank paper.
 LEAST_CONTRAST = 0.06
 # Marks fainter than this share of the darkest are grain.
@@ -27,11 +25,6 @@ def has_flat_paper(tones: NDArray[Any]) -> bool:
     """Whether it was drawn or cleaned up, and so has no shadow or grain to remove."""
     margin = 0.02 * (float(tones.max()) - float(tones.min()))
     return bool(np.mean((tones <= tones.min() + margin) | (tones >= tones.max() - margin)) > 0.4)
-
-
-def paper_is_bright(tones: Floats) -> bool:
-    paper, full = _paper_and_ink(tones)
-    return paper > full
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -1,5 +1,6 @@
 """The report of `inkledger evaluate digits`."""
 
+from functools import partial
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -8,14 +9,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from inkledger.digits.model.recipes import Predictor
-from inkledger.digits.reading import SURE, read_inks
+from inkledger.digits.reading import read_inks
 from inkledger.digits.training.evaluation import DIGIT_HEADERS, Evaluation, errors_by_k
 from inkledger.images.arrays import BLANK, DIGITS
 from inkledger.images.tiles import as_bytes, as_data_url, as_tile
-from inkledger.reports.page import ACCENT, INK, Gallery, Picture, Section, TableBlock, chart, render
+from inkledger.reports.doubt import coverage_section, mistakes_section
+from inkledger.reports.page import ACCENT, INK, Picture, Section, TableBlock, chart, render
 
 NEIGHBOURS = 3
-MOST_MISTAKES = 2000
 
 
 def write_report(path: Path, title: str, model: Predictor, evaluation: Evaluation) -> None:
@@ -24,8 +25,12 @@ def write_report(path: Path, title: str, model: Predictor, evaluation: Evaluatio
         Section("Scores", title + ".", scores, TableBlock(DIGIT_HEADERS, evaluation.by_digit())),
         _confusion(evaluation),
         _error_against_k(model, evaluation),
-        _coverage(evaluation),
-        _mistakes(model, evaluation),
+        coverage_section(evaluation),
+        mistakes_section(
+            evaluation,
+            partial(_mistake, model, evaluation),
+            "beside the nearest stored digits and their distances",
+        ),
     ]
     render(path, "Digit evaluation", sections)
 
@@ -67,50 +72,15 @@ def _error_against_k(model: Predictor, evaluation: Evaluation) -> Section:
     )
 
 
-def _coverage(evaluation: Evaluation) -> Section:
-    coverage, error = evaluation.coverage_and_error()
-    sure = ~evaluation.readings.uncertain
-    missed = int(evaluation.mistaken[sure].sum())
-    figure = Figure(figsize=(6.5, 3))
-    axes = figure.subplots()
-    axes.plot(coverage, error, color=INK, marker="." if len(error) < 50 else "")
-    if sure.any():
-        point = sure.mean(), missed / sure.sum()
-        axes.plot(*point, "o", color=ACCENT, ms=8, label=f"Confidence of {SURE}", clip_on=False)
-        axes.legend(frameon=False)
-    axes.set(xlabel="Share answered, most confident first", ylabel="Error among those answered")
-    axes.set(xlim=(max(sure.mean() - 0.2, 0), 1.002), ylim=(0, 1.15 * error.max() or 0.01))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    return Section(
-        "Coverage and error",
-        f"Passing the uncertain answers to a person leaves {sure.mean():.1%} to the model, "
-        f"with {missed:,} wrong among them.",
-        chart(figure, "The error rate against the share of digits answered"),
-    )
-
-
-def _mistakes(model: Predictor, evaluation: Evaluation) -> Section:
-    if not evaluation.wrong:
-        return Section("Mistakes", "Every digit was read correctly.")
+def _mistake(model: Predictor, evaluation: Evaluation, row: int) -> list[Picture]:
     digits, readings = evaluation.digits, evaluation.readings
-    rows = sorted(np.flatnonzero(evaluation.mistaken), key=lambda row: -readings.confidence[row])
-    rows = rows[:MOST_MISTAKES]
-    evidence = read_inks(model, [digits.inks[row] for row in rows], NEIGHBOURS).neighbors
-    strips = []
-    for row, neighbours in zip(rows, evidence, strict=True):
-        label, confidence = readings.labels[row], readings.confidence[row]
-        answer = "blank" if label == BLANK else f"{label} ({confidence:.0%})"
-        name = PurePath(digits.names[row]).name.removeprefix(f"{digits.source}[").rstrip("]")
-        caption = f"{digits.labels[row]} read as {answer}, {name}"
-        asked = Picture(as_data_url(as_bytes(as_tile(digits.inks[row]))), caption)
-        near = [
-            Picture(each.picture, f"{each.label} at {each.distance:.2f}") for each in neighbours
-        ]
-        strips.append([asked, *near])
-    shown = "Each mistake" if len(rows) == evaluation.wrong else f"The first {len(rows):,} mistakes"
-    return Section(
-        "Mistakes",
-        f"{shown}, most confident first, beside the nearest stored digits and their distances.",
-        Gallery(strips),
-    )
+    label, confidence = readings.labels[row], readings.confidence[row]
+    answer = "blank" if label == BLANK else f"{label} ({confidence:.0%})"
+    name = PurePath(digits.names[row]).name.removeprefix(f"{digits.source}[").rstrip("]")
+    caption = f"{digits.labels[row]} read as {answer}, {name}"
+    asked = Picture(as_data_url(as_bytes(as_tile(digits.inks[row].pixels))), caption)
+    (near,) = read_inks(model, [digits.inks[row]], NEIGHBOURS).neighbors
+    return [
+        asked,
+        *(Picture(each.picture, f"{each.label} at {each.distance:.2f}") for each in near),
+    ]

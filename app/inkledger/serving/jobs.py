@@ -15,7 +15,10 @@ from inkledger.budget.taxonomy import Rows
 from inkledger.catalog import Model
 from inkledger.digits.model.recipes import Predictor as DigitPredictor
 from inkledger.digits.reading import Readings, read_digits
-from inkledger.images.ink import LARGEST_BITMAP
+from inkledger.images.arrays import LARGEST_BITMAP
+from inkledger.images.inputs import memory_needed
+from inkledger.numbers.model.reader import Reader
+from inkledger.responses import Number
 from inkledger.serving.metrics import Metrics
 from inkledger.settings import Settings
 
@@ -52,12 +55,52 @@ class PredictionJob(ABC, Generic[P]):
     def respond(self, items: list[Any], results: Any) -> Response: ...
 
 
-class DigitJob(PredictionJob[DigitPredictor]):
-    def read_images(
-        self, images: list[Any], names: Sequence[str] | None = None, neighbors: int = 0
-    ) -> Readings:
+class ImageJob(PredictionJob[P]):
+    # Of uploaded files, for error messages.
+    names: tuple[str, ...] = ()
+
+    def memory(self, items: list[Any]) -> int:
+        stacked = isinstance(items, np.ndarray)
+        pictures = list(filter(is_picture, items[:1] if stacked else items))
+        return super().memory(items) + (memory_needed(pictures, self.settings) if pictures else 0)
+
+    def names_of(self, images: list[Any]) -> Sequence[str] | None:
+        # Pooled items outnumber the names, and their errors reach nobody.
+        return self.names if len(self.names) == len(images) else None
+
+
+class NumberJob(ImageJob[Reader]):
+    # The caller's pattern, least and most. They are checked with the work, off the event loop.
+    known: tuple[str | None, float | None, float | None] = (None, None, None)
+
+    def is_quick(self, items: list[Any]) -> bool:
+        return False
+
+    def predict(self, items: list[Any]) -> list[Number]:
+        # Pillow and SciPy load with the first request.
+        from inkledger.numbers.model.expected import Expected
+        from inkledger.numbers.reading import read_numbers
+
+        numbers = read_numbers(
+            self.model.predictor,
+            items,
+            limits=self.settings,
+            names=self.names_of(items),
+            expected=Expected(*self.known),
+        )
+        confidence = np.array([number.confidence for number in numbers])
+        self.metrics.confidence("numbers").observe_all(confidence)
+        return numbers
+
+
+class DigitJob(ImageJob[DigitPredictor]):
+    def read_images(self, images: list[Any], neighbors: int = 0) -> Readings:
         readings = read_digits(
-            self.model.predictor, images, limits=self.settings, names=names, neighbors=neighbors
+            self.model.predictor,
+            images,
+            limits=self.settings,
+            names=self.names_of(images),
+            neighbors=neighbors,
         )
         self.metrics.confidence("digits").observe_all(readings.confidence)
         return readings
@@ -81,5 +124,5 @@ class BudgetJob(PredictionJob[BudgetPredictor]):
 def is_picture(image: Any) -> bool:
     """Whether it must be decoded, or searched for its digit, which takes milliseconds."""
     if isinstance(image, np.ndarray):
-        return image.size > LARGEST_BITMAP**2
+        return image.size > LARGEST_BITMAP**2 or image.ndim > 2
     return len(image) > LARGEST_BITMAP**2 or image[:1] not in ("0", "1", b"0", b"1")

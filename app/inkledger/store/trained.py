@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-KindName = Literal["digits", "budget"]
+KindName = Literal["digits", "numbers", "budget"]
 
 # A fitted estimator as NumPy arrays and built-in types alone, so that it outlives any library.
 State = dict[str, Any]

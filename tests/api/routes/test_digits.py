@@ -20,8 +20,8 @@ def test_response_has_the_contract_shape(http):
         "name": "default",
         "version": http.get("/models").json()["digits"]["version"],
     }
-    assert list(prediction) == ["label", "confidence", "uncertain", "probabilities"]
-    assert (prediction["label"], prediction["uncertain"]) == (7, False)
+    assert list(prediction) == ["label", "confidence", "uncertain", "reason", "probabilities"]
+    assert (prediction["label"], prediction["uncertain"], prediction["reason"]) == (7, False, None)
     assert prediction["confidence"] == pytest.approx(prediction["probabilities"][7])
     assert sum(prediction["probabilities"]) == pytest.approx(1)
 

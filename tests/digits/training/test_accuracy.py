@@ -7,9 +7,10 @@ from scipy.stats import binomtest
 
 from inkledger.digits.estimators import ClassicClassifier, NeighbourClassifier
 from inkledger.digits.training.datasets import load_split
-from inkledger.digits.training.evaluation import evaluate, wilson_interval
+from inkledger.digits.training.evaluation import evaluate
 from inkledger.digits.training.train import train
 from inkledger.limits import Limits
+from inkledger.scoring import wilson_interval
 
 
 def score(model, path):
@@ -18,7 +19,14 @@ def score(model, path):
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("digits.zip", 6), ("semeion.npz", 48), ("drawings.zip", 2), ("photos", 0)]
+    ("name", "most"),
+    [
+        ("digits.zip", 6),
+        ("semeion.npz", 48),
+        ("drawings.zip", 2),
+        ("photos", 0),
+        ("tight_crops.zip", 25),
+    ],
 )
 def test_the_builtin_model(data, digits_model, name, most):
     assert score(digits_model, data / "digits" / name).wrong <= most
@@ -34,7 +42,7 @@ def test_doubt_on_mnist_is_rare_well_placed_and_calibrated(data, digits_model):
 
 def test_bold_bitmaps_keep_their_labels_when_enlarged(data, read):
     _, test = load_split(data / "digits" / "digits.zip", Limits())
-    inks = test.inks[::5]
+    inks = [ink.pixels for ink in test.inks[::5]]
     large = [Image.fromarray(ink).resize((117, 117), Image.Resampling.BILINEAR) for ink in inks]
     enlarged = read(*(np.pad(np.asarray(each), 29) for each in large))
     assert np.sum(enlarged.labels != read(*inks).labels) <= 1

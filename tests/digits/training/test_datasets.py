@@ -37,6 +37,19 @@ def test_labels_come_from_names_or_subfolders(tmp_path, names, labels, zipped):
     assert test is None
 
 
+def test_a_table_of_labels_overrules_names(tmp_path):
+    write(tmp_path, "47_1.txt", "b.txt")
+    (tmp_path / "labels.csv").write_text("file,label\n47_1.txt,1\nb.txt,7\n")
+    assert load_split(tmp_path, Limits())[0].labels.tolist() == [1, 7]
+
+
+def test_linked_folders_are_followed_once(tmp_path):
+    write(tmp_path, "elsewhere/a.txt", "set/2/a.txt")
+    (tmp_path / "set/5").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "set/2/loop").symlink_to(tmp_path / "set")
+    assert load_split(tmp_path / "set", Limits())[0].labels.tolist() == [2, 5]
+
+
 def test_a_parent_of_training_and_test_digits_is_split(tmp_path):
     write(tmp_path, "x/trainingDigits/1_0.txt", "x/trainingDigits/2_0.txt", "x/testDigits/3_0.txt")
     assert [each.labels.tolist() for each in load_split(tmp_path, Limits())] == [[1, 2], [3]]
@@ -47,6 +60,8 @@ def test_a_parent_of_training_and_test_digits_is_split(tmp_path):
     [
         (["scan.txt"], "scan.txt has no label"),
         (["1/7_a.txt"], "a 1 by its folder but a 7 by its name"),
+        (["47_1.txt"], "47_1.txt is named after several digits"),
+        (["a.txt", "1.txt", "b.txt"], r"a.txt has no label.*\n.*b.txt has no label"),
         (["README.md"], "no bitmaps or pictures"),
         ([], "holds no files"),
     ],
@@ -62,7 +77,7 @@ def test_arrays(tmp_path, tiles, shape, kind):
     np.savez(tmp_path / "a.npz", images=tiles.reshape(shape), labels=np.arange(10).astype(kind))
     digits, _ = load_split(tmp_path / "a.npz", Limits())
     assert digits.labels.tolist() == list(range(10))
-    assert np.array_equal(np.array(digits.inks) > 0.5, tiles > 0.56)
+    assert np.array_equal(np.array([ink.pixels for ink in digits.inks]) > 0.5, tiles > 0.56)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,10 @@ from inkledger.budget.rows import RowChecker
 from inkledger.digits.model.recipes import Predictor as DigitPredictor
 from inkledger.errors import InputError, excerpt
 from inkledger.images.bitmaps import without_channel
-from inkledger.serving.jobs import BudgetJob, DigitJob, PredictionJob, is_picture
+from inkledger.limits import Limits
+from inkledger.numbers.model.reader import Reader
+from inkledger.responses import Number
+from inkledger.serving.jobs import BudgetJob, DigitJob, NumberJob, PredictionJob, is_picture
 
 P = TypeVar("P")
 Arrays = dict[str, NDArray[Any]]
@@ -76,14 +79,7 @@ class InferDigits(Inference[DigitPredictor], DigitJob):
         ]
 
     def items_of(self, inputs: Arrays) -> list[Any]:
-        if list(inputs) != ["images"]:
-            raise InputError("The model digits takes one input, named images.")
-        images = inputs["images"]
-        if images.dtype == object:
-            return [image or "" for image in images.ravel()]
-        images = np.atleast_2d(without_channel(images))
-        self.settings.check("max_batch", len(images), "images in the request")
-        return list(images)
+        return images_of(inputs, "digits", self.settings)
 
     def is_quick(self, items: list[Any]) -> bool:
         return not any(map(is_picture, items))
@@ -94,6 +90,27 @@ class InferDigits(Inference[DigitPredictor], DigitJob):
 
     def outputs_of(self, results: NDArray[Any]) -> Arrays:
         return {"label": results[:, 0].astype(int), "probabilities": results[:, 1:]}
+
+
+class InferNumbers(Inference[Reader], NumberJob):
+    def signature(self) -> Signature:
+        return [TensorMetadata("images", "BYTES", [-1])], [
+            TensorMetadata("text", "BYTES", [-1]),
+            TensorMetadata("confidence", "FP32", [-1]),
+            TensorMetadata("uncertain", "BOOL", [-1]),
+        ]
+
+    def items_of(self, inputs: Arrays) -> list[Any]:
+        if self.asked and (given := self.asked.parameters):
+            self.known = given.pattern, given.min, given.max
+        return images_of(inputs, "numbers", self.settings)
+
+    def outputs_of(self, results: list[Number]) -> Arrays:
+        return {
+            "text": np.array([number.text for number in results], np.str_),
+            "confidence": np.array([number.confidence for number in results], float),
+            "uncertain": np.array([number.uncertain for number in results], np.bool_),
+        }
 
 
 class InferBudget(Inference[BudgetPredictor], BudgetJob):
@@ -120,6 +137,17 @@ class InferBudget(Inference[BudgetPredictor], BudgetJob):
 
     def outputs_of(self, results: NDArray[Any]) -> Arrays:
         return {"probabilities": results}
+
+
+def images_of(inputs: Arrays, model: str, limits: Limits) -> list[Any]:
+    if list(inputs) != ["images"]:
+        raise InputError(f"The model {model} takes one input, named images.")
+    images = inputs["images"]
+    if images.dtype == object:
+        return [image or "" for image in images.ravel()]
+    images = np.atleast_2d(without_channel(images))
+    limits.check("max_batch", len(images), "images in the request")
+    return list(images)
 
 
 def cells(name: str, array: NDArray[Any]) -> list[Any]:

@@ -22,6 +22,7 @@ NUMBER_TYPES = {
     **{f"INT{8 * size}": f"<i{size}" for size in (1, 2, 4, 8)},
     **{f"FP{8 * size}": f"<f{size}" for size in (2, 4, 8)},
 }
+OUTPUT_TYPES = {"f": "FP32", "i": "INT64", "b": "BOOL", "U": "BYTES"}
 Size = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
 # Strings are matched so that they are passed over.
 TEXT_OR_NAN = re.compile(rb'("(?:[^"\\]++|\\.)*+"?)|NaN')
@@ -36,6 +37,10 @@ class Parameters(msgspec.Struct, omit_defaults=True):
     content_type: str | None = None
     classification: int = 0
     shared_memory_region: str | None = None
+    # What the caller knows of the numbers to be read.
+    pattern: str | None = None
+    min: float | None = None
+    max: float | None = None
 
     def refuse_unhonoured(self, *content_types: str) -> None:
         """These change what a tensor means. Any other, such as a priority, may be ignored."""
@@ -166,12 +171,19 @@ def encode_outputs(
         if name not in arrays:
             raise InputError(f"There is no output {excerpt(name)}, only {', '.join(arrays)}.")
         array = arrays[name]
-        tensor = Tensor(name, list(array.shape), "FP32" if array.dtype.kind == "f" else "INT64")
+        tensor = Tensor(name, list(array.shape), OUTPUT_TYPES[array.dtype.kind])
         choice = parameters and parameters.binary_data
         if all_binary if choice is None else choice:
-            blocks.append(array.astype(NUMBER_TYPES[tensor.datatype]).tobytes())
+            blocks.append(_as_binary(array, tensor.datatype))
             tensor.parameters = Parameters(binary_data_size=len(blocks[-1]))
         else:
             tensor.data = array.ravel().tolist()
         tensors.append(tensor)
     return tensors, blocks
+
+
+def _as_binary(array: NDArray[Any], datatype: str) -> bytes:
+    if datatype != "BYTES":
+        return array.astype(NUMBER_TYPES[datatype]).tobytes()
+    texts = map(str.encode, array.ravel().tolist())
+    return b"".join(len(text).to_bytes(4, "little") + text for text in texts)

@@ -23,6 +23,7 @@ from inkledger.api.payloads.inference_models import (
     InferBudget,
     InferDigits,
     Inference,
+    InferNumbers,
     TensorMetadata,
 )
 from inkledger.api.payloads.tensors import (
@@ -32,7 +33,7 @@ from inkledger.api.payloads.tensors import (
     InferenceResponse,
 )
 from inkledger.errors import excerpt
-from inkledger.kinds import BUDGET, DIGITS, KINDS, ModelKind
+from inkledger.kinds import BUDGET, DIGITS, KINDS, NUMBERS, ModelKind
 
 router = APIRouter(route_class=DirectRoute, prefix="/v2", tags=["Open Inference Protocol"])
 
@@ -40,7 +41,11 @@ REFUSALS = refusals(InferenceRefusal, invalid=400) | {
     404: json_response_of(InferenceRefusal, "That model or version is not being served")
 }
 Endpoint = Callable[[Request], Awaitable[Response]]
-JOBS: dict[ModelKind[Any], type[Inference[Any]]] = {DIGITS: InferDigits, BUDGET: InferBudget}
+JOBS: dict[ModelKind[Any], type[Inference[Any]]] = {
+    DIGITS: InferDigits,
+    NUMBERS: InferNumbers,
+    BUDGET: InferBudget,
+}
 EXAMPLE = {"inputs": [{"name": "text", "shape": [1], "datatype": "BYTES", "data": ["Bus driver"]}]}
 
 
@@ -105,6 +110,7 @@ def named_job(request: Request) -> Inference[Any]:
 )
 async def infer(request: Request) -> Response:
     """`digits` takes `images` and gives `label` (-1 for a blank) and `probabilities`.
+    `numbers` takes `images` and gives `text`, `confidence` and `uncertain`.
     `budget` takes one input a field and gives `probabilities`."""
     service, job = service_of(request), named_job(request)
     note_model(request, job.model)

@@ -11,7 +11,7 @@ from inkledger.api.http.context import service_of
 from inkledger.api.http.errors import REFUSALS
 from inkledger.api.http.openapi import DirectRoute, json_response, json_response_of
 from inkledger.catalog import Model
-from inkledger.kinds import BUDGET, DIGITS
+from inkledger.kinds import BUDGET, DIGITS, NUMBERS
 from inkledger.store.trained import TrainingData
 
 router = APIRouter(route_class=DirectRoute, tags=["status"])
@@ -39,6 +39,7 @@ class ModelCard(msgspec.Struct, omit_defaults=True):
 
 class Models(msgspec.Struct):
     digits: ModelCard
+    numbers: ModelCard
     budget: ModelCard
 
 
@@ -54,7 +55,9 @@ async def models(request: Request) -> Response:
     described, schema = card(budget), budget.predictor.schema
     described.fields = Fields(schema.text, schema.numeric)
     described.labels = dict(schema.classes)
-    return json_response(Models(card(service.model(DIGITS)), described))
+    return json_response(
+        Models(card(service.model(DIGITS)), card(service.model(NUMBERS)), described)
+    )
 
 
 def card(model: Model[Any]) -> ModelCard:
@@ -78,7 +81,7 @@ async def live(request: Request) -> Response:
 
 @router.get("/health/ready", responses={200: json_response_of(Health)})
 async def ready(request: Request) -> Response:
-    """A worker accepts no connection until both models are loaded and warm."""
+    """A worker accepts no connection until the models are loaded and warm."""
     return json_response(Health("ready"))
 
 

@@ -2,23 +2,23 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
 
+from inkledger.digits.inks import Ink, ink_of, list_inks
 from inkledger.errors import InputError, excerpt
-from inkledger.images.arrays import DIGITS, Floats, Integers
+from inkledger.images.arrays import DIGITS, Integers
 from inkledger.images.bitmaps import without_channel
 from inkledger.images.folders import ZIP_ERRORS, File, files_in, open_zip
-from inkledger.images.inputs import list_inks
+from inkledger.images.labels import each_of, listed_labels
 from inkledger.limits import Limits
 from inkledger.progress import Progress, silent
 
 TRAINING_FOLDER, TEST_FOLDER = "trainingdigits", "testdigits"
 DIGIT_NAMES = frozenset("0123456789")
-# Files that travel with a data set and are no part of it.
-PAPERWORK = re.compile(r"(readme|licen[cs]e)\b.*|.*\.(md|json|pdf|html|py|xlsx?)", re.I)
 LABELLED_NAME = re.compile(r"[0-9][-_ ]")
 
 
@@ -26,7 +26,7 @@ LABELLED_NAME = re.compile(r"[0-9][-_ ]")
 class Dataset:
     source: str
     names: list[str]
-    inks: list[Floats]
+    inks: list[Ink]
     labels: Integers
 
 
@@ -38,10 +38,13 @@ def load_split(
         return _load_arrays(path, limits), None
     source = path.resolve().name
     with files_in(path, limits) as found:
-        files = [file for file in found if not PAPERWORK.fullmatch(file.parts[-1])]
-        training, test = _below(files, TRAINING_FOLDER), _below(files, TEST_FOLDER)
+        listed = listed_labels(found, limits) or {}
+        files = list(listed) or [file for file in found if not file.is_paperwork]
+        labels = each_of(files, lambda file: _label(file, listed.get(file)))
+        labelled = dict(zip(files, labels, strict=True))
+        training, test = _below(labelled, TRAINING_FOLDER), _below(labelled, TEST_FOLDER)
         if not (training and test):
-            return _load_files(source, files, limits, progress), None
+            return _load_files(source, labelled, limits, progress), None
         return (
             _load_files(f"{source}/trainingDigits", training, limits, progress),
             _load_files(f"{source}/testDigits", test, limits, progress),
@@ -62,22 +65,24 @@ def as_labels(values: Any, count: int, name: str) -> Integers:
     return labels.astype(np.int64)
 
 
-def _below(files: list[File], folder: str) -> list[File]:
-    return [file for file in files if folder in map(str.lower, file.parts[:-1])]
+def _below(files: dict[File, int], folder: str) -> dict[File, int]:
+    return {file: files[file] for file in files if folder in map(str.lower, file.parts[:-1])}
 
 
-def _load_files(source: str, files: list[File], limits: Limits, progress: Progress) -> Dataset:
+def _load_files(source: str, files: dict[File, int], limits: Limits, progress: Progress) -> Dataset:
     if not files:
         raise InputError(f"{source} holds no bitmaps or pictures.")
-    labels = np.array([_label(file) for file in files])
-    inks = []
-    for done, file in enumerate(files, 1):
-        inks.append(file.ink(limits))
-        progress(f"Reading {source}", done, len(files))
-    return Dataset(source, [file.name for file in files], inks, labels)
+    inks = each_of(
+        list(files), partial(ink_of, limits=limits), partial(progress, f"Reading {source}")
+    )
+    return Dataset(source, [file.name for file in files], inks, np.array(list(files.values())))
 
 
-def _label(file: File) -> int:
+def _label(file: File, listed: str | None) -> int:
+    if listed is not None:
+        if listed not in DIGIT_NAMES:
+            raise InputError(f"{file.name} is labelled {excerpt(listed)}, which is not one digit.")
+        return int(listed)
     *folders, name = file.parts
     if folders and folders[-1] in DIGIT_NAMES:
         if LABELLED_NAME.match(name) and name[0] != folders[-1]:
@@ -90,6 +95,11 @@ def _label(file: File) -> int:
         raise InputError(
             f"{file.name} has no label. Start its name with its digit, as in "
             f"7_a{PurePath(name).suffix}, or put it in a subfolder named after the digit."
+        )
+    if name[1:2] in DIGIT_NAMES:
+        raise InputError(
+            f"{file.name} is named after several digits. If it shows a {name[0]} alone, start its "
+            f"name with {name[0]}_. Whole numbers are for the `numbers` commands."
         )
     return int(name[0])
 

@@ -5,19 +5,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from inkledger.digits.estimators import ClassicClassifier, DigitClassifier, NeighbourClassifier
+from inkledger.digits.estimators import ClassicClassifier, DigitClassifier
 from inkledger.digits.training.datasets import Dataset
 from inkledger.digits.training.evaluation import evaluate
 from inkledger.digits.training.tuning import cross_validate
 from inkledger.errors import InputError
+from inkledger.images.labels import refuse
 from inkledger.progress import Progress, silent
 from inkledger.store.trained import Trained, TrainingData
 
 BUILT_IN_DIGITS = "MNIST and UCI optical digits from installed packages, and generated digits"
-
-
-def train_builtin(progress: Progress = silent) -> Trained:
-    return train(NeighbourClassifier(), None, None, progress)
 
 
 def train(
@@ -28,15 +25,15 @@ def train(
 ) -> Trained:
     """With no `digits`, the default recipe trains on the built-in ones."""
     digits = digits or Dataset("", [], [], np.empty(0, np.int64))
-    for name, ink in zip(digits.names, digits.inks, strict=True):
-        if not ink.any():
-            raise InputError(f"{name} is blank, so it cannot teach a digit. Remove it.")
+    named = zip(digits.names, digits.inks, strict=True)
+    blanks = [name for name, ink in named if not ink.pixels.any()]
+    refuse([f"{name} is blank, so it cannot teach a digit. Remove it." for name in blanks])
     estimator.fit_inks(digits.inks, digits.labels, progress)
 
     scores = dict(estimator.scores_)
     if isinstance(estimator, ClassicClassifier):
         with suppress(InputError):  # Too few digits to cross-validate is no reason not to train.
-            (trial,) = cross_validate(digits, [estimator.k], [estimator.metric])
+            (trial,) = cross_validate(digits, [estimator.k])
             scores["cross_validated_accuracy"] = 1 - trial.errors / len(digits.labels)
     if test:
         tested = evaluate(estimator.predictor_, test)

@@ -1,0 +1,43 @@
+"""Lift a digit off a scan, a drawing or a photo, and check that it is only one."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from inkledger.images.arrays import LARGEST_BITMAP, SIDE, Floats
+from inkledger.images.ink import has_flat_paper, separate_ink
+from inkledger.images.tiles import as_tile
+from inkledger.images.writing import find_writing
+from inkledger.numbers.model.decoding import candidates
+from inkledger.numbers.model.reader import builtin_reader
+from inkledger.numbers.model.strips import cut_strip
+
+# Finer strokes are thickened to this share of the digit's size, or they would fade in a tile.
+FINEST_STROKE = 0.07
+
+
+def lift_digit(picture: Image.Image) -> tuple[Floats, tuple[float, float]]:
+    """Its ink, all zero for blank paper, and the chances of several digits and of no number."""
+    width, height = picture.size
+    if width <= height <= LARGEST_BITMAP and has_flat_paper(tones := np.asarray(picture)):
+        return separate_ink(tones[None])[0], (0, 0)
+    writing = find_writing(picture)
+    if writing is None:
+        return np.zeros((SIDE, SIDE), np.float32), (0, 0)
+
+    # The number reader only counts. Which digit it is, is for the neighbours to say.
+    strip = cut_strip(picture, writing.box, dark_ink=writing.dark_ink)
+    one = several = 0.0
+    for candidate in candidates(builtin_reader().chances(strip.values)):
+        digits = sum(map(str.isdigit, candidate.text))
+        one += candidate.chance * (digits == 1)
+        several += candidate.chance * (digits > 1)
+    return as_tile(_thickened(writing.ink)), (several, max(1 - one - several, 0))
+
+
+def _thickened(ink: Floats) -> Floats:
+    ink = np.clip((ink - 0.15) / 0.75, 0, 1)
+    # A stroke's area over half its outline is its width.
+    outline = np.hypot(*np.gradient(np.pad(ink, 2))).sum()
+    extra = round(FINEST_STROKE * max(ink.shape) - 2 * ink.sum() / outline)
+    return ndimage.maximum_filter(np.pad(ink, extra), extra + 1) if extra > 0 else ink

@@ -1,0 +1,1 @@
+"""Read a whole handwritten number."""

@@ -1,0 +1,14 @@
+"""The built-in model, from the weights that `scripts.fit_weights` made."""
+
+import hashlib
+
+from inkledger.numbers.model.reader import RECIPE, WEIGHTS, builtin_reader
+from inkledger.store.trained import Trained, TrainingData
+
+COMPOSED = 170_000
+DESCRIPTION = "numbers composed from MNIST, UCI optical, printed and generated digits"
+
+
+def builtin() -> Trained:
+    data = TrainingData(DESCRIPTION, COMPOSED, hashlib.sha256(WEIGHTS.read_bytes()).hexdigest())
+    return Trained(RECIPE, {}, builtin_reader().state(), data, {})

@@ -1,0 +1,1 @@
+"""The network that reads a number, and the search for its likeliest text."""

@@ -1,0 +1,48 @@
+"""Cut the writing out of a picture as a strip of one height, which is what the network reads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from inkledger.images.arrays import Box, Floats
+
+HEIGHT = 32
+INK_HEIGHT = 25
+# A little wider than written, which leaves room between narrow digits.
+STRETCH = 1.1
+# To each side of the writing, in the strip's pixels.
+MARGIN = 9
+WIDEST = 1024
+# The value of whatever lies outside the picture, so that its edge shows.
+OUTSIDE = -0.25
+
+
+@dataclass(frozen=True)
+class Strip:
+    # About 0 for paper and 1 for ink.
+    values: Floats
+    # The picture's x at the strip's first column, and its pixels to a column.
+    left: float
+    step: float
+
+
+def cut_strip(picture: Image.Image, box: Box, *, dark_ink: bool = True) -> Strip:
+    """`box` is the left, top, right and bottom of the writing."""
+    left, top, right, bottom = box
+    down = max((bottom - top) / INK_HEIGHT, (right - left) * STRETCH / (WIDEST - 2 * MARGIN))
+    across = down / STRETCH
+    width = 4 * round(((right - left) / across + 2 * MARGIN) / 4)
+    x, y = (left + right - width * across) / 2, (top + bottom - HEIGHT * down) / 2
+    x0, y0 = max(x, 0), max(y, 0)
+    x1, y1 = min(x + width * across, picture.width), min(y + HEIGHT * down, picture.height)
+    column, row = min(round((x0 - x) / across), width - 1), min(round((y0 - y) / down), HEIGHT - 1)
+    size = max(1, round((x1 - x) / across) - column), max(1, round((y1 - y) / down) - row)
+    part = picture.resize(size, Image.Resampling.BICUBIC, (x0, y0, x1, y1), reducing_gap=3)
+    tones = np.asarray(part, np.float32) * (1 if dark_ink else -1)
+    ranked = np.sort(tones, axis=None)
+    ink, paper = ranked[len(ranked) // 100], ranked[len(ranked) * 7 // 10]
+    contrast = max(paper - ink, (ranked[-1] - ranked[0]) / 3, 0.02 * abs(paper), 1e-30)
+    values = np.full((HEIGHT, width), OUTSIDE, np.float32)
+    values[row : row + size[1], column : column + size[0]] = (paper - tones) / contrast
+    return Strip(values.clip(-1, 1.5), x, across)

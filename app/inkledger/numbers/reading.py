@@ -1,0 +1,129 @@
+"""Read whole numbers with a trained model. The route and the commands both come here."""
+
+from collections.abc import Sequence
+from itertools import islice, pairwise, product
+
+import numpy as np
+from PIL import Image
+
+from inkledger.images.arrays import SURE, Floats
+from inkledger.images.inputs import Images, measure
+from inkledger.images.writing import Writing, find_writing
+from inkledger.limits import Limits
+from inkledger.numbers.model.decoding import COMMA, POINT, Candidate, candidates
+from inkledger.numbers.model.expected import ANY_NUMBER, Expected
+from inkledger.numbers.model.layers import COLUMNS_A_STEP, SIGNS
+from inkledger.numbers.model.patterns import automaton
+from inkledger.numbers.model.reader import Reader
+from inkledger.numbers.model.strips import Strip, cut_strip
+from inkledger.responses import Character, Number
+
+# How often a writer is taken to break the caller's pattern or range. It keeps a reading that was
+# forced to fit from being sure.
+UNEXPECTED = 0.03
+DECIMALS = 6
+
+
+def read_numbers(
+    model: Reader,
+    images: Images,
+    *,
+    limits: Limits,
+    names: Sequence[str] | None = None,
+    expected: Expected = ANY_NUMBER,
+) -> list[Number]:
+    """`names` stand for the images in error messages."""
+    limits.check("max_batch", len(images), "images in one request")
+    return [read_number(model, each.open(), expected) for each in measure(images, limits, names)]
+
+
+def read_number(model: Reader, picture: Image.Image, expected: Expected = ANY_NUMBER) -> Number:
+    writing = find_writing(picture)
+    strip = strip_of(picture, writing)
+    chances = model.chances(strip.values)
+    free = candidates(chances)
+    if not free or not free[0].text:
+        return _blank(free[0].chance if free else 0, chances, writing, expected)
+
+    fitting = candidates(chances, expected) if expected.pattern or expected.bounded else free
+    best = (fitting or free)[0]
+    fits = sum(each.chance for each in fitting)
+    confidence = best.chance if fitting else 0
+    if fitting is not free:
+        confidence /= fits + UNEXPECTED * (1 - fits)
+    if writing is None:
+        reason, confidence = "faint", confidence / 2
+    elif fits < 0.5 * sum(each.chance for each in free):
+        reason = "does not fit the pattern or range"
+    else:
+        reason = "not a number" if _is_unreadable(chances) else "could be another number"
+    text = _with_marks(best, chances, expected.pattern)
+    uncertain = confidence < SURE
+    characters = _characters(text, best.steps, chances, strip, writing, picture)
+    return Number(
+        text, round(confidence, DECIMALS), uncertain, reason if uncertain else None, characters
+    )
+
+
+def strip_of(picture: Image.Image, writing: Writing | None) -> Strip:
+    """Where no writing was found, the reader gives a second opinion on the whole picture."""
+    if writing is None:
+        return cut_strip(picture, (0, 0, *picture.size))
+    return cut_strip(picture, writing.box, dark_ink=writing.dark_ink)
+
+
+def _blank(chance: float, chances: Floats, writing: Writing | None, expected: Expected) -> Number:
+    """No pattern conjures digits out of empty paper."""
+    if writing or _is_unreadable(chances):
+        return Number("", round(chance / 2, DECIMALS), True, "not a number", [])
+    allowed = expected.shapes[1].matches("") and not expected.bounded
+    confidence = chance if allowed else chance / 2
+    uncertain = confidence < SURE
+    return Number("", round(confidence, DECIMALS), uncertain, "blank" if uncertain else None, [])
+
+
+def _is_unreadable(chances: Floats) -> bool:
+    return bool(chances[:, SIGNS.index("?")].max() > 0.5)
+
+
+def _with_marks(best: Candidate, chances: Floats, pattern: str | None) -> str:
+    """Each mark as the point or comma that it looks like, unless the pattern wants the other."""
+    options = [
+        sign if sign != "." else ".," if chances[step, POINT] >= chances[step, COMMA] else ",."
+        for sign, step in zip(best.text, best.steps, strict=True)
+    ]
+    spellings = list(map("".join, islice(product(*options), 256)))
+    return next(filter(automaton(pattern or ".*").matches, spellings), spellings[0])
+
+
+def _characters(
+    text: str,
+    steps: Sequence[int],
+    chances: Floats,
+    strip: Strip,
+    writing: Writing | None,
+    picture: Image.Image,
+) -> list[Character]:
+    """Each sign gets the ink that is nearer to its step than to another's."""
+    left, top, right, bottom = writing.box if writing else (0, 0, *picture.size)
+    inked = writing.ink > 0.3 if writing else np.ones((1, picture.width), np.bool_)
+    across, down = (right - left) / inked.shape[1], (bottom - top) / len(inked)
+    middles = [
+        (strip.left + (step + 0.5) * COLUMNS_A_STEP * strip.step - left) / across for step in steps
+    ]
+    reach = 0.7 * (bottom - top) / across
+    cuts = [*(each - reach for each in middles[:1]), *(sum(two) / 2 for two in pairwise(middles))]
+    cuts += [each + reach for each in middles[-1:]]
+    # A JPEG may have been decoded at a fraction of its size.
+    zoom = picture.info.get("zoom", 1)
+    characters = []
+    for sign, step, (start, stop) in zip(text, steps, pairwise(cuts), strict=False):
+        start = min(max(round(start), 0), inked.shape[1] - 1)
+        part = inked[:, start : max(round(stop), start + 1)]
+        ys, xs = np.nonzero(part if part.any() else ~part)
+        x, y = left + (start + xs.min()) * across, top + ys[0] * down
+        box = x, y, (xs.max() + 1 - xs.min()) * across, (ys[-1] + 1 - ys[0]) * down
+        own = chances[step : step + 2, [POINT, COMMA] if sign in ".," else [SIGNS.index(sign)]]
+        confidence = round(min(float(own.sum(axis=1).max()), 1), DECIMALS)
+        characters.append(Character(sign, [round(each * zoom) for each in box], confidence))
+    return characters

@@ -1,0 +1,1 @@
+"""Training a number model for the store, and scoring it."""
