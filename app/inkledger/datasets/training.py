@@ -158,7 +158,7 @@ def _numbers(ledger: Ledger, schema: Schema, hidden: Sequence[str]) -> dict[str,
         is_chosen = header in ledger.flat_plan.named(Role.AMOUNT) and not ledger.needs_counted
         if header and header not in hidden and (is_chosen or name not in STANDARD.numeric):
             numbers[name] = numbers_of(ledger, header)
-        elif name not in amounts:
+        elif name not in amounts and ledger.flat_plan.named(Role.FTE):
             numbers[name] = ledger.lines["fte"]
         elif ledger.flat_plan.named(Role.AMOUNT) and (name == "Total" or amounts == [name]):
             numbers[name] = ledger.lines["cents"] / 100

@@ -43,7 +43,7 @@ LEDGERS = {
 
 
 def totals_of(books):
-    groups = books.compare(CompareQuestion(by="School", label="Function")).groups
+    groups = books.compare(CompareQuestion(by=("School",), label="Function")).groups
     return {(g.name, c.name): c.amount for g in groups for c in g.classes if c.amount}
 
 
@@ -104,10 +104,10 @@ def test_a_total_typed_under_the_lines_is_set_aside(tmp_path):
 
 @formats
 def test_what_classify_adds_does_not_count_against_the_limits(tmp_path, suffix):
-    ledger = "Item,Amount\n" + "Textbooks,5.25\n" * 100
+    ledger = "Item,Amount\n" + "".join(f"Textbooks,{10_000 + n}\n" for n in range(100))
     limits = Limits(max_ledger_bytes=12_000, max_unpacked_bytes=120_000, max_ledger_lines=150)
     path = written(tmp_path / f"out{suffix}", ledger, limits=limits)
     limits.max_ledger_bytes = 12_000 if suffix == ".csv" else 30_000
-    assert books_of(path, limits).ledgers[0].reconciliation.spending == 525
+    assert books_of(path, limits).ledgers[0].reconciliation.spending == 1_004_950
     with pytest.raises(LimitError, match="MAX_LEDGER_BYTES"):
-        len(books_of(ledger + " " * 30_000, limits).ledgers)
+        len(books_of(ledger * 20, limits).ledgers)

@@ -77,7 +77,9 @@ def test_any_text_comes_back_as_it_was(tmp_path, suffix):
     pieces = [*"a=+-@'\",;\n\t<& \x01é", "_x0001_", "_x005F_"]
     texts = ["".join(rng.choices(pieces, k=rng.randint(0, 6))) for _ in range(500)]
     texts = [text.lstrip("'\n\t ").strip() or None for text in texts]
-    content = as_csv([["Item", "Memo", "Amount"], *(["Books", text, "5.00"] for text in texts)])
+    content = as_csv(
+        [["Item", "Memo", "Amount"], *(["Books", t, 10_000 + n] for n, t in enumerate(texts))]
+    )
     path = written(tmp_path / f"out{suffix}", content)
     assert books_of(path).ledgers[0].cells["Memo"].to_list() == texts
     if suffix == ".csv":
