@@ -116,7 +116,14 @@ def among(survey: Survey, names: Sequence[str]) -> Amounts:
     elif len(set(map(period_of, names))) == 1 or not any(map(year_in, names)):
         if found := _wide(survey, cents):
             return found
-    return Amounts(choices=names)
+    # Small figures under a header that says nothing are no rival to money.
+    likely = [n for n in names if abs(cents[n]).max() >= 100_000 or _is_named_as_money(n)]
+    return Amounts(likely) if len(likely) == 1 else Amounts(choices=names)
+
+
+def _is_named_as_money(name: str) -> bool:
+    is_money = known.MONEY.intersection(header_words(name))
+    return bool(is_money or year_in(name) or names_a_category(name))
 
 
 def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
@@ -137,7 +144,7 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
     whole = sum(cents[name] for name in parts)
     if len(parts) == 1:
         # Some reports print their subtotals in a column of their own.
-        is_alone = not any(cents[name].any() and (cents[name] - whole).any() for name in names)
+        is_alone = all(cents[name].sum() == np.sum(whole) for name in names)
         return Amounts(parts) if is_alone and len(set(map(period_of, names))) == 1 else None
     agreeing = {
         name: np.mean(abs(cents[name] - whole) <= 100) for name in names if name not in parts

@@ -11,7 +11,6 @@ from inkledger.errors import InputError, excerpt
 from inkledger.ledger.plan import EVIDENCE, Column, Holds, Kind, Plan, Reconciliation, Role, Step
 from inkledger.ledger.reading.amounts import free_name
 from inkledger.ledger.reading.columns import CODE_FIRST
-from inkledger.ledger.reading.headers import UNNAMED
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.rows.totals import rounding
 from inkledger.ledger.reading.selecting import unselected, years_of
@@ -33,7 +32,6 @@ def apply(
         unselected(survey, plan), *[survey.kinds] * (not every_kind)
     )
     is_line = verdicts.lines
-    _check_spill(survey, plan)
     figures = {
         name: _cents(survey, plan, name, is_line) for name in plan.named(Role.AMOUNT, Role.CREDIT)
     }
@@ -110,20 +108,6 @@ def _cents(survey: Survey, plan: Plan, name: str, is_line: Mask) -> Ints:
     mark = survey.options.decimal or (min(own.marks) if len(own.marks) == 1 else plan.decimal)
     own.checked(mark, lambda line: survey.stack.place(index[line], name), name)
     return to_cents(numbers.values(mark or ".").fill_null(0).clip(-1e13, 1e13)).to_numpy()
-
-
-def _check_spill(survey: Survey, plan: Plan) -> None:
-    """An amount with a comma and no quotation marks spills into a column with no header."""
-    stack, names = survey.stack, survey.stack.cells.columns
-    if stack.grids[0].delimiter == "," and stack.headers[0] and names[-1].startswith(UNNAMED):
-        last = rows_of(stack.cells[names[-1]], survey.lines)
-        if last.null_count() and last.str.contains(r"^\d{2,3}(?:\.\d+)?\)?$").any():
-            line = last.str.contains(r"^\d{2,3}").arg_true()[0]
-            raise InputError(
-                f"{stack.place(np.flatnonzero(survey.lines)[line])} has more cells than the header, "
-                f"from {excerpt(last[line])} on; put quotation marks around a cell that holds a ','.",
-                row=line,
-            )
 
 
 def _fte(survey: Survey, plan: Plan) -> pl.Series:

@@ -20,14 +20,15 @@ def find_header(grid: Grid) -> tuple[int, ...]:
     """The numbers of the header's rows. A table that starts with a line has none."""
     rows, numbers = grid.cells.head(TOP_ROWS).rows(), grid.rows.head(TOP_ROWS).to_list()
     figures = _figure_columns(rows)
-    best, best_score = None, (0, 0)
     widest = max(map(_width, rows), default=0)
+    best, best_score, lines = None, (0, 0), 0
     for index, row in enumerate(rows):
         if any(map(_is_figure, row)):
-            # A title may hold a figure, but only a line is nearly as wide as the table.
-            if _width(row) > 0.7 * widest and (best_score[0] > 0.5 * widest or widest > 2):
+            # A title may hold a figure, but it is seldom as wide as the table.
+            lines += _width(row) > 0.7 * widest
+            if lines > (0 if best_score[0] > 0.7 * widest else 8):
                 break
-        elif _heads(row, figures) or not figures:
+        elif (_heads(row, figures) or not figures) and (not lines or 2 * _known(row) > _width(row)):
             score = (_width(row) + _known(row), _known(row))
             if score > best_score and not (best is not None and _is_line(row, figures)):
                 best, best_score = index, score
@@ -46,7 +47,7 @@ def find_header(grid: Grid) -> tuple[int, ...]:
             # The name of a column that has none so far.
             return all(not above for cell, above in zip(row, rows[beside], strict=True) if cell)
         over = [cell for column in figures if column and (cell := row[column])]
-        is_title = row[0] and index < beside and not any(map(_says_something, over))
+        is_title = row[0] and rows[beside][0] and not any(map(_says_something, over))
         return bool(over) and not is_title and _heads(row, figures)
 
     first = last = best
@@ -77,7 +78,8 @@ def column_names(grid: Grid, header: Sequence[int]) -> dict[str, str]:
     taken: set[str] = set()
     for letters, name, has_cells in zip(grid.cells.columns, said, filled, strict=True):
         if name or has_cells:
-            name = name or UNNAMED + letters
+            # Polars would take `*` and `^…$` for patterns.
+            name = name.lstrip("*^") or UNNAMED + letters
             key = name_key(name) + "%" * ("%" in name) + "#" * ("#" in name)
             names[letters] = f"{name} ({letters})" if key in taken else name
             taken.add(key)

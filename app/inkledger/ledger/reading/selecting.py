@@ -11,7 +11,14 @@ from inkledger.errors import InputError, closest, excerpt
 from inkledger.ledger.plan import ROW, Holds, Kind, Plan, Role
 from inkledger.ledger.reading.amounts import ALL_YEARS
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import Mask, by_value, find_column, mask_of, require_column
+from inkledger.ledger.reading.stack import (
+    Mask,
+    by_value,
+    find_column,
+    mask_of,
+    require_column,
+    rows_of,
+)
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.years import year_of
 from inkledger.tables.numbers import parse_numbers
@@ -50,6 +57,11 @@ def unselected(survey: Survey, plan: Plan) -> Verdicts:
     if amounts and lacking:
         why = "its sheet lacks the column of amounts"
         verdicts.mark(np.isin(survey.stack.sheet, lacking), Kind.UNSELECTED, why)
+    cells = survey.cells
+    if amounts and all(rows_of(cells[name], survey.lines).null_count() for name in amounts):
+        telling = [c.name for c in plan.columns if c.holds is not Holds.MONEY or c.name in amounts]
+        is_empty = cells.select(pl.all_horizontal(pl.col(telling).is_null())).to_series()
+        verdicts.mark(mask_of(is_empty), Kind.NOTE, "it has no words and no amount")
     if plan.year not in (None, ALL_YEARS) and (years := years_of(survey)) is not None:
         verdicts.mark(mask_of(years.is_null()), Kind.UNSELECTED, "it has no year")
         verdicts.mark(mask_of(years != year_of(str(plan.year))), Kind.UNSELECTED, "another year")

@@ -12,11 +12,11 @@ from inkledger.ledger.added_columns import added_headers
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import Kind, Sheet
 from inkledger.ledger.reading.headers import UNNAMED, column_names
-from inkledger.ledger.reading.rows.body import SUMMARY, Body
+from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.rows.kinds import kind_named
 from inkledger.ledger.reading.rows.totals import rounding
 from inkledger.ledger.reading.stack import find_column, joined, listed
-from inkledger.ledger.reading.vocabulary import MONEY, header_words, scenario_in, terms
+from inkledger.ledger.reading.vocabulary import MONEY, SUMMARY, header_words, scenario_in, terms
 from inkledger.ledger.years import year_in
 from inkledger.tables.grid import Grid
 

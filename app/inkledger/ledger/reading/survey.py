@@ -14,16 +14,18 @@ from inkledger.errors import InputError, Question, excerpt
 from inkledger.ledger.added_columns import added_headers, label_headers
 from inkledger.ledger.charts.coding import Coding
 from inkledger.ledger.charts.decoding import decode
-from inkledger.ledger.charts.fitting import Candidate, fit
+from inkledger.ledger.charts.fitting import Candidate, Fit, fit
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import COUNTED, EVIDENCE, Column, Holds, Kind, Plan, Role, Sheet
 from inkledger.ledger.reading import columns as guess
+from inkledger.ledger.reading.headers import UNNAMED
 from inkledger.ledger.reading.rows import kinds
 from inkledger.ledger.reading.rows.blanks import fill_down, is_sparse, proves_fill
 from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.sheets import choose_sheets
 from inkledger.ledger.reading.stack import (
+    Mask,
     Stack,
     find_column,
     listed,
@@ -31,7 +33,7 @@ from inkledger.ledger.reading.stack import (
     require_column,
     rows_of,
 )
-from inkledger.ledger.reading.vocabulary import AMOUNTS, HEADERS, header_words, scenario_in
+from inkledger.ledger.reading.vocabulary import AMOUNTS, HEADERS, TOTALS, header_words, scenario_in
 from inkledger.ledger.saved_plan import saved_plan
 from inkledger.ledger.years import year_in
 from inkledger.limits import Limits
@@ -63,6 +65,7 @@ class Survey:
         if not self.lines.any():
             raise InputError(f"{self.file} has a header and no lines.")
         limits.check("max_ledger_lines", int(self.lines.sum()), f"lines in {self.file}")
+        _check_spill(self.stack, self.lines)
         self._add_sheet_columns()
         self.columns = {name: self._column(name) for name in self.cells.columns}
         self.told = roles_told(options, self.cells.columns, self.file)
@@ -111,10 +114,9 @@ class Survey:
         if self.saved:
             known = (column for column in self.saved.columns if column.name == name)
             return next(known, Column(name, guess.holds_of(name, sample), why="added later"))
-        is_heading = (
-            holds is None
-            or (self.cells[name] is not self.stack.cells[name]
-            and (not rows_of(self.stack.cells[name], self.lines).is_not_null().any()))
+        is_heading = holds is None or (
+            self.cells[name] is not self.stack.cells[name]
+            and (not rows_of(self.stack.cells[name], self.lines).is_not_null().any())
         )
         holds = guess.holds_of(name, sample)
         holds = Holds.CODES if holds in guess.FIGURES else holds
@@ -207,6 +209,10 @@ class Survey:
         cells = rows_of(self.cells.select(names), self.lines)
         roles = {name: role.value for name, role in self.told.items()}
         found = fit(cells, charts, roles, limits, options.encoding)
+        if len(found.candidates) == 1 and not (found.coding or self.named(*EVIDENCE)):
+            # Where codes are all there is, one chart that fits and moves no money is enough.
+            only = found.candidates[0]
+            found = found if only.left_out else Fit(only.coding)
         for slot in found.coding.slots if found.coding else ():
             role = Role.FUND if slot.role == "grant" else Role(slot.role)
             if (
@@ -344,7 +350,9 @@ def _holds(stack: Stack, options: ReadOptions, saved: Plan | None) -> dict[str, 
     money = [name for name in names if holds[name] is Holds.MONEY]
     if not any(AMOUNTS.issuperset(header_words(name) or [""]) for name in money):
         for name in (name for name in names if holds[name] is Holds.NUMBERS):
-            if not money or guess.share(r"\d{4}", samples[name]):
+            if all(TOTALS.intersection(header_words(n)) for n in money) or guess.share(
+                r"\d{4}", samples[name]
+            ):
                 holds[name] = Holds.MONEY
     if is_competition_file(names):
         standard = {"total": Holds.MONEY, "fte": Holds.FTE}
@@ -360,3 +368,17 @@ def _holds(stack: Stack, options: ReadOptions, saved: Plan | None) -> dict[str, 
             holds[found] = _HOLDS.get(role, other)
     labels = [*added_headers(names), *label_headers(names).values()]
     return holds | dict.fromkeys(labels, Holds.LABELS)
+
+
+def _check_spill(stack: Stack, lines: Mask) -> None:
+    """An amount with a comma and no quotation marks spills into a column with no header."""
+    name = stack.cells.columns[-1]
+    if stack.grids[0].delimiter == "," and stack.headers[0] and name.startswith(UNNAMED):
+        is_spilt = mask_of(stack.cells[name].str.contains(r"^\d{2,3}(?:\.\d+)?\)?$")) & lines
+        if is_spilt.any() and rows_of(stack.cells[name], lines).null_count():
+            row = int(is_spilt.argmax())
+            raise InputError(
+                f"{stack.place(row)} has more cells than the header, from "
+                f"{excerpt(stack.cells[name][row])} on; put quotation marks around a cell that "
+                "holds a comma."
+            )

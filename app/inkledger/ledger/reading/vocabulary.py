@@ -19,7 +19,7 @@ def header_words(header: str) -> list[str]:
 
 def scenario_in(text: str) -> str:
     """The words of a text that say which money is meant, such as `revised budget`."""
-    return " ".join(word for word in header_words(text) if word in SCENARIOS)
+    return " ".join(dict.fromkeys(word for word in header_words(text) if word in SCENARIOS))
 
 
 # What headers say.
@@ -93,3 +93,4 @@ SPENT_ON = (
     r"|teacher|principal|librar|aide|nurse|counsel|substitute|purchased|contracted|services"
     r"|capital|debt|athletic|postage|printing|dues|training|facilit|personnel|clerk)"
 )
+SUMMARY = r"(?i)\b(?:summary|recap\w*|totals by)\b"

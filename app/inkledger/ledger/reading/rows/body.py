@@ -23,10 +23,10 @@ from inkledger.ledger.reading.rows.marks import RESULT, blanks_pattern, marks_of
 from inkledger.ledger.reading.rows.totals import Run, find_totals, rounding
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import Ints, Mask, Stack, find_column, joined, mask_of
+from inkledger.ledger.reading.vocabulary import SUMMARY
 from inkledger.tables.numbers import to_cents
 from inkledger.tables.places import column_letters
 
-SUMMARY = r"(?i)\b(?:summary|recap\w*|totals by)\b"
 _GRAND = r"(?i)\b(?:grand|report|overall)\b"
 
 
@@ -92,7 +92,10 @@ class Body:
             verdicts.mark(remarks[~mask_of(errors)], Kind.NOTE, "note")
         layout = Layout(stack, columns, pattern, verdicts.lines & rows, self.runs)
         named = joined(stack.cells[list(self.runs)].select(words or columns or self.money), " ")
-        headings = sort_bare_rows(layout, bare, words, named.drop_nulls(), verdicts)
+        self.labels = {
+            r: text for r, text in zip(self.runs, named, strict=True) if text
+        } | self.labels
+        headings = sort_bare_rows(layout, bare, words, self.labels.values(), verdicts)
         self._join_wrapped(words)
         self._use_headings(layout, headings, titles)
 
@@ -142,31 +145,31 @@ class Body:
             )
 
     def _use_headings(
-        self, layout: Layout, headings: dict[int, Heading], titles: dict[int, str]
+        self, layout: Layout, headings: dict[int, Heading], titles: pages.Titles
     ) -> None:
         stack = self.stack
         parents = [row for row, run in self.runs.items() if run.exact and run.start > row]
         for row in parents:
             cells = [cell for cell in stack.cells.select(layout.columns)[row].row(0) if cell]
             headings[row] = Heading(" ".join(cells), (0, 0))
-        # A title over every page says nothing of one line, unless it says that all are revenue.
-        varies = len(set(titles.values())) > sum(row < stack.in_body.argmax() for row in titles)
-        for row, text in titles.items():
-            if text and (varies or caption_of(text)):
-                headings[row] = Heading(text, (-1, 0))
-        texts = {row: heading.text for row, heading in headings.items() if row not in titles}
+        texts = {row: heading.text for row, heading in headings.items()}
+        captions = {row: text for row, text in titles.constant.items() if caption_of(text)}
+        headings |= {row: Heading(t, (-1, 0)) for row, t in (titles.varying | captions).items()}
+        # A title, or the first cell of a header, may say that what follows is revenue.
         tops = np.flatnonzero(self.verdicts.because("header"))
-        firsts = dict(zip(tops.tolist(), stack.cells[tops].to_series(), strict=True))
-        for row, text in {**titles, **firsts}.items():
-            kind = kind_named(text or "")
-            is_plain = row in titles or len(text.split()) == 1 if kind else False
-            if is_plain and (kind is not Kind.SPENDING or row > stack.in_body.argmax()):
+        firsts = zip(tops.tolist(), stack.cells[tops].to_series(), strict=True)
+        above = {row: text for row, text in firsts if text and " " not in text}
+        for row, text in (above | titles.constant | titles.varying).items():
+            kind = kind_named(text)
+            if kind and (kind is not Kind.SPENDING or row > stack.in_body.argmax()):
                 texts[row] = text
         self.kinds = kinds_by_heading(stack, texts, self.labels, self.runs)
         self._mark_recaps(layout, texts)
         for name, column in heading_columns(layout, headings, self.labels).items():
             own = find_column(name, self.cells.columns)
             is_taken = own and self.cells[own].filter(layout.lines).is_not_null().any()
+            if own and not is_taken:
+                column = self.cells[own].fill_null(column)
             self.cells = self.cells.with_columns(
                 column.alias(f"{name} heading" if is_taken else own or name)
             )

@@ -16,7 +16,7 @@ from inkledger.ledger.reading.rows.marks import indents_of
 from inkledger.ledger.reading.rows.totals import Run
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import Ints, Mask, Stack, joined
-from inkledger.ledger.reading.vocabulary import CODES, IDS, YEAR, YEARS, header_words
+from inkledger.ledger.reading.vocabulary import CODES, IDS, SUMMARY, YEAR, YEARS, header_words
 
 SECTION = "Section"
 LEVELS = 4
@@ -63,14 +63,15 @@ def sort_bare_rows(
     def is_marked(row: int, text: str) -> bool:
         named = " ".join(header_words(text)) in totalled or kind_named(text) or caption_of(text)
         deeper = row < last_line and indent[row + 1] > indent[row]
-        return bool(named or deeper or text.endswith(":") or re.match(YEAR, text))
+        return bool(named or deeper or re.search(f"{SUMMARY}|:$", text) or re.match(YEAR, text))
 
     rows = [(row, text) for row, text in zip(index.tolist(), texts, strict=True) if text]
     marked = {row for row, text in rows if is_marked(row, text)}
     alike = [row for row, _ in rows if like_lines[row] and row not in marked]
     # A row that looks like a line is a heading only in a file that is laid out that way.
-    if len(alike) > 1 and not lines[: alike[0]].any() and alike[-1] < last_line:
-        marked.update(alike)
+    if len(alike) > 1 and alike[-1] < last_line:
+        above = dict(rows).get(alike[0] - 1, "")
+        marked.update(alike if kind_named(above) or not lines[: alike[0]].any() else ())
     opening = {pattern[row] for row, _ in rows if not follows[row] and row < last_line}
     used = np.bitwise_or.reduce(pattern[lines])
     headings = {}

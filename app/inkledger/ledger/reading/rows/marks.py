@@ -18,7 +18,7 @@ RESULT = (
     r"|(?:excess|deficiency)\b.*\b(?:revenues?|receipts)\b.*|revenues? (?:over|less|minus)\b.*"
     r"|(?:operating )?surplus\W*(?:or)?\W*(?:deficit)?|record count|number of \w+|page:)\W*$"
 )
-TOTAL = r"(?i)\b(?:sub-?)?totals?\b|^all\b|^(?:sum|summe|gesamt|overall|combined)\W*$"
+TOTAL = r"(?i)\b(?:sub-?)?totals?\b|^(?:all(?: \w+s)?|sum|summe|gesamt|overall|combined)\W*$"
 _TOTAL_WORDS = TOTALS | terms("sum summe gesamt")
 _WHOLE = terms("""
     grand sub overall report all of for the and general operating fund funds budget expenditure
@@ -79,7 +79,13 @@ def marks_of(
     shape = np.where((look > 0) | ((pattern & often) != often), pattern << 7 | look << 1 | 1, 0)
 
     alone = (pattern & (pattern - 1)) == 0
-    sure = (strength == PLAIN) | ((strength == NAMED) & (thin | alone))
+    seen, counts = np.unique(plain, return_counts=True)
+    is_odd = thin & ~np.isin(pattern, seen[counts > 2])
+    # A grand total at either end is no part of the group beside it.
+    opens[1:2] |= thin[0]
+    opens[-1] |= thin[-1]
+    thin &= (strength == 0) | ~np.isin(pattern, seen)
+    sure = (strength == PLAIN) | ((strength == NAMED) & (is_odd | alone))
     sure |= _summed(stack, list(figures))[index]
     matrix = np.column_stack([cents[index] for cents in figures.values()])
     return Marks(index, Rows(matrix, opens, shape, sure, strength > 0, thin), labels)
@@ -95,7 +101,10 @@ def _labels(
         values = values.unique()
         found = values.filter(values.str.contains(TOTAL) | values.str.contains(RESULT))
         if len(found):
-            of_label = {label: _strength(label, headings) for label in found}
+            groups = found.str.replace(r"(?i)^total ", "")
+            groups = groups.filter((groups != found) & groups.is_in(values.implode()))
+            known = headings.union(map(_key, groups))
+            of_label = {label: _strength(label, known) for label in found}
             index = np.flatnonzero(mask_of(column.is_in(found.implode())) & rows)
             for row, label in zip(index.tolist(), column.gather(index), strict=True):
                 if of_label[label] > strength[row]:

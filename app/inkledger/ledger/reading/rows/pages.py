@@ -1,6 +1,7 @@
 """What a printed report has around its lines: titles, headers, footers and rules."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -18,10 +19,15 @@ FOOTER = (
 )
 
 
-def mark_pages(
-    stack: Stack, money: list[str], has_figure: Mask, verdicts: Verdicts
-) -> dict[int, str]:
-    """Mark titles and headers on every page. Returns the titles that differ from page to page."""
+class Titles(NamedTuple):
+    """By their rows: the first page's titles that every page has, and all those that differ."""
+
+    constant: dict[int, str]
+    varying: dict[int, str]
+
+
+def mark_pages(stack: Stack, money: list[str], has_figure: Mask, verdicts: Verdicts) -> Titles:
+    """Mark the titles and the headers on every page."""
     pages: list[dict[int, int]] = []
     for sheet, header in enumerate(stack.headers):
         if not header:
@@ -47,7 +53,8 @@ def mark_pages(
     verdicts.mark(list(texts), Kind.NOTE, "title")
     everywhere = set.intersection(*({texts[row] for row in p.values()} for p in pages or [{}]))
     first = pages[0].values() if pages else ()
-    return {row: text for row, text in texts.items() if text not in everywhere or row in first}
+    varying = {row: text for row, text in texts.items() if text and text not in everywhere}
+    return Titles({row: texts[row] for row in first if row not in varying}, varying)
 
 
 def mark_footers(cells: pl.DataFrame, rows: Mask, verdicts: Verdicts) -> None:

@@ -7,7 +7,6 @@ them add up. Rows that look just like lines are totals only if they account for 
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -21,6 +20,8 @@ TRIAL_ROWS = 3000
 STALE = 0.2
 # Rows that look like lines are searched for totals in files of up to this many lines.
 OUTLINE_LINES = 20_000
+# Figures that are multiples of this many cents often add up by chance.
+ROUND = 5000
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,12 @@ class Run(NamedTuple):
     start: int
     stop: int
     lines: int
-    exact: bool
-    near: bool
+    # How far the total is from their sum, as a share of it.
+    gap: float = 0
+
+    @property
+    def exact(self) -> bool:
+        return self.gap == 0
 
 
 @dataclass
@@ -97,58 +102,69 @@ def _by_shape(rows: Rows) -> Totals:
     """Test the marked rows, and rule out shapes until those that are left add up."""
     sure, marked = rows.sure.copy(), (rows.shape > 0) | rows.sure
     if len(sure) > TRIAL_ROWS:
-        runs = _scan(rows, marked[:TRIAL_ROWS], sure)
-        for shape, (tested, exact, _) in _scores(rows, runs, sure).items():
-            if tested >= 20 and exact < 0.25 * tested:
+        for shape, tested in _shapes(rows, _scan(rows, marked[:TRIAL_ROWS], sure), sure).items():
+            if len(tested) >= 20 and _rate(tested) < 0.25:
                 marked &= (rows.shape != shape) | sure
     doubts: set[int] = set()
     while True:
         runs = _scan(rows, marked, sure)
-        scores = _scores(rows, runs, sure)
-        example = {rows.shape[row]: row for row in runs if not sure[row]}
-        failing = [s for s in scores if not _adds_up(rows, example[s], *scores[s])]
-        # A chance match upsets the sums after it, so shapes that have one go first.
-        if lucky := [shape for shape in failing if scores[shape][1]]:
-            worst = min(lucky, key=lambda shape: scores[shape][1] / scores[shape][0])
-            marked &= (rows.shape != worst) | sure
-            continue
+        shapes = _shapes(rows, runs, sure)
+        failing = [shape for shape, tested in shapes.items() if not _adds_up(rows, tested)]
+        # A chance match upsets the sums after it, so the shapes that have one go first.
+        lucky = sorted((s for s in failing if _rate(shapes[s])), key=lambda s: _rate(shapes[s]))
         covered = _covered(runs, len(sure))
-        near = [row for row, run in runs.items() if run.near and not (sure[row] or covered[row])]
         stale = [
             row
-            for row in near
-            if not runs[row].exact
-            and (rows.shape[row] not in failing or (rows.loose[row] and rows.thin[row]))
+            for shape, tested in shapes.items()
+            for row, run in tested.items()
+            if 0 < run.gap <= STALE and not covered[row]
+            if shape not in failing or (rows.loose[row] and rows.thin[row])
+            if rows.thin[row] or not rows.loose[row] or run.gap <= STALE / 4
         ]
-        if stale:
+        if stale and not lucky:
             sure[stale] = True
         elif failing:
-            doubts.update(r for r in near if rows.loose[r] and runs[r].lines > 1 and len(runs) < 20)
-            marked &= ~np.isin(rows.shape, failing) | sure
+            for shape in lucky[:1] or failing:
+                marked &= (rows.shape != shape) | sure
+                doubts.update(
+                    row
+                    for row, run in shapes[shape].items()
+                    if rows.loose[row] and run.lines > 1 and run.gap <= STALE / 4
+                    if len(shapes[shape]) < 4 and not covered[row]
+                )
         else:
             return Totals({r: run for r, run in runs.items() if sure[r] or run.exact}, list(doubts))
 
 
-def _scores(rows: Rows, runs: dict[int, Run], sure: Mask) -> dict[int, tuple[int, int, int]]:
-    """For each shape: its rows with a figure, those that add up, and those that add up several."""
-    counts = Counter(
-        (rows.shape[row], run.exact + (run.exact and run.lines > 1))
-        for row, run in runs.items()
-        if not sure[row] and (run.lines or not run.exact)
-    )
-    shapes = {rows.shape[row] for row in runs if not sure[row]}
-    return {
-        s: (counts[s, 0] + counts[s, 1] + counts[s, 2], counts[s, 1] + counts[s, 2], counts[s, 2])
-        for s in shapes
-    }
+def _shapes(rows: Rows, runs: dict[int, Run], sure: Mask) -> dict[int, dict[int, Run]]:
+    """The rows that are still in doubt, by their shape."""
+    shapes: dict[int, dict[int, Run]] = {}
+    for row, run in runs.items():
+        if not sure[row]:
+            shapes.setdefault(int(rows.shape[row]), {})[row] = run
+    return shapes
 
 
-def _adds_up(rows: Rows, example: int, tested: int, exact: int, of_several: int) -> bool:
-    if rows.loose[example]:
-        return exact >= 0.25 * tested and bool(of_several or exact > (not rows.thin[example]))
-    return (2 * exact > tested or (of_several > 1 and exact > 0.4 * tested)) and bool(
-        of_several or exact > 2
+def _rate(tested: dict[int, Run]) -> float:
+    """The share of the rows that add up, leaving aside those of nothing but zeros."""
+    telling = [run.exact for run in tested.values() if run.lines or not run.exact]
+    return sum(telling) / max(len(telling), 1)
+
+
+def _adds_up(rows: Rows, tested: dict[int, Run]) -> bool:
+    exact = [row for row, run in tested.items() if run.exact and run.lines]
+    several = [row for row in exact if tested[row].lines > 1]
+    rate, example = _rate(tested), next(iter(tested))
+    if not rows.loose[example]:
+        return rate > (0.4 if len(several) > 1 else 0.5) and bool(several or len(exact) > 2)
+    if rows.thin[example]:
+        return rate >= 0.25
+    # With only a label to go on, a round figure may equal its neighbours by chance.
+    is_whole = any(tested[row].lines >= len(rows.thin) - len(tested) for row in several)
+    is_odd = any(
+        (rows.figures[row] % ROUND).any() for row in (exact if len(exact) > 1 else several)
     )
+    return (rate >= 0.25 and is_odd) or (rate > 0.75 and (is_whole or len(several) > 1))
 
 
 def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
@@ -182,16 +198,18 @@ def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
         shape = rows.shape[row]
         tries = [start for c in columns if own[c] and (start := by_sum[c].get(here[c] - own[c]))]
         tries += [after_shape.get(shape, top), *starts[:-6:-1], top]
-        run = Run(starts[-1][0], row, 0, True, True)
+        run, since = Run(starts[-1][0], row, 0), starts[-1][1]
         if any(own):
             gaps = [_gap(own, here, since) for _, since in tries]
-            gap = min(gaps)
-            start, since = tries[gaps.index(gap)]
-            run = Run(start, row, here[-1] - since[-1], gap == 0, gap <= STALE)
+            start, since = tries[gaps.index(min(gaps))]
+            gap = min(gaps)[0]
+            run = Run(start, row, here[-1] - since[-1], gap)
         runs[row] = run
         if run.exact or sure[row]:
-            while run.exact and starts[-1][0] > run.start:
+            while run.exact and starts and starts[-1][0] >= run.start:
                 starts.pop()
+            if run.exact:
+                start_at(run.start, since)
             start_at(row + 1, here)
         else:
             kept = [a + b for a, b in zip(kept, [*own, 1], strict=True)]
@@ -200,8 +218,8 @@ def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
     return runs
 
 
-def _gap(own: list[int], here: list[int], since: list[int]) -> float:
-    """How far a row is from a run's sums, as a share, in the better half of its columns."""
+def _gap(own: list[int], here: list[int], since: list[int]) -> tuple[float, float]:
+    """How far a row is from a run's sums, as a share: in its better half of columns, and in all."""
     lines = here[-1] - since[-1]
     gaps = []
     for figure, end, start in zip(own, here, since, strict=False):
@@ -209,7 +227,7 @@ def _gap(own: list[int], here: list[int], since: list[int]) -> float:
             off = abs(figure - (end - start))
             is_equal = off <= rounding(figure, end - start, lines)
             gaps.append(0.0 if is_equal else off / max(abs(figure), 1))
-    return sorted(gaps)[(len(gaps) - 1) // 2] if lines else np.inf
+    return (sorted(gaps)[(len(gaps) - 1) // 2], sum(gaps)) if lines else (np.inf, np.inf)
 
 
 def rounding(printed: int, added: int, lines: int) -> float:
@@ -233,12 +251,18 @@ def _flipped(run: Run, count: int) -> Run:
 def _unmarked(rows: Rows, found: Totals) -> tuple[dict[int, Run], bool]:
     """Rows that look like lines but add up the rest, and whether that is proved."""
     sums = rows.figures.sum(axis=1)
-    is_line = sums != 0
+    is_line = (sums != 0) & ~_covered(found.runs, len(sums))
     is_line[list(found.runs)] = False
+    printed = [row for row, run in found.runs.items() if not run.exact]
+    # A last row that lacks a cell may be the total that the heads add up to.
+    for last in np.flatnonzero(is_line)[-1:]:
+        if rows.thin[last]:
+            is_line[last] = False
+            printed.append(last)
     lines = np.flatnonzero(is_line)
     if not 2 < len(lines) <= OUTLINE_LINES:
         return {}, False
-    unexplained = {int(sums[row]) for row, run in found.runs.items() if not run.exact}
+    unexplained = set(sums[printed].tolist())
     doubtful: dict[int, Run] = {}
     for depth in (3, 2, 1, None):
         for order in (lines, lines[::-1]):
@@ -247,14 +271,14 @@ def _unmarked(rows: Rows, found: Totals) -> tuple[dict[int, Run], bool]:
             runs = {}
             for head, last in groups.items():
                 low, high = sorted((int(order[head + 1]), int(order[last])))
-                runs[int(order[head])] = Run(low, high + 1, last - head, True, True)
+                runs[int(order[head])] = Run(low, high + 1, last - head)
             several = [row for row, run in runs.items() if run.lines > 1]
             if several and sum(values) - sums[list(runs)].sum() in unexplained:
                 return runs, True
             if not several or _covered(runs, len(sums))[lines].sum() + len(runs) < 0.9 * len(lines):
                 continue
             # Each figure that is not round is a proof that chance would hardly give.
-            proofs = sum(len({f for f in rows.figures[row] if f % 5000}) for row in several)
+            proofs = sum(len({f for f in rows.figures[row] if f % ROUND}) for row in several)
             if proofs > (1 if depth else 2) or (depth and len(several) > 3):
                 return runs, True
             if depth and (len(several) > 1 or (proofs and len(lines) > 6)):

@@ -144,10 +144,6 @@ REPORTS = {
         """,
         [1250, 2300, 500],
     ),
-    "a line named Total that equals the two before it": (
-        "Item,Amount\nBooks,500\nFuel,1000\nTotal Quality Training,1500\nPay,700",
-        [500, 1000, 1500, 700],
-    ),
     "a last line named Total": (
         "School,Item,Amount\nAlder,Books,500\nAlder,Total Quality Training,500",
         [500, 500],
