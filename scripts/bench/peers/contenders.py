@@ -52,7 +52,7 @@ class Contender:
 
 INKLEDGER = Contender(
     "Inkledger",
-    "app serve --port {port} --workers 1",
+    "inkledger serve --port {port} --workers 1",
     {"digits": "/digits/predict", "budget": "/budget/predict_proba"},
     lambda answer: len(answer["predictions"]),
 )

@@ -38,6 +38,14 @@ def _find(
     slots: NDArray[np.int32], keys: NDArray[np.int64], wanted: NDArray[np.int64]
 ) -> NDArray[np.int32]:
     positions = np.empty(len(wanted), np.int32)
+    # Most keys are settled by their first slot. With no branch, those reads of memory overlap.
     for at, key in enumerate(wanted):
-        positions[at] = slots[_slot_of(slots, keys, key)]
+        positions[at] = slots[np.uint64((key >> 4) & (len(slots) - 1))]
+    unsettled = np.empty(len(wanted), np.uint32)
+    count = 0
+    for at, key in enumerate(wanted if len(keys) else wanted[:0]):
+        unsettled[np.uint64(count)] = at
+        count += (positions[at] >= 0) & (keys[np.uint32(max(positions[at], 0))] != key)
+    for later in unsettled[:count]:
+        positions[later] = slots[_slot_of(slots, keys, wanted[later])]
     return positions

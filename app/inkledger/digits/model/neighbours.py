@@ -25,6 +25,8 @@ UNIT = 100
 FAR = 1e9
 # The search takes this many coordinates in each pass, so their number must be a multiple of it.
 STRIDE = 8
+# So many digits share each reading of the stored ones.
+TOGETHER = 4
 
 
 class NeighbourPredictor:
@@ -40,10 +42,12 @@ class NeighbourPredictor:
     def class_distances(self, features: Floats) -> Doubles:
         """The mean squared distance to the k nearest examples of each class, (n, CLASSES)."""
         distances = np.empty((len(features), CLASSES))
-        squared = np.empty_like(self._norms)
-        best = np.empty(min(self.k, len(squared)), np.float32)
+        squared = np.zeros((TOGETHER, len(self._norms)), np.float32)
         places = embed(features, self._metric)
-        _search(places, self._points, self._norms, self._starts, squared, best, distances)
+        for start in range(0, len(places), TOGETHER):
+            part = slice(start, start + TOGETHER)
+            _squared_distances(places[part], self._points, self._norms, squared)
+            _mean_of_nearest(squared, self._starts, self.k, distances[part])
         return distances
 
     def predict_proba(self, inks: Floats) -> Doubles:
@@ -57,9 +61,10 @@ class NeighbourPredictor:
         count = min(count, digits)
         found = np.empty((len(inks), count), np.int64)
         distances = np.empty(found.shape, np.float32)
-        squared = np.empty_like(self._norms)
+        room = np.zeros((TOGETHER, len(self._norms)), np.float32)
+        squared = room[0]
         for row, place in enumerate(embed(describe(inks), self._metric)):
-            _squared_distances(place, self._points, self._norms, squared)
+            _squared_distances(place[None], self._points, self._norms, room)
             reach = np.partition(squared[:digits], count - 1)[count - 1]
             close = np.flatnonzero(squared[:digits] <= reach)
             found[row] = close[np.argsort(squared[close], kind="stable")[:count]]
@@ -133,46 +138,59 @@ def _multiply(matrix: Floats, vector: Floats, product: Floats) -> None:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _squared_distances(place: Places, points: Places, norms: Floats, squared: Floats) -> None:
-    own = np.float32(0)
-    for value in place:
-        own += np.float32(value) * np.float32(value)
-    for i in range(len(squared)):
-        squared[i] = norms[i] + own
-    for first in range(0, len(place), STRIDE):
-        block, part = points[first : first + STRIDE], place[first : first + STRIDE]
-        for i in range(len(squared)):
-            product = np.float32(0)
+def _squared_distances(places: Places, points: Places, norms: Floats, squared: Floats) -> None:
+    """A row of `squared` for each of up to `TOGETHER` places."""
+    factors = np.zeros((TOGETHER, places.shape[1]), np.float32)
+    for row in range(len(places)):
+        own = np.float32(0)
+        for axis in range(places.shape[1]):
+            value = np.float32(places[row, axis])
+            own += value * value
+            factors[row, axis] = -2 * value
+        for i in range(len(norms)):
+            squared[row, i] = norms[i] + own
+    a, b, c, d = squared[0], squared[1], squared[2], squared[3]
+    for first in range(0, places.shape[1], STRIDE):
+        block = points[first : first + STRIDE]
+        of_a, of_b = _stride(factors[0], first), _stride(factors[1], first)
+        of_c, of_d = _stride(factors[2], first), _stride(factors[3], first)
+        for i in range(len(norms)):
+            to_a, to_b, to_c, to_d = a[i], b[i], c[i], d[i]
             for axis in range(STRIDE):
-                product += np.float32(block[axis, i]) * np.float32(part[axis])
-            squared[i] -= product + product
+                value = np.float32(block[axis, i])
+                to_a += value * of_a[axis]
+                to_b += value * of_b[axis]
+                to_c += value * of_c[axis]
+                to_d += value * of_d[axis]
+            a[i], b[i], c[i], d[i] = to_a, to_b, to_c, to_d
+
+
+@njit(inline="always")
+def _stride(values: Floats, first: int) -> tuple[np.float32, ...]:
+    """As a tuple, which stays in registers."""
+    v = values[first:]
+    return v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _search(
-    places: Places,
-    points: Places,
-    norms: Floats,
-    starts: Integers,
-    squared: Floats,
-    best: Floats,
-    distances: Doubles,
-) -> None:
-    for row in range(len(places)):
-        _squared_distances(places[row], points, norms, squared)
+def _mean_of_nearest(squared: Floats, starts: Integers, k: int, distances: Doubles) -> None:
+    """Passes with no branch, each for the next least distance, beat one pass that keeps k."""
+    whole = np.empty(squared.shape[1], np.uint32)
+    for row in range(len(distances)):
         for label in range(CLASSES):
-            members = squared[starts[label] : starts[label + 1]]
-            k = min(len(best), len(members))
-            for rank in range(k):
-                best[rank] = FAR
-            worst = np.float32(FAR)
+            members = squared[row, starts[label] : starts[label + 1]]
             for i in range(len(members)):
-                value = members[i]
-                if value < worst:
-                    for rank in range(k):
-                        worst = min(best[rank], value)
-                        best[rank], value = worst, max(best[rank], value)
-            total = 0.0
-            for rank in range(k):
-                total += best[rank]
-            distances[row, label] = total / (k * UNIT * UNIT) if k else FAR
+                whole[i] = np.int32(members[i])
+            wanted = left = min(k, len(members))
+            total, floor = 0, np.uint32(0)
+            while left > 0:
+                # Those below the floor wrap round, and so become the furthest.
+                rise = np.uint32(2**32 - 1)
+                for i in range(len(members)):
+                    rise = min(rise, np.uint32(whole[i] - floor))
+                least, equals = np.uint32(floor + rise), np.int32(0)
+                for i in range(len(members)):
+                    equals = np.int32(equals + np.int32(whole[i] == least))
+                total += np.int64(least) * min(equals, left)  # type: ignore
+                left, floor = left - equals, np.uint32(least + 1)  # type: ignore
+            distances[row, label] = total / (wanted * UNIT * UNIT) if wanted else FAR
