@@ -32,7 +32,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.service = service
     complete_document(app, needs_key=settings.api_key is not None)
 
     # The last one added is the first to see a request.

@@ -11,8 +11,8 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 from inkledger.settings import Settings, load_settings
 
 LONGEST_HEAD = 256 * 1024
-# In a request's scope: a function that cuts the connection, whatever is still to be sent.
-ABORT = "inkledger.abort"
+# The key under which a request's scope holds its connection.
+CONNECTION = "inkledger.connection"
 
 
 @cache
@@ -20,12 +20,32 @@ def _settings() -> Settings:
     return load_settings()  # Uvicorn has no way to hand settings to a protocol.
 
 
+class _OneWrite:
+    """Sends a response's head with the start of its body, which saves a packet a request."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._head is not None:
+            self._transport.write(self._head + data)
+            self._head = b""
+        elif data.startswith(STATUS_LINE[100]):
+            self._transport.write(data)
+        else:
+            self._head = data
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+
 class Connection(HttpToolsProtocol):
     """Times the client while no request is being answered. `Transfer` times it during one."""
 
+    in_body = False
     _timer: asyncio.TimerHandle | None = None
     _deadline = math.inf
-    _in_body = False
     _head_bytes: int | None = None  # Of a head that has begun and is not yet whole.
     _declining_upgrade = False
 
@@ -80,15 +100,17 @@ class Connection(HttpToolsProtocol):
         self._declining_upgrade = self.parser.should_upgrade() and b"upgrade" in dict(self.headers)
         if not self._declining_upgrade:
             self._stop_waiting()
-            self._in_body = True
+            self.in_body = True
             scope: Any = self.scope
-            scope[ABORT] = self.transport.abort
+            scope[CONNECTION] = self
             super().on_headers_complete()
+            if scope["method"] == "POST":
+                self.cycle.transport = _OneWrite(self.transport)  # type: ignore[assignment]
 
     def on_message_complete(self) -> None:
         if not self._declining_upgrade:
             super().on_message_complete()
-            self._in_body = False
+            self.in_body = False
             if self._timer:  # A refused body has been passed over, and the connection is idle.
                 self._stop_waiting()
                 self.timeout_keep_alive_task = self.loop.call_later(
@@ -108,7 +130,7 @@ class Connection(HttpToolsProtocol):
     def _wait_for_rest(self, received: int) -> None:
         """Of a head, or of a body that was refused unread."""
         is_answering = self.cycle is not None and not self.cycle.response_complete
-        if is_answering or self._head_bytes is not None or self._in_body:
+        if is_answering or self._head_bytes is not None or self.in_body:
             self._unset_keepalive_if_required()
             if not is_answering:
                 self._wait_for_client(received)

@@ -28,7 +28,7 @@ T = TypeVar("T")
 # The first guess at a job's need: the process with its libraries, and so much a byte uploaded.
 LEAST_NEED = 400 * MEGABYTE
 NEED_A_BYTE = 8
-MEASURE_SECONDS = 0.02
+MEASURE_SECONDS = 0.04
 
 
 class LedgerWorkError(Exception):
@@ -92,7 +92,7 @@ class LedgerProcess:
         return result
 
     def _rest(self) -> None:
-        size = self._helper.size() if self._helper else 0
+        size = self._helper.own_size() if self._helper else 0
         if size > self._memory.room // 4:
             self.stop()
         elif size:
@@ -125,16 +125,31 @@ class _Helper:
         finally:
             self._arriving = 0
 
+    def own_size(self) -> int:
+        return _resident(self.process)
+
     def size(self) -> int:
-        """With the copy of its result that the worker is taking."""
-        try:
-            return int(self.process.memory_info().rss) + self._arriving
-        except psutil.NoSuchProcess:
-            return 0
+        """With the process that opens a workbook, and the worker's copy of the result."""
+        return self.own_size() + sum(map(_resident, self._children())) + self._arriving
 
     def kill(self) -> None:
-        with suppress(psutil.NoSuchProcess, BrokenPipeError), self.process:
-            self.process.kill()
+        with suppress(BrokenPipeError), self.process:
+            for process in (*self._children(), self.process):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+
+    def _children(self) -> list[psutil.Process]:
+        try:
+            return list(self.process.children())
+        except psutil.NoSuchProcess:
+            return []
+
+
+def _resident(process: psutil.Process) -> int:
+    try:
+        return int(process.memory_info().rss)
+    except psutil.NoSuchProcess:
+        return 0
 
 
 def serve_jobs() -> None:

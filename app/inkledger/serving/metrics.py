@@ -48,9 +48,10 @@ class BatchHistogram(Histogram):
     def observe_all(self, values: NDArray[np.floating]) -> None:
         if len(values) == 1:
             return self.observe(values.item())
-        counts = np.bincount(np.searchsorted(self._upper_bounds, values))
+        counts = np.bincount(np.array(self._upper_bounds).searchsorted(values))
         for bucket, count in zip(self._buckets, counts.tolist(), strict=False):
-            bucket.inc(count)
+            if count:
+                bucket.inc(count)
         return self._sum.inc(float(values.sum()))  # type: ignore[no-any-return]
 
 

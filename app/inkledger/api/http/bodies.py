@@ -12,8 +12,9 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from inkledger.api.http.context import service_of
-from inkledger.api.http.traffic import Transfer
+from inkledger.api.http.traffic import LEDGER_LIMIT, Transfer
 from inkledger.errors import InputError, LimitError
+from inkledger.limits import CLASSIFIED_MARK
 
 MULTIPART = "multipart/form-data"
 PLAIN_CODINGS = re.compile(rb"(identity|[, \t])*", re.IGNORECASE)
@@ -85,7 +86,10 @@ def _chunks(request: Request, limit: str) -> AsyncIterator[bytes]:
         elif name == b"content-encoding" and not PLAIN_CODINGS.fullmatch(value):
             raise HTTPException(415, "Send the body uncompressed, with no Content-Encoding.")
     service = service_of(request)
-    service.settings.check(limit, declared, "bytes in the request")
-    service.queues.require_room(declared, is_ledger=limit != "max_body_bytes")
+    is_ledger = limit == LEDGER_LIMIT
+    widest = service.settings.for_file(CLASSIFIED_MARK) if is_ledger else service.settings
+    if declared > getattr(widest, limit):
+        service.settings.check(limit, declared, "bytes in the request")
+    service.queues.require_room(declared, is_ledger=is_ledger)
     transfer: Transfer = request.scope["inkledger.transfer"]
     return transfer.receive(request.receive, declared, limit)

@@ -9,7 +9,7 @@ from inkledger.serving.service import Service
 
 
 def service_of(request: Request) -> Service:
-    service: Service = request.app.state.service
+    service: Service = request.scope["inkledger.service"]
     return service
 
 

@@ -1,7 +1,7 @@
 """What every request passes through: its id, the key check, its log line and its metrics."""
 
 import hmac
-import os
+import random
 import re
 from time import perf_counter
 
@@ -11,9 +11,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from inkledger.api.http.errors import Problem, refuse, route_path
 from inkledger.api.http.traffic import Traffic, Transfer
-from inkledger.serving.connections import ABORT
+from inkledger.serving.connections import CONNECTION
 from inkledger.serving.ledger_process import LedgerWorkError
-from inkledger.serving.log import log, trace
+from inkledger.serving.log import log_soon, trace
 from inkledger.serving.memory import request_claim
 from inkledger.serving.queues import SMALL_BODY
 from inkledger.serving.service import Service
@@ -21,6 +21,7 @@ from inkledger.serving.service import Service
 PLAIN_ID = re.compile(rb"[\w.-]{1,64}")
 OPEN_PATHS = re.compile(r"/?|/openapi\.json|/docs|/(docs|static|health|v2/health)/.*")
 CLIENT_LEFT = 499
+IDS = random.Random()
 
 
 class RequestMiddleware:
@@ -35,9 +36,10 @@ class RequestMiddleware:
         start = perf_counter()
         request_id = identify(scope)
         status = CLIENT_LEFT
+        scope["inkledger.service"] = self.service
         # Routes add the model and the batch size to this, for the log.
         details = scope["inkledger.log"] = {}
-        transfer = scope["inkledger.transfer"] = Transfer(self.traffic)
+        transfer = scope["inkledger.transfer"] = Transfer(self.traffic, scope.get(CONNECTION))
         request_claim.set(transfer.claim)
 
         async def send_marked(message: Message) -> None:
@@ -47,7 +49,7 @@ class RequestMiddleware:
                 marks = [(b"x-request-id", request_id), (b"x-content-type-options", b"nosniff")]
                 message["headers"] = [*message.get("headers", ()), *marks]
             elif len(message.get("body", b"")) > SMALL_BODY:
-                return await transfer.send_in_pieces(message, send, scope.get(ABORT))
+                return await transfer.send_in_pieces(message, send)
             return await send(message)
 
         try:
@@ -65,7 +67,7 @@ class RequestMiddleware:
             # The route's pattern, since the path itself is the client's text.
             route = scope["route"].path if "route" in scope else "other"
             self.service.metrics.count_request(route, status, seconds)
-            log(
+            log_soon(
                 "request",
                 id=request_id.decode(),
                 method=scope["method"],
@@ -82,7 +84,7 @@ def identify(scope: Scope) -> bytes:
     for name, value in scope["headers"]:
         if name == b"x-request-id" and PLAIN_ID.fullmatch(value):
             return bytes(value)
-    return os.urandom(8).hex().encode()
+    return b"%016x" % IDS.getrandbits(64)
 
 
 class KeyCheck:

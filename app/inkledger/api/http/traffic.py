@@ -1,7 +1,7 @@
 """Bounds the bytes in flight, and how long a client may take to send or fetch them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from time import monotonic
 
@@ -10,10 +10,13 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Send
 
 from inkledger.errors import BusyError
+from inkledger.limits import PEEKED_BYTES, Limits
+from inkledger.serving.connections import Connection
 from inkledger.serving.memory import Claim, Memory
 from inkledger.serving.queues import SMALL_BODY
 from inkledger.settings import Settings
 
+LEDGER_LIMIT = "max_ledger_bytes"
 PIECE = 1024 * 1024
 # A client that leaves a piece of its answer unread for so long is dropped if work needs the room.
 SLOW_READER_SECONDS = 1
@@ -33,7 +36,8 @@ class Traffic:
 class Transfer:
     """The bytes of one request and its response."""
 
-    def __init__(self, traffic: Traffic) -> None:
+    def __init__(self, traffic: Traffic, connection: Connection | None) -> None:
+        self.connection = connection  # None under another server than `inkledger serve`.
         self.traffic = traffic
         self.claim = Claim(traffic.memory)
         self.uploaded = 0
@@ -42,20 +46,23 @@ class Transfer:
         """Yield the body, and refuse it as soon as it is past the named limit."""
         settings = self.traffic.settings
         self._admit(declared)
+        limits: Limits = settings
+        start = b""
         received, more, patience = 0, True, settings.stall_seconds
         while more:
             asked = monotonic()
-            try:
-                async with asyncio.timeout(patience):
-                    message = await receive()
-            except TimeoutError:
-                closing = {"Connection": "close"}
-                raise HTTPException(408, "The upload stalled or is too slow.", closing) from None
+            is_here = self.connection and not self.connection.in_body
+            message = await (receive() if is_here else _receive_within(patience, receive))
             if message["type"] != "http.request":
                 raise ClientDisconnect
             chunk, more = message.get("body", b""), message.get("more_body", False)
             received += len(chunk)
-            settings.check(limit, received, "bytes in the request")
+            if len(start) < PEEKED_BYTES:
+                start += chunk[:PEEKED_BYTES]
+                limits = settings.for_file(start) if limit == LEDGER_LIMIT else settings
+            # Its start shows whether a ledger is a classified one, which may be larger.
+            known = declared if len(start) >= PEEKED_BYTES else 0
+            limits.check(limit, max(received, known), "bytes in the request")
             if received > SMALL_BODY:
                 self._admit(received)
                 self._count(received)
@@ -68,9 +75,7 @@ class Transfer:
         if received < declared:
             raise HTTPException(400, BODY_DROPPED, {"Connection": "close"})
 
-    async def send_in_pieces(
-        self, message: Message, send: Send, abort: Callable[[], None] | None
-    ) -> None:
+    async def send_in_pieces(self, message: Message, send: Send) -> None:
         """Sent whole, a response would sit uncounted in a buffer for a client that never reads."""
         settings, spare = self.traffic.settings, self.traffic.memory.spare
         body, start = message["body"], monotonic()
@@ -86,8 +91,8 @@ class Transfer:
                     more = sent < len(body) or message.get("more_body", False)
                     await send({**message, "body": body[sent : sent + PIECE], "more_body": more})
         except TimeoutError:
-            if abort:
-                abort()
+            if self.connection:
+                self.connection.transport.abort()
                 await asyncio.sleep(0)  # Lets uvicorn see that it is over.
             raise ClientDisconnect from None
         finally:
@@ -109,6 +114,15 @@ class Transfer:
     def _count(self, uploaded: int) -> None:
         self.traffic.uploaded += uploaded - self.uploaded
         self.uploaded = uploaded
+
+
+async def _receive_within(seconds: float, receive: Receive) -> Message:
+    try:
+        async with asyncio.timeout(seconds):
+            return await receive()
+    except TimeoutError:
+        closing = {"Connection": "close"}
+        raise HTTPException(408, "The upload stalled or is too slow.", closing) from None
 
 
 def _expire(timeout: asyncio.Timeout, after: float = 0) -> None:

@@ -1,15 +1,22 @@
 """Reads the rows of a budget request, and checks them against the fields of the model."""
 
+from contextlib import suppress
+from functools import lru_cache
+from typing import Annotated, Any
+
 import msgspec
 from starlette.exceptions import HTTPException
 
 from inkledger.api.http.parsing import Item, json_type, parse_items
-from inkledger.budget.rows import Row, RowChecker
+from inkledger.budget.rows import ID, Row, RowChecker
 from inkledger.budget.taxonomy import Schema
 from inkledger.datasets.request_body import rows_in_csv
 from inkledger.errors import InputError
 from inkledger.limits import Limits
 from inkledger.tables.source import is_workbook
+
+# A larger body is read row by row, which stops at the batch limit and lets other threads run.
+PLAIN_BYTES = 512 * 1024
 
 
 class RowList(msgspec.Struct, forbid_unknown_fields=True):
@@ -17,6 +24,11 @@ class RowList(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def parse_rows(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
+    if len(body) <= PLAIN_BYTES and body.count(b'"rows"') == 1:
+        with suppress(ValueError, msgspec.DecodeError):  # The checker will say what is wrong.
+            plain = _plain_decoder(schema, limits.max_field_characters).decode(body).rows
+            if len(plain) <= limits.max_batch:
+                return msgspec.to_builtins(plain)  # type: ignore[no-any-return]
     checker = RowChecker(schema, limits)
 
     def check(row: object, position: int) -> Row:
@@ -26,6 +38,21 @@ def parse_rows(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
 
     # With the hook, 1e999 becomes infinity, and so an error that can name its field.
     return parse_items(body, RowList, check, limits, float_hook=float)
+
+
+@lru_cache(maxsize=4)
+def _plain_decoder(schema: Schema, longest: int) -> msgspec.json.Decoder[Any]:
+    """Takes rows that need no checker, with exact names and types, in half the time."""
+    text: Any = Annotated[str, msgspec.Meta(max_length=longest)]
+    types: dict[str, Any] = {ID: text | int | None}
+    types |= dict.fromkeys(schema.text, text | None) | dict.fromkeys(schema.numeric, float | None)
+    names = {f"field_{position}": name for position, name in enumerate(types)}
+    fields = [(attribute, types[name], None) for attribute, name in names.items()]
+    row = msgspec.defstruct(
+        "PlainRow", fields, rename=names, forbid_unknown_fields=True, omit_defaults=True, gc=False
+    )
+    rows = [("rows", list[row])]  # type: ignore[valid-type]
+    return msgspec.json.Decoder(msgspec.defstruct("PlainRows", rows, forbid_unknown_fields=True))
 
 
 def parse_csv(body: bytes, schema: Schema, limits: Limits) -> list[Row]:
