@@ -93,10 +93,10 @@ def test_clients_that_never_read_give_way_to_work(tmp_path):
     ledger = "Account,Amount\n" + "Textbooks,120.50\nBus fuel,80.25\n" * 10_000
     settings = {"max_memory_bytes": 1150 * MEGABYTE, "stall_seconds": 600}
     with running_server(tmp_path, **settings) as server, ExitStack() as stack:
-        for _ in range(12):
+        for _ in range(16):
             deaf = stack.enter_context(closing(HTTPConnection("127.0.0.1", server.port)))
             deaf.request("POST", "/budget/predict_proba", batch)
             assert deaf.sock.recv(12, socket.MSG_PEEK) == b"HTTP/1.1 200"
         with server.client() as http:
             assert http.post("/budget/compare", content=ledger).status_code == 200
-        wait_until(lambda: '"status":499' in server.log.read_text())
+        wait_until(lambda: '"status":499' in server.log.read_text(), seconds=10)

@@ -163,5 +163,5 @@ class TestLimits:
         ledger = b"Account,Amount\n" + b"Textbooks,120.50\nBus fuel,80.25\n" * 1000
         classified = classify(ledger).raise_for_status().content
         assert len(classified) > 200_000
-        assert classify(classified).status_code == 200
+        assert (again := classify(classified)).is_success, again.text
         assert "LEDGER_BYTES" in problem(classify(ledger + ledger[15:] * 9), 413)["message"]
