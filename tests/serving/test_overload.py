@@ -22,7 +22,7 @@ BATCH = json.dumps({"rows": [{"text": f"Bus driver route {n}"} for n in range(10
 
 @pytest.fixture(scope="module")
 def cramped(tmp_path_factory):
-    settings = {"max_waiting_jobs": 1, "max_bytes_in_flight": 100_000_000, "stall_seconds": 2}
+    settings = {"max_waiting_jobs": 1, "max_ledger_bytes": 100_000, "stall_seconds": 2}
     with running_server(tmp_path_factory.mktemp("cramped"), **settings) as server:
         yield server
 
@@ -77,6 +77,17 @@ def test_trickling_upload_times_out(cramped):
 def test_body_past_the_limit_is_refused_before_it_is_sent(server):
     with closing(begin_upload(server, 10**10)) as connection:
         assert connection.getresponse().status == 413
+
+
+def test_a_classified_ledger_comes_back_though_it_is_past_the_limit(cramped):
+    ledger = b"Account,Amount\n" + b"Textbooks,120.50\nBus fuel,80.25\n" * 1000
+    with cramped.client(params={"format": "csv"}) as http:
+        classified = http.post("/budget/classify", content=ledger).raise_for_status().content
+        assert len(classified) > 200_000
+        for body in {"content": classified}, {"files": {"files": ("a.csv", classified)}}:
+            assert http.post("/budget/classify", **body).status_code == 200
+        refusal = http.post("/budget/classify", content=ledger + ledger[15:] * 9)
+    assert (refusal.status_code, "100,000" in refusal.text) == (413, True)
 
 
 def test_bytes_in_flight_are_bounded_and_the_client_waits_its_turn(tmp_path):

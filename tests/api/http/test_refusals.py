@@ -120,7 +120,6 @@ class TestLimits:
     def tight(tmp_path_factory):
         limits = {
             "max_body_bytes": 100_000,
-            "max_ledger_bytes": 100_000,
             "max_batch": 3,
             "max_field_characters": 10,
             "max_picture_pixels": 20_000,
@@ -153,15 +152,3 @@ class TestLimits:
     def test_past_a_limit_the_refusal_names_it(self, tight, route, request_, setting):
         error = problem(tight.post(route, **request_), 413)
         assert f"INKLEDGER_MAX_{setting}" in error["message"]
-
-    @pytest.mark.parametrize("multipart", [False, True])
-    def test_a_classified_ledger_comes_back_though_it_is_past_the_limit(self, tight, multipart):
-        def classify(content):
-            body = {"files": {"files": ("a.csv", content)}} if multipart else {"content": content}
-            return tight.post("/budget/classify", **body)
-
-        ledger = b"Account,Amount\n" + b"Textbooks,120.50\nBus fuel,80.25\n" * 1000
-        classified = classify(ledger).raise_for_status().content
-        assert len(classified) > 200_000
-        assert (again := classify(classified)).is_success, again.text
-        assert "LEDGER_BYTES" in problem(classify(ledger + ledger[15:] * 9), 413)["message"]
