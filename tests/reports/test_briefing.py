@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from inkledger.ledger.shapes import Answer
 from inkledger.reports.briefing import briefing
 from tests.ledger.ledgers import BOOKS, LEDGER, PUPILS, changed, compared
 from tests.web.browser import NO_BROWSER, chromium, find_chromium
@@ -58,10 +59,10 @@ def test_the_briefing_prints_on_one_page_and_the_detail_follows(budget_model, pa
 
 def test_the_footnote_says_what_was_left_out_and_what_settled_the_classes(budget_model, page):
     ledger = (
-        "Type,Account,Amount,Function (answer)\n"
-        "Revenue,Property tax,900,\nExpense,Counsel,300,Legal\nExpense,Textbooks,50.25,\n"
+        "Type,Account,Amount\nRevenue,Taxes,900\nExpense,Counsel,300\nExpense,Textbooks,50.25\n"
     )
-    page.set_content(briefing(compared(budget_model, ledger)))
+    answers = [Answer(1, {"Function": "Legal"})]
+    page.set_content(briefing(compared(budget_model, ledger, answers=answers)))
     footnote = page.inner_text("#briefing footer")
     assert "2 lines adding up to $350.25" in footnote
     assert "1 revenue row ($900)" in footnote

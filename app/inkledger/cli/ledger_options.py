@@ -126,7 +126,7 @@ def show(
     result: Comparison | Changes, form: Format, report: Path | None, *, per_pupil: bool
 ) -> None:
     from inkledger.cells import for_excel
-    from inkledger.reports.ledger_tables import as_csv, listings, wording_listing
+    from inkledger.reports.ledger_tables import SCREEN, as_csv, listings
 
     note_files(result.files, result.model)
     if form == "json":
@@ -134,8 +134,8 @@ def show(
         sys.stdout.buffer.write(printable(text).encode() + b"\n")
     elif form == "csv":
         sys.stdout.buffer.write(for_excel(printable(as_csv(result, per_pupil=per_pupil)).encode()))
-        for wording, _, name, _, amount in wording_listing(result).rows:
-            note(f"Matched {wording}: {amount} {name}")
+        for match in result.wordings[:SCREEN]:
+            note(f"Matched {match.text}: {match.amount:,.2f} {match.name}")
         if result.verdict:
             note(result.verdict)
     else:

@@ -185,6 +185,7 @@ class Group(msgspec.Struct):
 class Match(msgspec.Struct):
     """A wording that matched, with its class and the reason that it matched."""
 
+    file: str
     text: str
     name: str = msgspec.field(name="class")
     lines: int

@@ -159,9 +159,10 @@ def comparison_figures(comparison: Comparison) -> Listing:
 
 
 def main_matches(comparison: Comparison) -> Listing:
-    listing = tables.wording_listing(comparison, MATCHES)
-    rows = [[words, name, amount] for words, _, name, _, amount in listing.rows]
-    return Listing(["Line", "Class", "Amount"], [] if comparison.ranking else rows, listing.title)
+    headers, rows, _ = tables.wording_listing(comparison, MATCHES)
+    shown = [at for at, header in enumerate(headers) if header not in ("Matched by", "Lines")]
+    rows = [] if comparison.ranking else [[row[at] for at in shown] for row in rows]
+    return Listing([headers[at] for at in shown], rows, "What matched")
 
 
 def total_trend(changes: Changes) -> Listing:

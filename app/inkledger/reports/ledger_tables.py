@@ -144,22 +144,28 @@ def rank_listing(comparison: Comparison, room: int = SCREEN) -> Listing:
 
 def wording_listing(result: Result, room: int = SCREEN) -> Listing:
     rows = [
-        [short(match.text), short(match.why), match.name, f"{match.lines:,}", figure(match.amount)]
-        for match in result.wordings[:room]
+        [
+            *(file_shown(result, one.file), short(one.text), short(one.why), one.name),
+            *(f"{one.lines:,}", figure(one.amount)),
+        ]
+        for one in result.wordings[:room]
     ]
     if rest := result.wordings[room:]:
         lines, amount = sum(one.lines for one in rest), sum(one.amount for one in rest)
-        more = f"{len(rest):,} smaller (--format json has them all)"
-        rows.append([more, "", "", f"{lines:,}", figure(amount)])
+        rows.append(["", f"{len(rest):,} smaller", "", "", f"{lines:,}", figure(amount)])
     both = f", in {result.before} and {result.after}" if isinstance(result, Changes) else ""
-    return Listing(["Line", "Matched by", "Class", "Lines", "Amount"], rows, f"What matched{both}")
+    title = f"What matched{both}" + " (--format json has them all)" * bool(rest)
+    return filled(["File", "Line", "Matched by", "Class", "Lines", "Amount"], rows, title)
+
+
+def file_shown(result: Result, name: str) -> str:
+    return name if len({file.name for file in result.files}) > 1 else ""
 
 
 def check_listing(result: Result) -> Listing:
-    several = len({file.name for file in result.files}) > 1
     rows = [
         [
-            *(one.file if several else "", one.sheet or "", str(one.row), short(one.text)),
+            *(file_shown(result, one.file), one.sheet or "", str(one.row), short(one.text)),
             *(one.name, one.other, f"{one.lines:,}", figure(one.amount)),
         ]
         for one in result.to_check
@@ -184,7 +190,7 @@ def change_listing(
     changes: Changes, heading: str, parts: Sequence[Named], room: int, explained: int
 ) -> Listing:
     """The largest changes, with their drivers under the first few. The rows add up to the total."""
-    rows = []
+    rows, parts = [], [part for part in parts if part.before or part.after]
     for index, part in enumerate(parts[:room]):
         rows.append(change_row(short(part.name), part))
         rows += driver_rows(part, DRIVERS_SHOWN, "    ") if index < explained else []
@@ -233,7 +239,7 @@ def driver_rows(change: Change, most: int | None, indent: str) -> list[list[str]
 def account_name(driver: Driver) -> str:
     codes = ", ".join(driver.codes[:CODES_SHOWN]) + "…" * (len(driver.codes) > CODES_SHOWN)
     remarks = "; ".join(filter(None, [codes, driver.status]))
-    return short(driver.account, TEXT_WIDTH - 12) + (f" ({remarks})" if remarks else "")
+    return short(driver.account) + (f" ({remarks})" if remarks else "")
 
 
 def trend_listing(changes: Changes, room: int) -> Listing:

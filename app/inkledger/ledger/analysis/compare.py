@@ -111,8 +111,9 @@ def ranking(spending: Spending, groups: Sequence[Group]) -> Ranking | None:
     lower, median, upper = np.quantile(figures, [0.25, 0.5, 0.75])
     median, fence = to_the_cent(median), 1.5 * (upper - lower)  # Tukey's rule for an outlier.
     apart = by_class - np.median(by_class, axis=0)
+    is_mixed = np.count_nonzero(by_class.any(axis=0)) > 1
     towards = apart * np.sign(figures - median)[:, None]
-    strongest = np.argsort(-towards, axis=1, kind="stable")[:, : 0 if subject.subject else CAUSES]
+    strongest = np.argsort(-towards, axis=1, kind="stable")[:, : CAUSES * is_mixed]
     places = 1 + np.searchsorted(np.sort(-figures), -figures)
 
     ranks = []

@@ -64,10 +64,16 @@ def located(labelled: Labelled, entries: pl.DataFrame) -> pl.DataFrame:
 
 
 def matches(spending: Spending) -> list[Match]:
-    names = spending.classes.names
+    names, files = spending.classes.names, [ledger.name for ledger in spending.labelled.ledgers]
+    # Two periods of a file are one file.
+    file = pl.col("ledger").replace_strict(dict(enumerate(map(files.index, files))))
+    entries = replace(spending, lines=spending.lines.with_columns(source=file)).by_wording("source")
     return [
-        Match(one["words"], names[one["class"]], one["lines"], dollars(one["cents"]), one["why"])
-        for one in located(spending.labelled, spending.by_wording()).iter_rows(named=True)
+        Match(
+            *(one["file"], one["words"], names[one["class"]]),
+            *(one["lines"], dollars(one["cents"]), one["why"]),
+        )
+        for one in located(spending.labelled, entries).iter_rows(named=True)
     ]
 
 

@@ -20,8 +20,9 @@ def topic(result: Comparison | Changes) -> str:
     subject, matching = result.subject, result.matching and f"matching “{result.matching}”"
     parts = [f"on {subject or 'lines'} {matching}" if matching else subject and f"on {subject}"]
     amounts = {" + ".join(plan.named(Role.AMOUNT)) for plan in plans}
-    unread = any(set(p.holding(Holds.MONEY)) & set(p.named(Role.IGNORE)) for p in plans)
-    if not parts[0] and len(amounts) == 1 and unread and not plans[0].wide:
+    # A wide table's own total is left unread even when all its parts are counted.
+    unread = set(plans[0].holding(Holds.MONEY)) & set(plans[0].named(Role.IGNORE))
+    if not parts[0] and len(amounts) == 1 and len(unread) > bool(plans[0].wide):
         parts.append(f"under “{amounts.pop()}”")
     if filters := [rule for rule in plans[0].where if all(rule in plan.where for plan in plans)]:
         parts.append(f"where {' and '.join(filters)}")
