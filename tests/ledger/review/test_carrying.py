@@ -48,6 +48,18 @@ def test_answers_do_not_carry_to_other_accounts(budget_model, new):
     assert "0 of 2. Not carried: 2 with no line here" in result.notes[0][0]
 
 
+def test_an_answer_does_not_carry_to_the_same_title_under_another_code(budget_model):
+    def lines(answer="", **cells):
+        return [
+            line("Supplies", answer, 900, Function="1000", Object="4300", **cells),
+            line("Supplies", "", 20, Function="8100", Object="4300"),
+        ]
+
+    options = {"chart": ("california",)}
+    result = labelled(budget_model, lines("Legal"), lines(Memo="Spring order"), **options)
+    assert predicted(result, at=1) == ["Legal", "Facilities & Maintenance"]
+
+
 def test_each_answer_that_does_not_carry_has_its_reason(budget_model):
     old = [
         line("Fees", "Legal", Program="Art"),

@@ -21,7 +21,7 @@ SHARED_ERROR = 2.5
 # A large wording's odds of being wrong are WRONG_ODDS times the model's, to this power: the model
 # keeps a little doubt even about a classroom teacher's salary.
 WRONG_ODDS, SHARPNESS = 2.0, 1.5
-WORDINGS_AT_ONCE = 20_000
+FIGURES_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def doubt(
     leaving, joining = np.zeros((2, *shape))
     falls, rises = np.zeros((2, 2, 4, *shape))
     used = np.flatnonzero(np.diff(nets.indptr))
-    for part in np.array_split(used, 1 + len(used) // WORDINGS_AT_ONCE):
+    for part in np.array_split(used, 1 + len(used) * shape[1] // FIGURES_AT_ONCE):
         is_in = classes.of_wording[part, None] == np.arange(shape[1])
         wrong = np.abs(is_in - classes.probabilities[part].astype(np.float64)).clip(max=1)
         leaves, joins = wrong * is_in, wrong * ~is_in

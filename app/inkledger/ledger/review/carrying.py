@@ -1,5 +1,6 @@
 """Carries answers from one file to the like lines of another, whose columns may differ."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ from inkledger.text import name_key, words
 
 # These say who pays and where, so lines that share no more than them are not alike.
 VAGUE_ROLES = (Role.FUND, Role.PLACE)
+CODE = "code:"
+LEADING_CODE = re.compile(r"^\d{3}[\d ]* (?=\D)")
 
 
 class Fate(StrEnum):
@@ -54,10 +57,15 @@ class Outline:
         lines = largest_in_each(of_line, sizes)
         roles = {c.name: c.role for c in ledger.flat_plan.columns if c.role in EVIDENCE}
         columns = [ledger.cells[name].gather(lines) for name in roles]
-        cells = pl.DataFrame(
-            respelt(kinds_of_place(cells) if roles[cells.name] == Role.PLACE else cells, plain)
-            for cells in columns
-        )
+        columns = [kinds_of_place(c) if roles[c.name] == Role.PLACE else c for c in columns]
+        columns = [
+            respelt(cells, lambda cell: LEADING_CODE.sub("", plain(cell))) for cells in columns
+        ]
+        for role in EVIDENCE:
+            if role != Role.PLACE and f"{role}_code" in ledger.lines:
+                columns.append(ledger.lines[f"{role}_code"].gather(lines).alias(CODE + role))
+                roles[CODE + role] = role
+        cells = pl.DataFrame(columns)
         # A cent more, so that lines with no amount count too.
         totals = np.bincount(of_line, sizes + 1).astype(np.float64)
         return cls(of_line[lines], lines, totals[of_line[lines]], cells, roles)
@@ -83,7 +91,7 @@ def carry(
     is_clear = np.bincount(old_keys, np.where(is_answered, old.sizes, -old.sizes), keys) >= 0
     by_key = np.where(is_clear[:, None], agreed(old_keys[at], classes, keys), NONE)
     by_wording = agreed(answered, classes, len(is_taken))
-    is_same = np.isin(new.wordings, answered)
+    is_same = np.isin(new.wordings, old.wordings)
     given = np.where(is_same[:, None], by_wording[new.wordings], by_key[new_keys])
     is_open = ~is_taken[new.wordings]
     gets = is_open & (given != NONE).any(axis=1)
@@ -94,7 +102,12 @@ def carry(
         )
 
     fates = np.select(
-        [reaches(gets), reaches(is_open), reaches(~is_open), np.isin(old_keys[at], new_keys)],
+        [
+            reaches(gets),
+            reaches(is_open),
+            reaches(~is_open),
+            np.isin(old_keys[at], new_keys[~is_same]),
+        ],
         [Fate.CARRIED, Fate.CONTRARY, Fate.ANSWERED, Fate.VAGUE],
         Fate.GONE,
     )
@@ -140,7 +153,7 @@ def _paired(old: Outline, new: Outline) -> dict[str, str]:
                 shared >= 0.5,
                 old.roles[name] == new.roles[other],
             )
-            if any(score):
+            if score[0] if CODE in name + other else any(score):
                 scores[name, other] = (*score, shared)
     pairs: dict[str, str] = {}
     for name, other in sorted(scores, key=scores.__getitem__, reverse=True):
