@@ -106,7 +106,7 @@ def carry(
             reaches(gets),
             reaches(is_open),
             reaches(~is_open),
-            np.isin(old_keys[at], new_keys[~is_same]),
+            np.isin(old_keys[at], new_keys),
         ],
         [Fate.CARRIED, Fate.CONTRARY, Fate.ANSWERED, Fate.VAGUE],
         Fate.GONE,
