@@ -73,19 +73,27 @@ class District:
             )
         return np.array(found)
 
-    def measure(self, rounds: int = 5) -> Result:
+    def in_rounds(self, size: int) -> list[int]:
+        """The order that comes of asking for a new one after every few answers."""
+        order = []
+        while len(order) < size:
+            order += review_order(self.answered(order), 0, 10 if len(order) < FEW else 25)
+        return order[:size]
+
+    def measure(self, shuffles: int = 5) -> Result:
         lines = len(self.truth)
         size = min(MANY, lines // 2)
         before = self.answered([])
         order = review_order(before, 0, size)
-        after = self.answered(order)
-        draws = [np.random.default_rng(seed).permutation(lines) for seed in range(rounds)]
+        after, rounds = self.answered(order), self.in_rounds(size)
+        draws = [np.random.default_rng(seed).permutation(lines) for seed in range(shuffles)]
         accuracies = [
             self.accuracy(before),
-            self.accuracy(self.answered(order[:10])),
             self.accuracy(self.answered(order[:FEW])),
             np.mean([self.accuracy(self.answered(draw[:size].tolist())) for draw in draws]),
             self.accuracy(after),
+            self.accuracy(self.answered(rounds[:FEW])),
+            self.accuracy(self.answered(rounds)),
         ]
         halves = np.where(draws[0] < lines / 2, 1, -1)
         ranges = [
@@ -125,7 +133,8 @@ def main() -> None:
         accuracies.append(accuracy_row(f"**{', '.join(names)}**", results))
         ranges.append(range_row(", ".join(names), results))
     print_table(
-        "District | Lines | Answers | None | First 10 | First 50 | All, at random | All, in order",
+        "District | Lines | Most | None | 50 | Most, at random | Most | "
+        "50, in rounds | Most, in rounds",
         accuracies,
     )
     print_table(

@@ -92,13 +92,6 @@ def test_a_curriculum_adoption_is_textbooks(budget_model):
     assert matched(labelled(budget_model, rows), "text books") == [0]
 
 
-def test_a_textbook_clerks_pay_is_left_out_and_named(budget_model):
-    result = labelled(budget_model, [line("Textbooks"), line("Salaries", Job="Textbook Clerk")])
-    assert matched(result, "textbook") == [0]
-    assert "pay (1, adding up to 100.00)" in matching_lines(result, 0, "textbook").notes[0]
-    assert matched(result, "textbook pay") == matched(result, "textbook clerk") == [1]
-
-
 def test_a_directors_salary_in_a_teaching_department_is_no_teachers(budget_model):
     rows = [
         line("Salaries", Job=job, Department="Teacher Support") for job in ("Director", "Teacher")

@@ -58,11 +58,11 @@ def test_any_number_of_lines_can_be_ordered(budget_model):
 
 
 def test_review_beats_chance_and_narrows_honest_ranges_on_real_districts(data, budget_model):
-    districts = review_accuracy.districts(data, budget_model, review_accuracy.TUNED_ON)
-    results = [district.measure(rounds=1) for district in districts]
-    accuracy = np.mean([result.accuracies for result in results], axis=0)
-    assert accuracy[-1] > accuracy[-2] > accuracy[0]
-    assert accuracy[-1] >= 0.92
+    districts = review_accuracy.districts(data, budget_model, "ACF")
+    results = [district.measure(shuffles=1) for district in districts]
+    none, _, at_random, in_order, *_ = np.mean([result.accuracies for result in results], axis=0)
+    assert in_order > at_random > none
+    assert in_order >= 0.92
     before, after = (
         np.concatenate([result.ranges[when] for result in results]).mean(axis=0) for when in (0, 2)
     )

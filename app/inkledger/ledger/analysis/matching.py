@@ -18,7 +18,6 @@ from inkledger.ledger.charts.coding import Role as CodeRole
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Role
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.review.agreement import PAY
 from inkledger.ledger.review.labelled import Labelled
 from inkledger.ledger.review.spelling import expansions, meanings, singulars
 from inkledger.ledger.review.wordings import distinct, kinds_of_place, respelt
@@ -41,8 +40,6 @@ OTHER_NAMES = {
     "wage": ("salaries",),
     "pay": ("salaries", "wages"),
 }
-# Things that are asked about as purchases: a textbook clerk's pay buys no books.
-BOUGHT = {"textbook"}
 SALARY = "Base Salary/Compensation"
 POSITION_NAMES = {
     "TA": ("aide", "teacher aide", "teacher assistant", "paraprofessional"),
@@ -76,22 +73,20 @@ def matching_lines(labelled: Labelled, at: int, sought: str) -> Matches:
         return Matches(why.is_not_null().to_numpy(), why)
 
     columns = _said(ledger, [role for role in EVIDENCE if role not in NAMES])
-    why = search(wanted, [*columns, *_departments(ledger)])
+    columns += _departments(ledger)
+    whose = [word for word in wanted if "salary" not in _sought([word])]
+    if whose != wanted and SALARY in labelled.schema.classes.get("Object_Type", ()):
+        why = _salaries(labelled, at, wanted, whose, columns)
+    else:
+        why = search(wanted, columns)
     notes = []
-    if SALARY in labelled.schema.classes.get("Object_Type", ()):
-        objects = labelled.of_label("Object_Type")
-        bought = pl.Series(objects.names).gather(objects.of_wording).gather(labelled.of_line[at])
-        whose = [word for word in wanted if "salary" not in _sought([word])]
-        if len(whose) < len(wanted):
-            why = _salaries(labelled, at, wanted, whose, columns, bought == SALARY)
-        elif not BOUGHT.isdisjoint(_sought(wanted[-1:]) | _sought(wanted[-2:])):
-            is_pay = why.is_not_null() & bought.is_in(PAY)
-            why = why.set(is_pay, None)
-            notes += _left_out(ledger, is_pay, "are somebody's pay", f"{' '.join(wanted)} pay")
     for name in NAMES:
         passed = search(wanted, _said(ledger, [name])).is_not_null() & why.is_null()
-        reason = f"match only in the name of a {name}"
-        notes += _left_out(ledger, passed, reason, f"{name}: {' '.join(wanted)}")
+        if passed.any():
+            notes.append(
+                f"Lines of {ledger.name} that match only in the name of a {name}, and are left "
+                f"out: {passed.sum():,}. To find them, ask for '{name}: {' '.join(wanted)}'."
+            )
     return Matches(why.is_not_null().to_numpy(), why, tuple(notes))
 
 
@@ -154,42 +149,34 @@ def _salaries(
     wanted: Sequence[str],
     whose: Sequence[str],
     columns: list[pl.Series],
-    is_salary: pl.Series,
 ) -> pl.Series:
     """A line need not say that it is a salary, or whose, where its classes do."""
 
     def labelled_as(text: str, lines: pl.Series) -> pl.Series:
         return pl.Series("labelled as", [None, text]).gather(lines.cast(pl.UInt8))
 
+    def has(label: str, name: str) -> pl.Series:
+        classes = labelled.of_label(label)
+        return pl.Series((classes.of_wording == classes.names.index(name))[labelled.of_line[at]])
+
+    is_salary = has("Object_Type", SALARY)
     positions = [
-        index
-        for index, position in enumerate(labelled.schema.classes.get("Position_Type", ()))
+        position
+        for position in labelled.schema.classes.get("Position_Type", ())
         for name in POSITION_NAMES.get(position, [position])
         if whose and spellings(words(name)) & spellings(whose)
     ]
     if not positions:
-        departments = _departments(labelled.ledgers[at])
-        return search(wanted, [*columns, *departments, labelled_as("salaries", is_salary)])
+        return search(wanted, [*columns, labelled_as("salaries", is_salary)])
 
     # One cell must say it all: the salaries of a Teaching Department are not all teachers'.
     found = {column.name: search(wanted, [column]) for column in columns}
-    is_salary &= pl.Series(labelled.of_label("Position_Type").of_wording == positions[0]).gather(
-        labelled.of_line[at]
-    )
+    is_salary &= has("Position_Type", positions[0])
     if "object code" in found and found["object code"].count():
         # The chart has an account for them, so a line with another code is not theirs.
         is_salary &= labelled.ledgers[at].lines["object_code"].is_null()
     guessed = labelled_as(f"labelled as: {' '.join(whose)} salaries", is_salary)
     return pl.select(pl.coalesce(*found.values(), guessed)).to_series()
-
-
-def _left_out(ledger: Ledger, lines: pl.Series, reason: str, other_search: str) -> list[str]:
-    dollars = ledger.lines["cents"].filter(lines).sum() / 100
-    note = (
-        f"Left out of {ledger.name}: lines that {reason} ({lines.sum():,}, adding up to "
-        f"{dollars:,.2f}). To find them, ask for '{other_search}'."
-    )
-    return [note] if lines.any() else []
 
 
 def _sought(run: Sequence[str]) -> set[str]:
