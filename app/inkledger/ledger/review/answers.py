@@ -199,7 +199,8 @@ def _typed_over(added: Mapping[str, pl.Series]) -> dict[str, NDArray[np.bool_]]:
             label = key.removesuffix("predicted")
             signs = {cell: sign_of(label, cell) for cell in column.drop_nulls().unique()}
             now = column.replace_strict(signs, default=None, return_dtype=pl.String)
-            edited[key] = (~prints.str.contains(now, literal=True)).fill_null(False).to_numpy()
+            is_kept = prints.str.contains(pl.lit(now), literal=True)
+            edited[key] = ~is_kept.fill_null(True).to_numpy()
     return edited
 
 

@@ -69,7 +69,7 @@ class Settler:
 
         is_unknown = ~is_known
         is_unknown[answered] = False
-        blanks = np.tile(self.unlabelled, (np.count_nonzero(is_unknown), 1))
+        blanks = np.tile(self.unlabelled, (int(is_unknown.sum()), 1))
         possible[is_unknown] = self.agreement.narrow(possible[is_unknown], blanks)
         basis[is_unknown[:, None] & (basis == Basis.MODEL)] = Basis.UNKNOWN
 

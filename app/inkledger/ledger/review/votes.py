@@ -54,7 +54,8 @@ def count_votes(wordings: Wordings, answers: Sequence[Answers]) -> tuple[Wording
     counts = np.zeros((len(answered), len(schema.columns)), np.float32)
     rows, labels = np.nonzero(classes != NONE)
     np.add.at(counts, (position[rows], np.take(schema.edges, labels) + classes[rows, labels]), 1)
-    return wordings, Votes(schema, answered, counts / np.maximum(label_sums(counts, schema), 1))
+    counts /= np.maximum(label_sums(counts, schema), 1)
+    return wordings, Votes(schema, answered, counts)
 
 
 def agreed(sets: Indices, classes: NDArray[np.int16], size: int) -> NDArray[np.int16]:

@@ -78,7 +78,8 @@ class Wordings:
 def wordings_of(ledgers: Sequence[Ledger], model: Predictor) -> Wordings:
     schema = model.schema
     claims: dict[Claim, int] = {(): 0}
-    frames, of_line = [], []
+    frames: list[pl.DataFrame] = []
+    of_line = []
     for ledger in ledgers:
         lines = pl.DataFrame([_claims(ledger, model, claims), *_evidence(ledger, schema)])
         firsts, numbers = distinct(lines)
@@ -113,7 +114,7 @@ def largest_in_each(sets: Indices, sizes: Doubles) -> Indices:
 
 def sizes_of(ledger: Ledger) -> Doubles:
     """Each line's cents, whatever their sign."""
-    return np.abs(ledger.lines["cents"].fill_null(0).to_numpy()).astype(np.float64)
+    return ledger.lines["cents"].abs().cast(pl.Float64).to_numpy()
 
 
 def respelt(column: pl.Series, spell: Callable[[str], str]) -> pl.Series:
