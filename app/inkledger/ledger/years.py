@@ -18,6 +18,8 @@ def year_in(text: str) -> int | None:
             return _in_full(last)
         if match["marked"] or len(first) == 4:
             return _in_full(first)
+        if last and len(last) == 4:
+            return int(last)
     return None
 
 

@@ -271,8 +271,8 @@ REPORTS = {
     ),
     "groups of one line": (
         "Unit,Item,Amount\n"
-        + "".join(f"{n},Pay,68751\n{n},,68751\n" for n in ("Gym", "Hall", "Lab")),
-        [68751] * 3,
+        + "".join(f"Hall {n},Pay,6875{n}\nHall {n},,6875{n}\n" for n in (1, 2, 3)),
+        [68751, 68752, 68753],
     ),
     "a stale total that fills every column": (
         "School,Item,Amount\nAlder,Pay,10\nAlder,Subtotal,15\nBirch,Pay,7\nBirch,Subtotal,7",

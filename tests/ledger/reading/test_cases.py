@@ -5,6 +5,7 @@ import pytest
 
 from inkledger.errors import InputError
 from inkledger.ledger.reading.summary import describe
+from tests.ledger.reading.exports import EXPORTS
 from tests.ledger.reading.helpers import CASES, asked, dollars_by, opened, read, spending
 
 FILES = CASES.parents[2] / "tables" / "cases"
@@ -166,3 +167,12 @@ def test_a_wide_table_keeps_its_counts_and_reports_its_own_total(data):
     assert "Total AAFTE* Enrollment (ENROLLMENT)" in ledger.cells
     (note,) = ledger.reconciliation.notes
     assert "351,758,352.00" in note and "350,060,751.00" in note
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_an_export_gives_its_spending_or_the_one_question_that_it_leaves_open(name):
+    text, expected, *given = EXPORTS[name]
+    if isinstance(expected, str):
+        assert list(asked(text)) == [expected]
+    else:
+        assert spending(text, **dict(*given)) == expected

@@ -5,7 +5,7 @@ import pytest
 from inkledger.budget.taxonomy import TEXT_FIELDS
 from inkledger.errors import InputError
 from inkledger.ledger.plan import EVIDENCE, Role
-from tests.ledger.reading.helpers import amounts, asked, opened, read, spending
+from tests.ledger.reading.helpers import asked, opened, read
 from tests.tables.files import as_csv
 
 

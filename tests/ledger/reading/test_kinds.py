@@ -2,8 +2,7 @@
 
 import pytest
 
-from inkledger.errors import InputError
-from tests.ledger.reading.helpers import amounts, asked, opened, read
+from tests.ledger.reading.helpers import amounts, read
 
 BOTH_SIDES = {
     "headings": """

@@ -1,5 +1,6 @@
 """Which columns hold the money that is meant: one, a debit and a credit, or a wide table's."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,14 +12,14 @@ from inkledger.ledger.plan import COUNTED, EVIDENCE, Column, Holds, Kind, Role
 from inkledger.ledger.reading import vocabulary as known
 from inkledger.ledger.reading.columns import names_a_category, role_of_names
 from inkledger.ledger.reading.rows.kinds import kind_named
-from inkledger.ledger.reading.stack import Ints, find_column, listed, require_column
+from inkledger.ledger.reading.stack import Ints, Mask, find_column, listed, require_column
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import header_words, scenario_in, terms
 from inkledger.ledger.years import year_in, year_of
 
 ALL_YEARS = "all"
 # A check's or an invoice's amount is printed again on each of its lines.
-_DOCUMENTS = terms("check cheque invoice inv po order voucher warrant document")
+_DOCUMENTS = (terms("check cheque po order warrant"), terms("invoice inv voucher document"))
 _NOT_CATEGORIES = known.AMOUNTS | known.TOTALS | terms("gross tax freight shipping annual monthly")
 
 
@@ -89,7 +90,9 @@ def candidates(survey: Survey) -> list[str]:
         is_faulty = {name: survey.stack.numbers(name).is_text.filter(lines).any() for name in names}
         names = [name for name in names if figures[name][lines].any() or is_faulty[name]] or names
     names = [name for name in names if not is_derived(name)] or names
-    return [name for name in names if not _DOCUMENTS.intersection(header_words(name))] or names
+    for document in _DOCUMENTS:
+        names = [name for name in names if not document.intersection(header_words(name))] or names
+    return names
 
 
 def period_of(name: str) -> tuple[int | None, str]:
@@ -113,17 +116,23 @@ def among(survey: Survey, names: Sequence[str]) -> Amounts:
         if nets == rest:
             why_not = dict.fromkeys(nets, "debits less credits")
             return Amounts(debits + credits * is_signed, credits * (not is_signed), why_not=why_not)
-    elif len(set(map(period_of, names))) == 1 or not any(map(year_in, names)):
-        if found := _wide(survey, cents):
-            return found
+    elif _is_one_year(names) and (found := _wide(survey, cents)):
+        return found
     # Small figures under a header that says nothing are no rival to money.
-    likely = [n for n in names if abs(cents[n]).max() >= 100_000 or _is_named_as_money(n)]
+    likely = [n for n in names if _is_likely(n, cents[n])]
     return Amounts(likely) if len(likely) == 1 else Amounts(choices=names)
 
 
-def _is_named_as_money(name: str) -> bool:
-    is_money = known.MONEY.intersection(header_words(name))
-    return bool(is_money or year_in(name) or names_a_category(name))
+def _is_one_year(names: Sequence[str]) -> bool:
+    months = [name for name in names if re.match(known.MONTH_HEADER, name)]
+    years = {year_in(name) for name in names if name not in months} - {None}
+    days = {re.sub(r"\d{4}", "", name) for name in months}
+    return len(years) < 2 and len(months) == len(days) <= 12
+
+
+def _is_likely(name: str, cents: Ints) -> bool:
+    is_named = known.MONEY.intersection(header_words(name)) or year_in(name)
+    return bool(is_named or names_a_category(name) or abs(cents).max() >= 100_000)
 
 
 def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
@@ -141,14 +150,12 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
         return Amounts(names, why_not=why_not)
     if not parts or len({scenario_in(name) for name in parts}) > 1:
         return None
-    whole = sum(cents[name] for name in parts)
+    whole = np.sum([cents[name] for name in parts], axis=0)
     if len(parts) == 1:
         # Some reports print their subtotals in a column of their own.
         is_alone = all(cents[name].sum() == np.sum(whole) for name in names)
         return Amounts(parts) if is_alone and len(set(map(period_of, names))) == 1 else None
-    agreeing = {
-        name: np.mean(abs(cents[name] - whole) <= 100) for name in names if name not in parts
-    }
+    agreeing = {name: np.mean(_agree(cents[name], whole)) for name in names if name not in parts}
     total = max(agreeing, key=agreeing.__getitem__, default=None)
     if total and len({scenario_in(total), scenario_in(parts[0])} - {""}) > 1:
         return None
@@ -162,7 +169,7 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
         np.sum(whole)
     )
     is_pay = all(known.PAY.intersection(header_words(name)) for name in parts)
-    is_unexplained = any(column.holds is Holds.NUMBERS for column in survey.columns.values())
+    is_unexplained = not all(_is_likely(name, cents[name]) for name in parts)
     is_named = 3 * len(categories) >= 2 * len(parts) and not (is_pay or is_unexplained or total)
     if not (is_proved or is_near or is_named):
         return None
@@ -179,10 +186,15 @@ def _sum_columns(cents: dict[str, Ints]) -> list[str]:
             before = [other for other in order[:position] if other not in found]
             for count, other in enumerate(reversed(before)):
                 added = added + cents[other][:500]
-                if count and len(added) > 1 and (abs(added - cents[name][:500]) <= 100).all():
+                if count and len(added) > 1 and _agree(added, cents[name][:500]).all():
                     found.append(name)
                     break
     return found
+
+
+def _agree(one: Ints, other: Ints) -> Mask:
+    """Figures that were rounded to dollars for printing may be a dollar or two apart."""
+    return np.less_equal(abs(one - other), np.minimum(200, abs(one) // 2000))
 
 
 def _header_column(survey: Survey, parts: Sequence[str]) -> Column:

@@ -15,7 +15,7 @@ from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.rows.totals import rounding
 from inkledger.ledger.reading.selecting import unselected, years_of
 from inkledger.ledger.reading.stack import Ints, Mask, by_value, joined, mask_of, rows_of
-from inkledger.ledger.reading.survey import Survey
+from inkledger.ledger.reading.survey import Survey, role_of_slot
 from inkledger.ledger.reading.vocabulary import scenario_in
 from inkledger.ledger.years import year_in
 from inkledger.tables.numbers import Numbers, to_cents
@@ -41,7 +41,7 @@ def apply(
 
     index = np.flatnonzero(is_line)
     cells, flat = rows_of(survey.cells, is_line), plan
-    decoded = rows_of(survey.decoded, is_line) if plan.coding else None
+    decoded = rows_of(survey.decoded, is_line) if plan.coding else survey.decoded
     amounts, fte = cents[index], _fte(survey, plan).gather(index)
     if plan.wide:
         parts = plan.named(Role.AMOUNT)
@@ -50,7 +50,7 @@ def apply(
         amounts = np.column_stack([figures[name][index] for name in parts])[line, part]
         amounts *= -1 if plan.negated else 1
         cells, flat = _unpivoted(cells, plan, line, pl.Series(parts).gather(part), amounts)
-        index, decoded = index[line], None if decoded is None else decoded[line]
+        index, decoded = index[line], decoded[line] if plan.coding else decoded
         fte = fte.gather(line).set(pl.Series(np.r_[False, np.diff(line) == 0]), None)
     sheets = pl.Series("sheet", [grid.sheet for grid in stack.grids], pl.String)
     lines = pl.DataFrame(
@@ -125,7 +125,7 @@ def _unpivoted(
     kept = [column for column in plan.columns if column.holds is not Holds.MONEY]
     amount = Column(free_name("Amount", [c.name for c in kept]), Holds.MONEY, Role.AMOUNT)
     dollars = pl.Series(amount.name, cents).cast(pl.Decimal(20, 2)) / 100
-    rows = cells[line].select(
+    rows = pl.select(
         *(pl.Series(cells[column.name].gather(line)) for column in kept),
         headers.alias(plan.wide.name),
         dollars.cast(pl.Decimal(20, 2)).cast(pl.String),
@@ -146,32 +146,29 @@ def _periods(survey: Survey, plan: Plan, cells: pl.DataFrame, index: Ints) -> li
     return [year.alias("year"), scenario.alias("scenario")]
 
 
-def _evidence(cells: pl.DataFrame, plan: Plan, decoded: pl.DataFrame | None) -> Iterator[pl.Series]:
-    """Each role's words, with the title of its code, and the codes."""
-    decoded = pl.DataFrame() if decoded is None else decoded
+def _evidence(cells: pl.DataFrame, plan: Plan, decoded: pl.DataFrame) -> Iterator[pl.Series]:
+    """Each role's words, with the chart's title where the file has none for a code, and the codes."""
+    uncoded, lower = pl.first().str.replace(CODE_FIRST, "$1"), pl.first().str.to_lowercase()
     for role in EVIDENCE:
-        said = [
-            by_value(cells[c.name], pl.first().str.replace(CODE_FIRST, "$1"))
-            if c.coded
-            else cells[c.name]
-            for c in plan.columns
-            if c.role is role
-        ]
-        titled = [role.value, "grant"] if role is Role.FUND else [role.value]
-        titles = [decoded[name] for name in titled if name in decoded]
-        for title in titles:
-            for own in said:
-                title = title.set(mask_series(own, title), None)
-            said.append(title)
+        own = {
+            column.name: by_value(cells[column.name], uncoded)
+            if column.coded
+            else cells[column.name]
+            for column in plan.columns
+            if column.role is role
+        }
+        said = list(own.values())
+        for slot in plan.coding.slots if plan.coding else ():
+            if role_of_slot(slot) is role:
+                title = decoded[slot.role]
+                for name, words in own.items():
+                    is_said = by_value(words, lower) == by_value(title, lower)
+                    is_said = words.is_not_null() if name == slot.titles else is_said
+                    title = title.set(is_said.fill_null(False), None)
+                said.append(title)
         if said:
             yield joined(pl.DataFrame({str(i): words for i, words in enumerate(said)})).alias(role)
     yield from (column for column in decoded if column.name.endswith("_code"))
-
-
-def mask_series(own: pl.Series, title: pl.Series) -> pl.Series:
-    """Where a chart's title only repeats the file's own words."""
-    lower = pl.first().str.to_lowercase()
-    return (by_value(own, lower) == by_value(title, lower)).fill_null(False)
 
 
 def _reconcile(lines: pl.DataFrame, left_out: pl.DataFrame, notes: list[str]) -> Reconciliation:
@@ -231,7 +228,7 @@ def _disagreeing(survey: Survey, cents: Ints, is_line: Mask) -> Iterator[str]:
     before = np.cumsum(np.r_[0, cents * survey.lines])
     spending, earned = cents[is_line].sum(), cents[~survey.kinds.lines].sum()
     # A total may restate another, or be that of spending or of what is left over.
-    known = {0, abs(spending), abs(spending - earned), abs(spending + earned)}
+    known = {0, abs(earned), abs(spending), abs(spending - earned), abs(spending + earned)}
     wrong = []
     for row, run in sorted(survey.body.runs.items()):
         printed, added = int(cents[row]), int(before[run.stop] - before[run.start])

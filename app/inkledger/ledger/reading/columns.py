@@ -35,7 +35,9 @@ _ROLE_WORDS = {
 _DESCRIPTIONS = terms("description desc descr item text memo purpose detail details title name")
 _TYPES = terms("type journal source kind class ledger entry transaction category")
 _SCENARIO_HEADERS = terms("scenario version colcode")
-_OTHER_DATES = terms("hire hired birth start end due expiry grant project award model")
+_OTHER_YEARS = terms("hire hired birth grant project award model built bond")
+_OTHER_DATES = _OTHER_YEARS | terms("start end due expiry seniority")
+_SHORT_SCENARIOS = terms("act bud enc")
 _SIDES = terms("debit credit dr cr d c")
 
 
@@ -77,7 +79,7 @@ def holds_of(header: str, sample: Sequence[str]) -> Holds:
 
 def _said_by(header: str, named: list[str]) -> Holds | None:
     """What a header says that numbers under it are. Its last telling word decides."""
-    if known.RATES.intersection(named):
+    if known.RATES.intersection(named) or named[:2] == ["unit", "cost"]:
         return Holds.COUNTS
     if known.FTE.intersection(named) and not (known.PAY | known.AMOUNTS).intersection(named):
         return Holds.FTE
@@ -111,17 +113,19 @@ def _holds_of_numbers(header: str, said: Holds | None, numbers: list[str]) -> Ho
     has_cents = share(r"[.,]\d*[1-9]", numbers) > 0
     if said is Holds.CODES:
         return Holds.NUMBERS if has_cents and len(lengths) > 2 else Holds.CODES
-    if max(lengths, default=0) > 2 and (has_cents or names_a_category(header)):
+    if re.match(known.MONTH_HEADER, header) or (
+        max(lengths, default=0) > 2 and (has_cents or names_a_category(header))
+    ):
         return Holds.MONEY
     counting = numbers[:3] in (["0", "1", "2"], ["1", "2", "3"])
-    is_short = len(header) < 5 and not re.match(f"(?i){known.MONTH}$|Q[1-4]", header)
+    is_short = len(header) < 6 and header.isupper()
     is_code = counting or (len(lengths) == 1 and (len(numbers) > 20 or is_short))
     return Holds.CODES if is_code else Holds.NUMBERS
 
 
 def names_a_category(header: str) -> bool:
     """Whether a header is a kind of spending, a fund, a school or a month."""
-    patterns = (known.SPENT_ON, known.SCHOOL, rf"(?i)\w \bfunds?\b|^{known.MONTH}\b|^Q[1-4]\b")
+    patterns = (known.SPENT_ON, known.SCHOOL, known.MONTH_HEADER, r"(?i)\w funds?\b|^other\b|^misc")
     return any(re.search(pattern, header) for pattern in patterns)
 
 
@@ -144,11 +148,10 @@ def _names_people(named: list[str], sample: Sequence[str]) -> bool:
 def role_of(header: str, holds: Holds, values: Sequence[str]) -> Role | None:
     """The role of a column that is not figures, if its header or its `values` settle one."""
     named = header_words(header)
-    is_other = bool(_OTHER_DATES.intersection(named))
-    if holds is Holds.DATES:
-        return Role.IGNORE if is_other else Role.DATE
-    if values and not is_other and _are_years(named, values):
+    if values and not _OTHER_YEARS.intersection(named) and _are_years(named, values):
         return Role.YEAR
+    if holds is Holds.DATES:
+        return Role.IGNORE if _OTHER_DATES.intersection(named) else Role.DATE
     if values and _are_scenarios(named, values):
         return Role.SCENARIO
     if values and _are_sides(named, values):
@@ -168,7 +171,7 @@ def role_of_names(names: Sequence[str], otherwise: Role) -> Role:
     patterns = {
         Role.FUND: r"(?i)\bfunds?\b",
         Role.PLACE: known.SCHOOL,
-        Role.IGNORE: rf"(?i)^(?:{known.MONTH}\b|Q[1-4]\b|(?:sheet|page|table|part)\W*\d*$)",
+        Role.IGNORE: known.MONTH_HEADER + r"|^(?:sheet|page|table|part)\W*\d*$",
     }
     return next((role for role, p in patterns.items() if share(p, names) >= 0.5), otherwise)
 
@@ -184,16 +187,20 @@ def _are_years(named: list[str], values: Sequence[str]) -> bool:
     if known.YEARS.intersection(named) or named[-1:] == ["period"]:
         spelt = known.YEARS.intersection(named) or share(known.YEAR, values) == 1
         return bool(spelt) and sum(bool(year_of(value)) for value in values) >= 0.7 * len(values)
-    # Under any other header, 2010 may be a code.
-    return share(known.YEAR, values) == 1 and all(
-        not value.isdecimal() and year_in(value) for value in values
-    )
+    if share(known.YEAR, values) < 1:
+        return False
+    # Under a header such as Function, 2010 is a code.
+    years = [int(value) for value in values if value.isdecimal()]
+    is_run = len(years) > 1 and max(years) - min(years) < len(years) + 2
+    return not years or (is_run and not known.CODES.intersection(named))
 
 
 def _are_scenarios(named: list[str], values: Sequence[str]) -> bool:
     if _SCENARIO_HEADERS.intersection(named):
         return True
     plain = known.SCENARIOS | known.AMOUNTS | known.YEARS | _TYPES | terms("entries je adjustment")
+    if {value.lower() for value in values} <= _SHORT_SCENARIOS:
+        return len(values) > 1
     said = [v for v in values if scenario_in(v) and plain.issuperset(header_words(v))]
     is_type = _TYPES.intersection(named[-1:]) and "category" not in named and len(values) < 30
     if is_type:

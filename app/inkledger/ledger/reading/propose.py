@@ -20,7 +20,7 @@ from inkledger.ledger.reading.selecting import (
     unselected,
     years_of,
 )
-from inkledger.ledger.reading.stack import Mask, find_column, listed, rows_of
+from inkledger.ledger.reading.stack import Ints, Mask, find_column, listed, rows_of
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.years import year_in, year_of
 
@@ -52,7 +52,7 @@ def propose(survey: Survey, options: ReadOptions) -> Draft:
     elif not (survey.is_listed or options.subtract or Role.AMOUNT in survey.told.values()):
         plus, minus = (int(abs(cents[spends & side]).sum()) for side in (cents > 0, cents < 0))
         plan = replace(plan, negated=minus > NEGATIVE * (plus + minus))
-        if minus >= plus > 0 and not plan.negated:
+        if not plan.negated and (minus >= plus > 0 or _has_two_sides(survey, plan, cents)):
             asked.append(_about_signs(survey, plan, plus, minus))
     kept = spends & unselected(survey, plan).lines
     _check_year(survey, plan, spends)
@@ -141,6 +141,16 @@ def _about_columns(survey: Survey, plan: Plan, amounts: Amounts) -> Asked:
         for place, cell in list(_ambiguous(survey, plan.named(Role.AMOUNT, Role.CREDIT)))[:1]:
             message = f"{place}: {excerpt(cell)} depends on the decimal mark; give --decimal."
             yield message, "--decimal", [".", ","]
+
+
+def _has_two_sides(survey: Survey, plan: Plan, cents: Ints) -> bool:
+    """Whether negative amounts that reverse no entry are too many to be refunds."""
+    if plan.named(Role.CREDIT, Role.SIDE):
+        return False
+    plus, minus = cents[survey.undecided & (cents > 0)], -cents[survey.undecided & (cents < 0)]
+    if len(minus) < 3 or 2 * minus.sum() < plus.sum():
+        return False
+    return bool(2 * minus[~np.isin(minus, plus)].sum() > plus[~np.isin(plus, minus)].sum())
 
 
 def _about_signs(survey: Survey, plan: Plan, plus: int, minus: int) -> tuple[str, str, list[str]]:

@@ -38,6 +38,7 @@ class Stack:
         self.sheet = np.repeat(np.arange(len(read), dtype=np.int32), np.diff(self.starts))
         self.row = pl.concat([grid.rows for grid in self.grids]).to_numpy()
         self.cells = self._stacked([grid.cells for grid in self.grids])
+        self._values: dict[str, pl.Series] = {}
         self._numbers: dict[str, Numbers] = {}
 
     def __len__(self) -> int:
@@ -53,6 +54,12 @@ class Stack:
             stored = None if self._stored is None else self._stored[name].fill_null(False)
             self._numbers[name] = parse_numbers(self.cells[name], stored)
         return self._numbers[name]
+
+    def values(self, name: str) -> pl.Series:
+        """A column's different cells."""
+        if name not in self._values:
+            self._values[name] = self.cells[name].unique().drop_nulls()
+        return self._values[name]
 
     def index(self, sheet: int, rows: Iterable[int]) -> Ints:
         """Where some of a sheet's row numbers are, or would be."""

@@ -62,9 +62,11 @@ def _reconciled(sums: Reconciliation) -> list[str]:
     if not sums.steps:
         return []
     rows = [("All rows add up to", sums.column_sum)]
-    rows += [
-        (f"  less {LEFT_OUT[s.kind]} ({_count(s.rows, 'row')})", s.dollars) for s in sums.steps
-    ]
+    for step in sums.steps:
+        # Revenue that is written as credits has lowered the sum, and is added back.
+        words = f"  less {LEFT_OUT[step.kind]}"
+        words = f"  plus credits for {LEFT_OUT[step.kind]}" if step.dollars < 0 else words
+        rows.append((f"{words} ({_count(step.rows, 'row')})", abs(step.dollars)))
     rows.append((f"Spending ({_count(sums.lines, 'line')})", sums.spending))
     figures = [f"{dollars:,.2f}" for _, dollars in rows]
     left, right = max(len(words) for words, _ in rows), max(map(len, figures))

@@ -12,9 +12,9 @@ from inkledger.budget.rows import COMPETITION_KEYS, is_competition_file
 from inkledger.cells import FORMULA_STARTS
 from inkledger.errors import InputError, Question, excerpt
 from inkledger.ledger.added_columns import added_headers, label_headers
-from inkledger.ledger.charts.coding import Coding
+from inkledger.ledger.charts.coding import Coding, Slot
 from inkledger.ledger.charts.decoding import decode
-from inkledger.ledger.charts.fitting import Candidate, Fit, fit
+from inkledger.ledger.charts.fitting import Candidate, fit
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import COUNTED, EVIDENCE, Column, Holds, Kind, Plan, Role, Sheet
 from inkledger.ledger.reading import columns as guess
@@ -42,6 +42,7 @@ from inkledger.tables.source import Source
 from inkledger.text import name_key
 
 SHEET = "Sheet"
+CONSTANT = "the same on every line"
 _HOLDS = {Role.AMOUNT: Holds.MONEY, Role.CREDIT: Holds.MONEY, Role.FTE: Holds.FTE}
 
 
@@ -75,7 +76,8 @@ class Survey:
         self.decoded = decode(self.cells, self.coding) if self.coding else pl.DataFrame()
         # Revenue and the balance sheet.
         self.kinds = Verdicts(len(self.stack))
-        self._undecided = self.lines.copy()
+        # The lines that nothing marks as spending, or as anything else.
+        self.undecided = self.lines.copy()
         if not self.is_listed:
             self._mark_kinds()
             self._ask_about(candidates)
@@ -126,10 +128,10 @@ class Survey:
             is_field = name_key(name) in {*COMPETITION_KEYS, "text"}
             role = (role if role in EVIDENCE else Role.DESCRIPTION) if is_field else Role.IGNORE
             return Column(name, Holds.WORDS if is_field else holds, role)
-        if role in (None, Role.FUND, Role.PLACE) and len(values) == 1 < self.lines.sum():
-            if rows_of(self.cells[name], self.lines).null_count() == 0:
-                return Column(name, holds, why="the same on every line")
-        if role is None and is_heading:
+        is_constant = len(values) == 1 < self.lines.sum()
+        if role is None and is_constant and not rows_of(self.cells[name], self.lines).null_count():
+            return Column(name, holds, why=CONSTANT)
+        if is_heading and (role is None or AMOUNTS.intersection(header_words(name))):
             role = guess.role_of_names(values, Role.PLACE if name == SHEET else Role.FUNCTION)
         is_coded = holds is Holds.WORDS and guess.share(guess.CODE_FIRST, values) >= 0.8
         return Column(name, holds, role or Role.DESCRIPTION, coded=is_coded)
@@ -141,7 +143,7 @@ class Survey:
             self._set(name, role=Role.IGNORE)
         if not self.named(*EVIDENCE):
             for name, column in self.columns.items():
-                if header_words(name) == ["name"] or column.why == "the same on every line":
+                if header_words(name) == ["name"] or column.why == CONSTANT:
                     is_words = column.holds in (Holds.WORDS, Holds.PEOPLE)
                     self._set(name, **{"role": Role.DESCRIPTION, "why": ""} if is_words else {})
         texts = [
@@ -209,25 +211,20 @@ class Survey:
         cells = rows_of(self.cells.select(names), self.lines)
         roles = {name: role.value for name, role in self.told.items()}
         found = fit(cells, charts, roles, limits, options.encoding)
-        if len(found.candidates) == 1 and not (found.coding or self.named(*EVIDENCE)):
-            # Where codes are all there is, one chart that fits and moves no money is enough.
-            only = found.candidates[0]
-            found = found if only.left_out else Fit(only.coding)
         for slot in found.coding.slots if found.coding else ():
-            role = Role.FUND if slot.role == "grant" else Role(slot.role)
             if (
                 slot.titles
                 and slot.titles not in self.told
                 and slot.titles in self.named(*EVIDENCE)
             ):
-                self._set(slot.titles, role=role)
+                self._set(slot.titles, role=role_of_slot(slot))
         return found.coding, found.candidates
 
     def _decide(self, found: dict[Kind, np.ndarray], why: str) -> None:
         for kind, rows in found.items():
             if kind is not Kind.SPENDING:
-                self.kinds.mark(rows & self._undecided, kind, why)
-            self._undecided &= ~rows
+                self.kinds.mark(rows & self.undecided, kind, why)
+            self.undecided &= ~rows
 
     def _mark_kinds(self) -> None:
         """The plainest evidence goes first: a type, a heading, a code, and last a title."""
@@ -244,12 +241,17 @@ class Survey:
             elif (lettered := kinds.kinds_in_codes(self.cells[name], self.lines)) is not None:
                 self._decide(kinds.masks_of(lettered), f"the letter in {name} says so")
         self._decide(self.body.kinds, "its sheet, heading or total says so")
+        coded = {}
         if self.coding:
-            self._decide(kinds.masks_of(self.decoded["kind"]), "the chart of accounts says so")
-        if self._undecided.any():
-            self._mark_by_titles()
+            coded = kinds.masks_of(self.decoded["kind"])
+        # Some charts number the balance sheet as they number spending, so a title may overrule.
+        spends = coded.pop(Kind.SPENDING, np.zeros_like(self.lines))
+        self._decide(coded, "the chart of accounts says so")
+        if self.undecided.any():
+            self._mark_by_titles(spends)
+        self.undecided &= ~spends
 
-    def _mark_by_titles(self) -> None:
+    def _mark_by_titles(self, spends: Mask) -> None:
         def having(pattern: str, holds: Holds) -> list[str]:
             found = (n for n, c in self.columns.items() if c.holds is holds)
             return [n for n in found if re.search(pattern, " ".join(header_words(n)))]
@@ -262,20 +264,25 @@ class Survey:
         codes = having(r"\b(?:account|acct|object|obj|gl|code)\b", Holds.CODES)
         for name in titles:
             found = kinds.kinds_in_titles(self.cells[name])
-            if not (mask_of(found.is_not_null()) & self._undecided).any():
+            may_overrule = (found == Kind.BALANCE.value) & (self.columns[name].role is Role.OBJECT)
+            found = found.set(pl.Series(spends & ~mask_of(may_overrule)), None)
+            if not (mask_of(found.is_not_null()) & self.undecided).any():
                 continue
             self._decide(kinds.masks_of(found), "its title says so")
             for code in [name] * self.columns[name].coded + codes:
                 words = self.cells[name].set(pl.Series(~self.lines), None)
                 if (alike := kinds.kinds_in_series(self.cells[code], words, found)) is not None:
-                    self._decide(kinds.masks_of(alike), "accounts numbered like it say so")
+                    self._decide(
+                        kinds.masks_of(alike.set(pl.Series(spends), None)),
+                        "accounts numbered like it say so",
+                    )
                     break
 
     def _ask_about(self, candidates: Sequence[Candidate]) -> None:
         """Ask which chart a file follows only if the answer would move money."""
         for candidate in (candidate for candidate in candidates if candidate.left_out):
             found = decode(self.cells, candidate.coding)["kind"] != Kind.SPENDING.value
-            if (mask_of(found) & self._undecided & (self.body.sums != 0)).any():
+            if (mask_of(found) & self.undecided & (self.body.sums != 0)).any():
                 names = [str(candidate.coding.chart) for candidate in candidates]
                 codes = [code for codes in candidate.left_out.values() for code in codes]
                 self.ask(
@@ -286,6 +293,10 @@ class Survey:
                     [*names, "none"],
                 )
                 return
+
+
+def role_of_slot(slot: Slot) -> Role:
+    return Role.FUND if slot.role == "grant" else Role(slot.role)
 
 
 def roles_told(
@@ -348,11 +359,10 @@ def _holds(stack: Stack, options: ReadOptions, saved: Plan | None) -> dict[str, 
     holds = {name: guess.holds_of(name, samples[name]) for name in names}
     # Figures under a header that says nothing could be the amount, unless another says it is.
     money = [name for name in names if holds[name] is Holds.MONEY]
+    may_be_wide = len(money) > 1 or all(TOTALS.intersection(header_words(n)) for n in money)
     if not any(AMOUNTS.issuperset(header_words(name) or [""]) for name in money):
         for name in (name for name in names if holds[name] is Holds.NUMBERS):
-            if all(TOTALS.intersection(header_words(n)) for n in money) or guess.share(
-                r"\d{4}", samples[name]
-            ):
+            if may_be_wide or guess.share(r"\d{4}", samples[name]):
                 holds[name] = Holds.MONEY
     if is_competition_file(names):
         standard = {"total": Holds.MONEY, "fte": Holds.FTE}

@@ -77,6 +77,7 @@ FIGURE = (
     r"(?:[.,]?\d[\d.,'\s]*(?:[Ee][-+]?\d+)?|[-\u2013\u2014])\s*[-)>%*€$£]*\s*(?:CR|DR|USD|EUR)?$"
 )
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,5}(?:y|ch|il|e|st|ber|t))?"
+MONTH_HEADER = rf"(?i)^(?:{MONTH}|Q[1-4]|\d\d?/\d\d?/|\d{{4}}-\d\d-)(?:\b|\d)"
 DATE = (
     r"(?i)^(?:(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
     rf"|(?:\d\d?[- ])?{MONTH}\.?[- ](?:\d\d?,? )?\d{{2,4}})(?:[ T]\d\d?:\d\d.*)?|\d\d?:\d\d.{{0,6}})$"

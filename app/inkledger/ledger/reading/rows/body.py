@@ -27,6 +27,9 @@ from inkledger.ledger.reading.vocabulary import SUMMARY
 from inkledger.tables.numbers import to_cents
 from inkledger.tables.places import column_letters
 
+_WHOLE_GROUP = (
+    r"(?i)\b(?:totals?|all|combined|consolidated)\b|(?:district|system|state).?(?:wide)?$"
+)
 _GRAND = r"(?i)\b(?:grand|report|overall)\b"
 
 
@@ -83,9 +86,10 @@ class Body:
         for name in (n for n, holds in self.holds.items() if holds in (Holds.FTE, Holds.COUNTS)):
             bare &= ~mask_of(stack.numbers(name).is_number) if bare.any() else bare
         if rows.any():
-            self._mark_totals(words, pattern, rows, bare, is_open)
+            self._mark_totals(pattern, rows, bare, is_open)
         if settled is not None:
             return
+        self._mark_whole_groups(words, verdicts.lines & rows)
         if columns:
             remarks = np.flatnonzero(has_text & (pattern == 0))
             errors = joined(stack.cells[remarks]).str.contains(r"(?:^|\| )[=#]")
@@ -99,10 +103,8 @@ class Body:
         self._join_wrapped(words)
         self._use_headings(layout, headings, titles)
 
-    def _mark_totals(
-        self, words: list[str], pattern: Ints, rows: Mask, bare: Mask, is_open: Mask
-    ) -> None:
-        marks = marks_of(self.stack, self.figures, words, pattern, rows, bare)
+    def _mark_totals(self, pattern: Ints, rows: Mask, bare: Mask, is_open: Mask) -> None:
+        marks = marks_of(self.stack, self.figures, self.holds, pattern, rows, bare)
         found, index = find_totals(marks.rows), marks.index
         self.doubts = [(index[row], index[row]) for row in found.doubts if is_open[index[row]]]
         for row, run in found.runs.items():
@@ -118,15 +120,19 @@ class Body:
         self.verdicts.mark(list(self.runs), Kind.TOTAL, "it is printed as a total")
         for row in results:
             del self.runs[row], self.labels[row]
-        # Rows such as `All schools` may be spread through the file.
-        spread: dict[str, list[int]] = {}
-        lines = self.verdicts.lines & rows
-        for row, label in marks.labels.items():
-            spread.setdefault(label, []).extend([row] * int(lines[row] and is_open[row]))
+
+    def _mark_whole_groups(self, words: list[str], lines: Mask) -> None:
+        """The rows of a group such as `District` may repeat all the others, wherever they lie."""
         whole = int(self.sums[lines].sum())
-        for group in spread.values():
-            if 1 < len(group) < lines.sum() / 2 and 2 * self.sums[group].sum() == whole != 0:
-                self.verdicts.mark(group, Kind.TOTAL, "it adds up other rows")
+        for name in words if whole else ():
+            values = self.stack.values(name)
+            for value in values.filter(values.str.contains(_WHOLE_GROUP)).head(20):
+                rows = mask_of(self.stack.cells[name] == value) & lines
+                own = int(self.sums[rows].sum())
+                is_whole = abs(whole - 2 * own) <= rounding(own, whole - own, int(lines.sum()))
+                if is_whole and 1 < rows.sum() < lines.sum() / 2:
+                    self.verdicts.mark(rows, Kind.TOTAL, "it adds up other rows")
+                    return
 
     @cached_property
     def sums(self) -> Ints:

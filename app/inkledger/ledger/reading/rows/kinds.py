@@ -37,9 +37,11 @@ _BALANCE_TITLE = (
     r"(?i)^[\d\W]*(?:cash(?:$| *-| (?:in|on|with|and|&|at)\b)|petty cash$|investments?$|prepaid\b"
     r"|due (?:to|from)\b|accrued\b|(?:deferred|unearned) (?:revenue|inflow)|accumulated deprec"
     r"|retained earnings|net (?:assets|position)|inventory$)"
-    r"|\b(?:payables?|receivables?)\W*$|\bfund (?:balance|equity)\b"
+    r"|\b(?:checking|savings|money market)(?: account)?\W*$|\bopening balance equity"
+    r"|\b(?:payables?|receivables?|liabilities)\W*$|\bfund (?:balance|equity)\b"
 )
-_NOT_BALANCE = r"(?i)unappropriated|expense|contingenc|reserved? for next|(?:bonds?|notes?) payable"
+_NOT_BALANCE = r"(?i)lieu|payout|meal|unappropriated|expense|contingenc|reserved? for next|(?:bonds?|notes?) payable"
+_BALANCE_TYPE = r"(?i)^(?:bank|cash|credit card)$|\b(?:pay|receiv)able"
 # These only suggest revenue, and count among accounts or headings that are revenue already.
 _SOURCES = (
     r"(?i)\b(?:tax(?:es)?|levy|aid|grants?|sales|donations?|gifts?|contributions|sources|local|state"
@@ -119,7 +121,9 @@ def kinds_of_values(header: str, values: Sequence[str], *, told: bool = False) -
     else:
         is_type = len(kinds) == len(values) or (is_typed and others)
         is_type = is_type and plain and (spends or is_typed)
-    return kinds if is_type or told else {}
+    if not (is_type or told):
+        return {}
+    return {value: Kind.BALANCE for value in values if re.search(_BALANCE_TYPE, value)} | kinds
 
 
 def kinds_in_codes(cells: pl.Series, lines: Mask) -> pl.Series | None:

@@ -1,22 +1,26 @@
 """What sets a row apart from the lines: its label, its blanks, its indent or its formula."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from inkledger.ledger.reading.rows.totals import Rows
+from inkledger.ledger.plan import Holds
+from inkledger.ledger.reading.rows.totals import OUTLINE_LINES, Rows
 from inkledger.ledger.reading.stack import Ints, Mask, Stack, mask_of
-from inkledger.ledger.reading.vocabulary import CODES, MONEY, TOTALS, header_words, terms
+from inkledger.ledger.reading.vocabulary import CODES, DATE, MONEY, TOTALS, header_words, terms
 from inkledger.tables.places import column_index
 
 # Figures that are worked out from others, and are not the sum of the lines beside them.
 RESULT = (
-    r"(?i)^\W*(?:(?:balance )?(?:carried|brought) (?:forward|fwd)|gross profit|net (?:operating |other )?"
-    r"(?:income|loss|revenues?|change|increase|decrease|surplus|profit|of revenues?)\b.*"
+    r"(?i)^\W*(?:(?:balance )?(?:carried|brought) (?:forward|fwd)|gross profit|(?:of which|memo:).*"
+    r"|net (?:operating |other )?(?:income|loss|revenues?|change|increase|decrease|surplus|of)\b.*"
     r"|(?:excess|deficiency)\b.*\b(?:revenues?|receipts)\b.*|revenues? (?:over|less|minus)\b.*"
-    r"|(?:operating )?surplus\W*(?:or)?\W*(?:deficit)?|record count|number of \w+|page:)\W*$"
+    r"|(?:operating )?surplus\W*(?:or)?\W*deficit|(?:operating )?(?:surplus|deficit)|page:"
+    r"|record count|number of \w+|(?:(?:total|student|projected) )*(?:enrol+ment|adm|ada|ftes?)"
+    r"|(?:cost|spending|expenditures?) per \w+|per.(?:pupil|student) (?:cost|spending|expend\w+))\W*$"
 )
 TOTAL = r"(?i)\b(?:sub-?)?totals?\b|^(?:all(?: \w+s)?|sum|summe|gesamt|overall|combined)\W*$"
 _TOTAL_WORDS = TOTALS | terms("sum summe gesamt")
@@ -59,12 +63,18 @@ def indents_of(stack: Stack) -> Ints:
 
 
 def marks_of(
-    stack: Stack, figures: dict[str, Ints], words: list[str], pattern: Ints, rows: Mask, bare: Mask
+    stack: Stack,
+    figures: dict[str, Ints],
+    holds: Mapping[str, Holds],
+    pattern: Ints,
+    rows: Mask,
+    bare: Mask,
 ) -> Marks:
-    """`rows` have figures, and `bare` rows have words alone. `words` are the columns of words."""
+    """`rows` have figures, and `bare` rows have words alone."""
     index = np.flatnonzero(rows)
+    words = [name for name in holds if holds[name] in (Holds.WORDS, Holds.PEOPLE)]
     headings = {_key(c) for name in words for c in stack.cells[name].filter(bare).drop_nulls()}
-    labels, strength = _labels(stack, list(figures), rows, headings)
+    labels, strength = _labels(stack, holds, rows, headings)
     strength, pattern, indent = strength[index], pattern[index], indents_of(stack)[index]
     opens = np.r_[True, (np.diff(index) > 1) | (np.diff(stack.row[index]) != 1)]
 
@@ -73,6 +83,8 @@ def marks_of(
     often, mostly = (sum(1 << bit for bit, n in filled if n >= least) for least in (0.25, 0.6))
     thin = (pattern & mostly) != mostly
     is_parent = np.r_[(np.diff(indent) > 0) & ~opens[1:], False]
+    if not (indent.any() or thin.any()):
+        is_parent = _code_parents(stack, holds, index)
     set_in = np.where(is_parent, 1, np.r_[False, np.diff(indent) != 0] * ~opens * (2 + indent))
     echoes = _echoes(stack.cells.select(words), headings)[index] if words else False
     look = np.minimum(set_in, 15) * (strength == 0) << 2 | echoes << 1 | (strength > 0)
@@ -81,9 +93,10 @@ def marks_of(
     alone = (pattern & (pattern - 1)) == 0
     seen, counts = np.unique(plain, return_counts=True)
     is_odd = thin & ~np.isin(pattern, seen[counts > 2])
-    # A grand total at either end is no part of the group beside it.
-    opens[1:2] |= thin[0]
-    opens[-1] |= thin[-1]
+    # What may be the grand total is no part of the group beside it.
+    is_apart = pattern == 0
+    is_apart[[0, -1]] |= thin[[0, -1]]
+    opens |= is_apart | np.r_[False, is_apart[:-1]]
     thin &= (strength == 0) | ~np.isin(pattern, seen)
     sure = (strength == PLAIN) | ((strength == NAMED) & (is_odd | alone))
     sure |= _summed(stack, list(figures))[index]
@@ -92,30 +105,51 @@ def marks_of(
 
 
 def _labels(
-    stack: Stack, money: list[str], rows: Mask, headings: set[str]
+    stack: Stack, holds: Mapping[str, Holds], rows: Mask, headings: set[str]
 ) -> tuple[dict[int, str], Ints]:
+    """The rows that are labelled like totals, and how plainly."""
     labels: dict[int, str] = {}
     strength = np.zeros(len(stack), np.int64)
-    for name, column in stack.cells.to_dict().items():
-        values = column.filter(stack.numbers(name).is_text) if name in money else column
-        values = values.unique()
+    words = [name for name in holds if holds[name] is Holds.WORDS]
+    for name in (name for name in holds if holds[name] is not Holds.LABELS):
+        column, is_money = stack.cells[name], holds[name] is Holds.MONEY
+        values = column.filter(stack.numbers(name).is_text) if is_money else stack.values(name)
         found = values.filter(values.str.contains(TOTAL) | values.str.contains(RESULT))
-        if len(found):
-            groups = found.str.replace(r"(?i)^total ", "")
-            groups = groups.filter((groups != found) & groups.is_in(values.implode()))
-            known = headings.union(map(_key, groups))
-            of_label = {label: _strength(label, known) for label in found}
-            index = np.flatnonzero(mask_of(column.is_in(found.implode())) & rows)
-            for row, label in zip(index.tolist(), column.gather(index), strict=True):
-                if of_label[label] > strength[row]:
-                    labels[row], strength[row] = label, of_label[label]
+        if not len(found):
+            continue
+        groups = found.str.replace(r"(?i)^total ", "")
+        groups = groups.filter((groups != found) & groups.is_in(values.implode()))
+        known = headings.union(map(_key, groups))
+        of_label = {label: _strength(label, known, name in words[-1:]) for label in found}
+        index = np.flatnonzero(mask_of(column.is_in(found.implode())) & rows)
+        for row, label in zip(index.tolist(), column.gather(index), strict=True):
+            if of_label[label] > strength[row]:
+                labels[row], strength[row] = label, of_label[label]
+    # A row with a date is an entry, whatever its memo says, unless it adds up.
+    for name in (name for name in holds if holds[name] is Holds.DATES):
+        index = np.flatnonzero(strength)
+        strength[index[mask_of(stack.cells[name].gather(index).str.contains(DATE))]] = LOOSE
     return labels, strength
 
 
-def _strength(label: str, headings: set[str]) -> int:
+def _code_parents(stack: Stack, holds: Mapping[str, Holds], index: Ints) -> Mask:
+    """Rows whose code is the stem of the next one's, as 2100 is of 2110."""
+    found = np.zeros(len(index), bool)
+    names = [name for name in holds if holds[name] in (Holds.CODES, Holds.WORDS)]
+    for name in names[:1] if len(index) <= OUTLINE_LINES else ():
+        code = stack.cells[name].gather(index).str.extract(r"^(\d{2,})(?:$| )")
+        stem, below = code.str.strip_chars_end("0"), code.shift(-1)
+        found = mask_of(below.str.starts_with(stem) & (below != code) & (stem != code))
+    return found
+
+
+def _strength(label: str, headings: set[str], is_last: bool) -> int:
     said = header_words(label)
     rest = [word for word in said if word not in _TOTAL_WORDS]
-    if re.match(RESULT, label) or said[:1] in (["subtotal"], ["subtotals"]):
+    if re.match(RESULT, label):
+        # In an earlier column, `Enrollment` is a department.
+        return PLAIN if is_last else NAMED
+    if said[:1] in (["subtotal"], ["subtotals"]):
         return PLAIN
     if rest == said:
         return LOOSE

@@ -126,12 +126,7 @@ def _by_shape(rows: Rows) -> Totals:
         elif failing:
             for shape in lucky[:1] or failing:
                 marked &= (rows.shape != shape) | sure
-                doubts.update(
-                    row
-                    for row, run in shapes[shape].items()
-                    if rows.loose[row] and run.lines > 1 and run.gap <= STALE / 4
-                    if len(shapes[shape]) < 4 and not covered[row]
-                )
+                doubts.update(r for r in _doubtful(rows, shapes[shape]) if not covered[r])
         else:
             return Totals({r: run for r, run in runs.items() if sure[r] or run.exact}, list(doubts))
 
@@ -154,17 +149,26 @@ def _rate(tested: dict[int, Run]) -> float:
 def _adds_up(rows: Rows, tested: dict[int, Run]) -> bool:
     exact = [row for row, run in tested.items() if run.exact and run.lines]
     several = [row for row in exact if tested[row].lines > 1]
+    different = {int(rows.figures[row].sum()) for row in exact}
     rate, example = _rate(tested), next(iter(tested))
     if not rows.loose[example]:
-        return rate > (0.4 if len(several) > 1 else 0.5) and bool(several or len(exact) > 2)
+        return rate > (0.4 if len(several) > 1 else 0.5) and bool(several or len(different) > 2)
     if rows.thin[example]:
         return rate >= 0.25
     # With only a label to go on, a round figure may equal its neighbours by chance.
     is_whole = any(tested[row].lines >= len(rows.thin) - len(tested) for row in several)
     is_odd = any(
-        (rows.figures[row] % ROUND).any() for row in (exact if len(exact) > 1 else several)
+        (rows.figures[row] % ROUND).any() for row in (exact if len(different) > 1 else several)
     )
     return (rate >= 0.25 and is_odd) or (rate > 0.75 and (is_whole or len(several) > 1))
+
+
+def _doubtful(rows: Rows, tested: dict[int, Run]) -> list[int]:
+    """Of a shape that is not proved, the rows that come too close to pass over."""
+    if not rows.loose[next(iter(tested))]:
+        return list(tested) if len(tested) > 1 and _rate(tested) == 1 else []
+    close = [row for row, run in tested.items() if run.lines > 1 and run.gap <= STALE / 4]
+    return close if len(tested) < 4 else []
 
 
 def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
@@ -272,16 +276,18 @@ def _unmarked(rows: Rows, found: Totals) -> tuple[dict[int, Run], bool]:
             for head, last in groups.items():
                 low, high = sorted((int(order[head + 1]), int(order[last])))
                 runs[int(order[head])] = Run(low, high + 1, last - head)
-            several = [row for row, run in runs.items() if run.lines > 1]
+            # A row that equals its only line proves nothing: stipends are all the same.
+            several = [order[head] for head, last in groups.items() if values[head] != values[last]]
             if several and sum(values) - sums[list(runs)].sum() in unexplained:
                 return runs, True
             if not several or _covered(runs, len(sums))[lines].sum() + len(runs) < 0.9 * len(lines):
                 continue
-            # Each figure that is not round is a proof that chance would hardly give.
-            proofs = sum(len({f for f in rows.figures[row] if f % ROUND}) for row in several)
-            if proofs > (1 if depth else 2) or (depth and len(several) > 3):
+            # Chance would hardly give a figure that is not round, or a row of several figures.
+            heads = {tuple(set(rows.figures[row].tolist()) - {0}) for row in several}
+            proofs = sum(sum(f % ROUND != 0 for f in head) + len(head) // 3 * 2 for head in heads)
+            if proofs > (1 if depth else 2) or (depth and len(heads) > 3):
                 return runs, True
-            if depth and (len(several) > 1 or (proofs and len(lines) > 6)):
+            if depth and (len(heads) > 1 or (proofs and len(lines) > 6 and len(several) == 1)):
                 doubtful = doubtful or runs
     return doubtful, False
 
