@@ -92,12 +92,12 @@ def large_cases(bench) -> None:
         bench.command(
             "register: compare", "compare", register, *BY_SCHOOL, "--year", "all", **whole
         )
-        bench.python("register: pandas and scikit-learn", PEERS, "pandas_compare", register, model)
-        bench.python("register: Polars, sums with no labels", PEERS, "polars_sums", register)
+        bench.python("register: pandas and scikit-learn", "-P", PEERS, "pandas_compare", register, model)
+        bench.python("register: Polars, sums with no labels", "-P", PEERS, "polars_sums", register)
         bench.command("register: changes", "changes", register, *BY_SCHOOL, **whole)
         classify = ("classify", register, "--year", "all", "-o", output)
         bench.command("register: classify to CSV", *classify, once=True, **whole)
-        copy = (PEERS, "polars_copy", output, bench.folder / "copy.csv")
+        copy = ("-P", PEERS, "polars_copy", output, bench.folder / "copy.csv")
         bench.python("register: Polars reads and writes that CSV", *copy)
 
     path, output = bench.folder / "varied.csv", bench.folder / "varied-out.csv"
