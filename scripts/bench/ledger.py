@@ -92,7 +92,9 @@ def large_cases(bench) -> None:
         bench.command(
             "register: compare", "compare", register, *BY_SCHOOL, "--year", "all", **whole
         )
-        bench.python("register: pandas and scikit-learn", "-P", PEERS, "pandas_compare", register, model)
+        bench.python(
+            "register: pandas and scikit-learn", "-P", PEERS, "pandas_compare", register, model
+        )
         bench.python("register: Polars, sums with no labels", "-P", PEERS, "polars_sums", register)
         bench.command("register: changes", "changes", register, *BY_SCHOOL, **whole)
         classify = ("classify", register, "--year", "all", "-o", output)

@@ -11,8 +11,9 @@ from inkledger.catalog import Model
 from inkledger.errors import InputError, Question
 from inkledger.ledger.analysis.changes import Timeline, changes
 from inkledger.ledger.analysis.compare import compare
-from inkledger.ledger.analysis.grouping import groups_across, groups_apart, one_of
+from inkledger.ledger.analysis.grouping import groups_across, groups_apart
 from inkledger.ledger.analysis.lines import lines_of_class
+from inkledger.ledger.analysis.places import answers_in, placed
 from inkledger.ledger.analysis.pupils import Count, pupils_in, read_counts
 from inkledger.ledger.analysis.sides import Side, span_of
 from inkledger.ledger.analysis.spending import Spending
@@ -24,6 +25,7 @@ from inkledger.ledger.analysis.summary import (
     summarise,
     summary_rows,
 )
+from inkledger.ledger.charts.library import builtin_charts
 from inkledger.ledger.export.writing import check_output, classified_bytes, write_classified
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import Kind, Role
@@ -68,7 +70,6 @@ class Books:
     # Reviewed files whose answers carry over.
     earlier: Sequence[Source] = ()
     progress: Progress = silent
-    _sides: dict[tuple[str, ReadOptions], Ledger] = field(default_factory=dict, init=False)
     _labels: dict[tuple[Ledger, ...], tuple[Prepared, Answers, Labelled]] = field(
         default_factory=dict, init=False
     )
@@ -88,7 +89,9 @@ class Books:
 
     def previews(self) -> Previews:
         """How each file would be read, even one that cannot be until its questions are settled."""
-        return Previews(list(map(preview_of, self.files)))
+        return Previews(
+            list(map(preview_of, self.files)), {c.name: c.title for c in builtin_charts()}
+        )
 
     def left_out(self, kind: Kind | None, page: slice, file: int = 0) -> LeftOutPage:
         return left_out(self.ledgers[file], kind, page)
@@ -106,11 +109,13 @@ class Books:
         written = write_classified(output, labelled, order, rows, self.limits, self.progress)
         return summarise(labelled, 0), written
 
-    def classified(self, suffix: str, review: int, answers: Answers) -> tuple[FileSummary, bytes]:
+    def classified(
+        self, suffix: str, review: int, answers: Answers, file: int = 0
+    ) -> tuple[FileSummary, bytes]:
         """What was read, and the content of the file that `classify` would write."""
         labelled = self.labelled(answers)
-        order, rows = self._for_review(labelled, review, suffix)
-        return summarise(labelled, 0), classified_bytes(suffix, labelled, order, rows)
+        order, rows = self._for_review(labelled, review, suffix, file)
+        return summarise(labelled, file), classified_bytes(suffix, labelled, order, rows, file)
 
     def lines(self, asked: Selection, page: slice, answers: Answers = ()) -> LinePage:
         groups = groups_apart(self.ledgers, asked.by, asked.group)
@@ -153,8 +158,9 @@ class Books:
     def size(self) -> int:
         """About how many bytes are held."""
         made = vars(self)
-        ledgers = {*made.get("ledgers", ()), *made.get("_earlier", ()), *self._sides.values()}
-        frames = [grid.cells for file in made.get("files", ()) for grid in file.grids]
+        files, earlier = made.get("files", []), made.get("_earlier", [])
+        ledgers = [ledger for file in files for ledger in file.ledgers.values()] + earlier
+        frames = [grid.cells for file in files for grid in file.grids]
         frames += [frame for one in ledgers for frame in (one.cells, one.lines, one.left_out)]
         contents = [one.content for one in (*self.sources, *self.earlier, *self.charts)]
         return (
@@ -165,15 +171,15 @@ class Books:
 
     def _read(self, sides: Sequence[Side]) -> list[Ledger]:
         questions: dict[str, Question] = {}
-        for side in (side for side in sides if side.key not in self._sides):
+        ledgers = []
+        for side in sides:
             try:
-                self._sides[side.key] = side.file.read(side.period)
+                ledgers.append(side.file.read(side.period))
             except InputError as error:
                 if not error.questions:
                     raise
                 questions |= {question.message: question for question in error.questions}
         ask(list(questions.values()))
-        ledgers = [self._sides[side.key] for side in sides]
         self.limits.check("max_ledger_lines", sum(map(len, ledgers)), "lines in these periods")
         return ledgers
 
@@ -183,45 +189,23 @@ class Books:
         )
 
     def _label(self, ledgers: Sequence[Ledger], answers: Answers) -> Labelled:
-        """An answer counts lines as its file's options do. That reading is added if absent."""
-        given = self._by_file(answers)
-        ledgers, by_ledger = list(ledgers), {}
-        for answered, own in given.items():
-            same = (
-                one for one in ledgers if (one.name, one.plan) == (answered.name, answered.plan)
-            )
-            if (ledger := next(same, answered)) not in ledgers:
-                ledgers.append(ledger)
-            by_ledger[ledger] = own
         key = tuple(ledgers)
-        if key not in self._labels:
-            prepared = prepare(ledgers, self.model.predictor, self._earlier, self.progress)
-        elif self._labels[key][1] == list(answers):
-            return self._labels[key][2]
-        else:
-            prepared = self._labels.pop(key)[0]
-        labelled = label(prepared, [by_ledger.get(one, {}) for one in ledgers])
-        self._labels[key] = prepared, list(answers), labelled
+        prepared, known, labelled = self._labels.get(key, (None, None, None))
+        if labelled is None or known != list(answers):
+            given, classes = self._placed(answers), self.model.predictor.schema.classes
+            own = [answers_in(ledger, given, classes) for ledger in ledgers]
+            prepared = prepared or prepare(key, self.model.predictor, self._earlier, self.progress)
+            labelled = label(prepared, own)
+            self._labels[key] = prepared, list(answers), labelled
         return labelled
 
-    def _by_file(self, answers: Answers) -> dict[Ledger, dict[int, dict[str, str]]]:
-        classes = self.model.predictor.schema.classes
+    def _placed(self, answers: Answers) -> Answers:
         if len(self.sources) > 1 and any(answer.file is None for answer in answers):
             raise InputError("With several files, each answer must name its file.", field="answers")
-        found: dict[Ledger, dict[int, dict[str, str]]] = {}
-        for ledger in self.ledgers if answers else ():
-            for answer in (one for one in answers if one.file in (None, ledger.name)):
-                if not 1 <= answer.line <= len(ledger):
-                    raise InputError(
-                        f"There is an answer for line {answer.line:,}, but {ledger.name} has lines "
-                        f"1 to {len(ledger):,}.",
-                        field="answers",
-                    )
-                own = found.setdefault(ledger, {}).setdefault(answer.line - 1, {})
-                for name, value in answer.labels.items():
-                    name = one_of(name, classes, "a label", "answers")
-                    own[name] = one_of(value, classes[name], f"a class of {name}", "answers")
-        return found
+        for file in self.files:
+            if any(one.line is not None and one.file in (None, file.name) for one in answers):
+                answers = placed(answers, file.read())
+        return answers
 
     @cached_property
     def _earlier(self) -> list[Ledger]:
@@ -229,10 +213,10 @@ class Books:
         return [open_files([one], plain, self.limits)[0].read_all() for one in self.earlier]
 
     def _for_review(
-        self, labelled: Labelled, review: int, suffix: str
+        self, labelled: Labelled, review: int, suffix: str, file: int = 0
     ) -> tuple[Sequence[int], list[SummaryRow]]:
-        rows = summary_rows(labelled, self.model.named) if suffix.lower() == ".xlsx" else []
-        return review_order(labelled, 0, review), rows
+        rows = summary_rows(labelled, file, self.model.named) if suffix.lower() == ".xlsx" else []
+        return review_order(labelled, file, review), rows
 
 
 def with_amounts(ledger: Ledger) -> Ledger:

@@ -17,11 +17,20 @@ class Shape(msgspec.Struct):
 
 
 class Answer(msgspec.Struct, forbid_unknown_fields=True):
-    """A person's classes for one line, counted from 1. Without `file`, it is the only file."""
+    """A person's classes for one line. Without `file`, it is in the only file.
 
-    line: int
-    labels: dict[str, str]
+    The line is given by its number from 1, or by the `place` that a result gave for it. A place
+    outlasts a change of options, and is passed over while they leave its line out.
+    """
+
+    line: int | None = None
+    labels: dict[str, str] = {}
     file: str | None = None
+    place: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.line is None) == (self.place is None):
+            raise ValueError("Give either `line` or `place`")
 
 
 class ColumnChoice(msgspec.Struct):
@@ -40,6 +49,7 @@ class FileSummary(msgspec.Struct):
     name: str
     lines: int
     total: float
+    currency: str
     classified: bool
     answered: int
     carried: int
@@ -63,7 +73,10 @@ class FilePreview(msgspec.Struct):
 
 
 class Previews(Shape):
+    """`charts` has the name and title of each built-in chart of accounts."""
+
     files: list[FilePreview]
+    charts: dict[str, str]
 
 
 class LeftOutRow(msgspec.Struct):
@@ -129,6 +142,7 @@ class Line(msgspec.Struct, omit_defaults=True):
 
     file: str
     line: int
+    place: str
     sheet: str | None
     row: int
     text: list[str]
@@ -198,6 +212,7 @@ class Doubtful(msgspec.Struct):
 
     file: str
     line: int
+    place: str
     sheet: str | None
     row: int
     text: str

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from inkledger.files import written_whole
-from inkledger.ledger.analysis.verdicts import money, spent, topic, verb
+from inkledger.ledger.analysis.verdicts import Money, money_of, spent, topic, verb
 from inkledger.ledger.plan import Kind
 from inkledger.ledger.shapes import Changes, Comparison, FileSummary, Rank, Settled
 from inkledger.listing import Listing
@@ -40,9 +40,6 @@ class Chart:
         values = [0, *(bar.value for bar in self.bars)]
         return (value - min(values)) / (max(values) - min(values) or 1)
 
-    def shown(self, value: float) -> str:
-        return "+" * (self.signed and value > 0) + money(value)
-
 
 def write_briefing(path: Path, result: Result) -> None:
     with written_whole(path) as partial:
@@ -63,6 +60,7 @@ def briefing(result: Result) -> str:
         question=short(question, SENTENCE_WIDTH // 3),
         answer=short(result.verdict or " ".join(result.notes), SENTENCE_WIDTH),
         chart=chart,
+        money=money_of(result),
         figures=[listing for listing in figures if listing.rows],
         footnote=footnote(result),
         details=tables.listings(result, DETAIL_ROWS),
@@ -93,9 +91,11 @@ def comparison_chart(comparison: Comparison) -> Chart:
         ranked = [rank for rank in ranking.groups if rank.rank]
         bars = [Bar(short(f"{r.rank}. {r.group}", NAME_WIDTH), measure(r)) for r in ranked[:BARS]]
         which = f", the highest {BARS} of {len(ranked):,}" * (len(ranked) > BARS)
-        return Chart(f"Dollars{' a pupil' * ranking.per_pupil}{which}", bars, median=ranking.median)
+        return Chart(
+            f"Spending{' per pupil' * ranking.per_pupil}{which}", bars, median=ranking.median
+        )
     per_pupil = all(group.pupils for group in groups)
-    title = f"Dollars{' a pupil' * per_pupil}"
+    title = f"Spending{' per pupil' * per_pupil}"
     names = [short(group.name, NAME_WIDTH) for group in groups]
 
     def bars_of(subject: str | None, labels: Sequence[str]) -> list[Bar]:
@@ -172,7 +172,7 @@ def total_trend(changes: Changes) -> Listing:
 
 
 def footnote(result: Result) -> list[tuple[str, str]]:
-    files = result.files
+    files, money = result.files, money_of(result)
     sides = (result.before, result.after) if isinstance(result, Changes) else ("", "")
     read = []
     for file, side in zip(files[:FILES_NAMED], sides, strict=False):
@@ -186,15 +186,15 @@ def footnote(result: Result) -> list[tuple[str, str]]:
         read.append(f"{len(rest):,} more, adding up to {money(sum(file.total for file in rest))}")
     return [
         ("Read", "; ".join(read) + "."),
-        ("Left out", left_out(files)),
+        ("Left out", left_out(files, money)),
         (
             f"Classes{sides[1] and f' in {short(sides[1])}'} were settled",
-            how_settled(result.settled),
+            how_settled(result.settled, money),
         ),
     ]
 
 
-def left_out(files: Sequence[FileSummary]) -> str:
+def left_out(files: Sequence[FileSummary], money: Money) -> str:
     parts = []
     for kind in (kind for kind in Kind if kind != Kind.UNSELECTED):
         steps = [step for file in files for step in file.reconciliation.steps if step.kind == kind]
@@ -215,7 +215,7 @@ def left_out(files: Sequence[FileSummary]) -> str:
     return "; ".join(parts) + "." if parts else "nothing."
 
 
-def how_settled(settled: Settled) -> str:
+def how_settled(settled: Settled, money: Money) -> str:
     parts = {
         "an account code": settled.code,
         "a person's answer": settled.answer,

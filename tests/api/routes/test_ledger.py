@@ -146,6 +146,9 @@ def test_a_file_is_previewed_with_its_questions_and_each_file_has_its_own_option
     assert [group["total"] for group in groups] == [64, spelt]
     overview = post(http, "classify", files, options, format="json", file="ledger.csv").json()
     assert sum(bar["amount"] for bar in overview["totals"]["Use"]) == spelt
+    written = post(http, "classify", files, options, file="ledger.csv")
+    assert [float(row["Amount"]) for row in rows_in(written.text)] == [spelt]
+    assert written.headers["content-disposition"].endswith("ledger-classified.csv")
     left = post(http, "left-out", files, options, file="years.csv", limit=1).json()
     assert (left["count"], left["total"], left["rows"][0]["row"]) == (2, 47, 2)
 

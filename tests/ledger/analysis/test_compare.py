@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from inkledger.budget.taxonomy import CLASSES
 from inkledger.errors import InputError, LimitError
 from inkledger.ledger.question import Selection
+from inkledger.ledger.shapes import Answer
 from inkledger.limits import Limits
 from inkledger.reports.ledger_tables import SCREEN, as_csv, listings
 from tests.ledger.ledgers import BOOKS, LEDGER, PUPILS, books, compared, entry, rows_in
@@ -165,6 +166,22 @@ def test_doubt_leaves_a_verdict_open_and_names_the_line_to_check(budget_model):
     assert [(one.row, one.text, one.amount) for one in comparison.to_check] == [
         (3, "Miscellaneous", 40_000)
     ]
+
+
+def test_a_verdict_has_the_files_own_currency(budget_model):
+    ledger = "School;Account;Amount\nA;Dues;1.200,50 €\nB;Dues;200,00 €\n"
+    assert "€1,000.50 more than B" in compared(budget_model, ledger, by=["School"]).verdict
+
+
+def test_an_answer_by_place_outlasts_a_change_of_options(budget_model):
+    ledger = "Year,Account,Amount\n2025,Dues,5\n2026,Textbooks,7\n2026,Fuel,9\n"
+    (fuel,) = (
+        books(budget_model, ledger, year="2026").lines(Selection(matching="fuel"), slice(9)).lines
+    )
+    answers = [Answer(place=fuel.place, labels={"Function": "Legal"})]
+    for year, answered in (("2025", []), ("2026", [9]), ("all", [9])):
+        (group,) = compared(budget_model, ledger, year=year, answers=answers).groups
+        assert [one.amount for one in group.classes if one.name == "Legal"] == answered
 
 
 def test_a_voided_order_leaves_nothing(budget_model):

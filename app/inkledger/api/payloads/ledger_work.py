@@ -85,16 +85,13 @@ def left_out(books: Books, order: Order[LeftOutOptions], form: str) -> Reply:
 
 
 def classify(books: Books, order: Order[ClassifyOptions], form: str) -> Reply:
-    review = order.asked.review
+    review, file = order.asked.review, position(order, order.asked.file)
     if form == "json":
         if review > MOST_LINES_DESCRIBED:
             message = f"In JSON, review is at most {MOST_LINES_DESCRIBED:,}."
             raise InputError(message, field="review")
-        file = position(order, order.asked.file)
         return Reply(encode(books.overview(review, order.answers, file)), {})
-    if len(order.names) > 1:
-        raise InputError("A file is written for one ledger at a time.", field="files")
-    summary, content = books.classified(f".{form}", review, order.answers)
+    summary, content = books.classified(f".{form}", review, order.answers, file)
     counts = {"X-Lines-Read": summary.lines, "X-Rows-Set-Aside": sum(summary.set_aside.values())}
     return Reply(content, {name: str(count) for name, count in counts.items()})
 

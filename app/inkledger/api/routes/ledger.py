@@ -101,9 +101,8 @@ async def respond(
     except NotKeptError as error:
         return refuse(request.scope, NOT_KEPT, Problem(str(error), field=error.field))
     if form != "json":
-        headers["Content-Disposition"] = attachment(
-            f"{PurePath(order.names[0]).stem}-{suffix}.{form}"
-        )
+        name = getattr(order.asked, "file", None) or order.names[0]
+        headers["Content-Disposition"] = attachment(f"{PurePath(name).stem}-{suffix}.{form}")
         headers |= model_headers(model)
     return Response(body, headers=headers, media_type=MEDIA_TYPES[form])
 

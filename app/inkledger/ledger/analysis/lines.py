@@ -9,6 +9,7 @@ import polars as pl
 from inkledger.budget.model.explain import explain
 from inkledger.budget.model.network import Floats
 from inkledger.ledger.analysis.grouping import BLANK
+from inkledger.ledger.analysis.places import places_of
 from inkledger.ledger.analysis.spending import Spending, dollars
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
@@ -53,12 +54,13 @@ def own_words(ledger: Ledger, roles: Iterable[Role], lines: pl.Series | slice) -
 
 
 def located(labelled: Labelled, entries: pl.DataFrame) -> pl.DataFrame:
-    """Add the file, sheet, row and words of each entry's `ledger` and `line`."""
+    """Add the file, place (`at`), sheet, row and words of each entry's `ledger` and `line`."""
     entries, parts = entries.with_row_index("order"), []
     for index, ledger in enumerate(labelled.ledgers):
         own = entries.filter(ledger=index)
         words = own_words(ledger, SPOKEN, own["line"]).select(joined([pl.all()]).fill_null(BLANK))
         found = ledger.lines.select("row", "sheet")[own["line"]].cast({"sheet": pl.String})
+        own = own.with_columns(at=places_of(ledger, own["line"]))
         parts.append(own.with_columns(*found, words=words.to_series(), file=pl.lit(ledger.name)))
     return pl.concat(parts, how="vertical_relaxed").sort("order")
 
@@ -101,7 +103,7 @@ def to_check(spending: Spending) -> list[Doubtful]:
         name = classes.names[one["class"]]
         found.append(
             Doubtful(
-                *(one["file"], one["line"] + 1, one["sheet"], one["row"], one["words"]),
+                *(one["file"], one["line"] + 1, one["at"], one["sheet"], one["row"], one["words"]),
                 *(name, next(other for other in others if other and other != name)),
                 *(one["lines"], dollars(one["cents"])),
             )
@@ -165,7 +167,7 @@ def described(labelled: Labelled, entries: pl.DataFrame) -> list[Line]:
     cells = [ledger.cells.select(text_columns(ledger)) for ledger in labelled.ledgers]
     return [
         Line(
-            *(one["file"], one["line"] + 1, one["sheet"], one["row"]),
+            *(one["file"], one["line"] + 1, one["at"], one["sheet"], one["row"]),
             [column[one["line"]] or "" for column in cells[one["ledger"]]],
             *(one["words"], one["lines"], dollars(one["cents"]), labels[one["wording"]]),
         )

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from inkledger.errors import InputError, Question, excerpt
 from inkledger.ledger.analysis.grouping import file_titles, find
-from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import Role
 from inkledger.ledger.reading.opening import LedgerFile, Period
 from inkledger.ledger.reading.selecting import is_filtered
@@ -23,10 +22,6 @@ class Side:
     file: LedgerFile
     # None for the file as its options have it.
     period: Period | None
-
-    @property
-    def key(self) -> tuple[str, ReadOptions]:
-        return self.file.name, self.period.options if self.period else self.file.options
 
     @property
     def year(self) -> int | None:
@@ -67,12 +62,15 @@ def span_of(files: Sequence[LedgerFile], before: str | None, after: str | None) 
 
 def widened(file: LedgerFile) -> LedgerFile:
     """A file whose options pick one year, scenario or amount, with that choice open again."""
+    if len(file.periods()) > 1:
+        return file
     scenarios = file.draft.plan.named(Role.SCENARIO)
     where = [one for one in file.options.where if not any(is_filtered([one], s) for s in scenarios)]
-    choices: list[dict[str, Any]] = [{}, {"year": None}, {"where": tuple(where)}, {"amount": ()}]
-    for change in choices:
+    choices: list[dict[str, Any]] = [{"year": None}, {"where": tuple(where)}, {"amount": ()}]
+    for change in (one for one in choices if replace(file.options, **one) != file.options):
         wider = copy(file)
         wider.options = replace(file.options, **change)
+        del wider.draft
         if len(wider.periods()) > 1:
             return wider
     return file

@@ -1,5 +1,6 @@
 """One ledger at a glance: what was read, what was left out, and its totals."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
@@ -26,6 +27,9 @@ from inkledger.ledger.shapes import (
 from inkledger.store.trained import ModelName
 
 MOST_GROUPS = 10_000
+SIGNS_SEEN = 50
+SIGNS = {"EUR": "€", "GBP": "£", "CHF": "CHF "}
+CURRENCY = re.compile(rf"[$€£¥₹]|(?<![A-Z])(?:{'|'.join(SIGNS)})(?![A-Z])")
 HOW_TO_REVIEW = (
     "Sort the Lines sheet by Review order, and start at 1.",
     "Where a prediction is wrong, choose the right class under (answer).",
@@ -49,9 +53,9 @@ def overview(labelled: Labelled, index: int, order: Sequence[int], model: ModelN
     return Overview(model, summarise(labelled, index), classes, totals, settled, review)
 
 
-def summary_rows(labelled: Labelled, model: ModelName) -> list[SummaryRow]:
+def summary_rows(labelled: Labelled, index: int, model: ModelName) -> list[SummaryRow]:
     """The Summary sheet of a classified workbook: blocks with an empty row between them."""
-    found = overview(labelled, 0, [], model)
+    found = overview(labelled, index, [], model)
     sums = found.file.reconciliation
     rows: list[SummaryRow] = [[text.strip()] for text in found.file.sentences]
     rows += [
@@ -94,6 +98,7 @@ def summarise(labelled: Labelled, index: int) -> FileSummary:
         name=ledger.name,
         lines=len(ledger),
         total=sums.spending,
+        currency=currency_of(ledger),
         classified=bool(added),
         answered=answered,
         carried=labelled.carried[index],
@@ -112,6 +117,14 @@ def summarise(labelled: Labelled, index: int) -> FileSummary:
         reconciliation=sums,
         sentences=[headline, *read, *answers, *notes],
     )
+
+
+def currency_of(ledger: Ledger) -> str:
+    """The sign of the first amounts or of their header. Without one, they are dollars."""
+    headers = ledger.flat_plan.named(Role.AMOUNT)
+    cells = [cell for name in headers for cell in ledger.cells[name].head(SIGNS_SEEN).drop_nulls()]
+    found = CURRENCY.search(" ".join([*cells, *ledger.plan.named(Role.AMOUNT)]))
+    return SIGNS.get(found[0], found[0]) if found else "$"
 
 
 def group_candidates(ledger: Ledger, headers: list[str]) -> list[str]:

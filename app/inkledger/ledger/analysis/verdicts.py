@@ -1,5 +1,7 @@
 """The answer in plain sentences, made only of the figures that stand beside it."""
 
+from collections.abc import Callable
+
 from inkledger.budget.taxonomy import NO_LABEL
 from inkledger.ledger.analysis.spending import to_the_cent
 from inkledger.ledger.plan import Holds, Role
@@ -9,9 +11,14 @@ IN_ALL = "in all"
 CAUTION = ", though checking the doubtful lines could reverse that"
 
 
-def money(amount: float) -> str:
-    sign = "-" if amount < 0 else ""
-    return f"{sign}${abs(amount):,.2f}".removesuffix(".00")
+Money = Callable[[float], str]
+
+
+def money_of(result: Comparison | Changes) -> Money:
+    """How to write an amount: with the files' sign, or with none if they differ."""
+    first, *others = {file.currency for file in result.files}
+    sign = "" if others else first
+    return lambda amount: f"{'-' * (amount < 0)}{sign}{abs(amount):,.2f}".removesuffix(".00")
 
 
 def topic(result: Comparison | Changes) -> str:
@@ -42,9 +49,10 @@ def spent(group: Group, subject: str | None) -> float:
 
 def of_comparison(comparison: Comparison) -> str:
     groups, subject, about = comparison.groups, comparison.subject, topic(comparison)
+    money = money_of(comparison)
     if len(groups) > 2:
         ranking = comparison.ranking
-        return of_ranking(ranking, about) if ranking else f"Nothing is spent {about}."
+        return of_ranking(ranking, about, money) if ranking else f"Nothing is spent {about}."
     if len(groups) == 1:
         amount, pupils = spent(groups[0], subject), groups[0].pupils
         each = f", or {money(to_the_cent(amount / pupils))} a pupil" if pupils else ""
@@ -61,7 +69,7 @@ def of_comparison(comparison: Comparison) -> str:
 
 
 def gap(comparison: Comparison, subject: str | None, about: str) -> str:
-    groups = comparison.groups
+    groups, money = comparison.groups, money_of(comparison)
     per_pupil = all(group.pupils for group in groups)
     figures = [
         (to_the_cent(spent(group, subject) / ((per_pupil and group.pupils) or 1)), group.name)
@@ -78,7 +86,7 @@ def gap(comparison: Comparison, subject: str | None, about: str) -> str:
     )
 
 
-def of_ranking(ranking: Ranking, about: str) -> str:
+def of_ranking(ranking: Ranking, about: str, money: Money) -> str:
     ranked = [rank for rank in ranking.groups if rank.rank]
     unit = " a pupil" * ranking.per_pupil
 
@@ -100,25 +108,24 @@ def of_ranking(ranking: Ranking, about: str) -> str:
 
 
 def of_changes(changes: Changes) -> str:
-    total = changes.total
+    total, money = changes.total, money_of(changes)
     about = topic(changes).removesuffix(IN_ALL)
     whose = f" for {changes.groups[0].name}" if changes.by and len(changes.groups) == 1 else ""
     is_open = bool(changes.subject) and any(one.low < 0 < one.high for one in total.classes)
     sentences = [
-        f"{f'Spending {about}'.strip()}{whose} {moved(total)}, from {money(total.before)} in "
+        f"{f'Spending {about}'.strip()}{whose} {moved(total, money)}, from {money(total.before)} in "
         f"{changes.before} to {money(total.after)} in {changes.after}{CAUTION * is_open}."
     ]
     if each := total.per_pupil:
-        sentences.append(
-            f"For each pupil it {moved(each)}, from {money(each.before)} to {money(each.after)}."
-        )
+        ends = f"from {money(each.before)} to {money(each.after)}"
+        sentences.append(f"For each pupil it {moved(each, money)}, {ends}.")
     if len(total.drivers) > 1:
         first = total.drivers[0]
-        sentences.append(f"The account that moved most is {first.account}, which {moved(first)}.")
+        sentences.append(f"The account that moved most, {first.account}, {moved(first, money)}.")
     return " ".join(sentences)
 
 
-def moved(move: Move) -> str:
+def moved(move: Move, money: Money) -> str:
     if not move.change:
         return "did not change"
     percent = "" if move.percent is None else f" ({abs(move.percent):,.1f}%)"

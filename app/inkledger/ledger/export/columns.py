@@ -33,8 +33,8 @@ class Classified:
     classes: Mapping[str, Sequence[str]]
 
 
-def classified_of(labelled: Labelled, review: Sequence[int]) -> Classified:
-    ledger = labelled.ledgers[0]
+def classified_of(labelled: Labelled, review: Sequence[int], at: int = 0) -> Classified:
+    ledger = labelled.ledgers[at]
     plan = ledger.flat_plan
     own = ledger.cells.drop(added_headers(ledger.cells.columns))
     amounts = plan.named(Role.AMOUNT, Role.CREDIT)
@@ -52,7 +52,7 @@ def classified_of(labelled: Labelled, review: Sequence[int]) -> Classified:
     names = {name: f"{name} (original)" for name in own.columns if name_key(name) in taken}
     own = own.rename(names)
     saved = plan_column(_for_output(plan, own.columns, names), len(own))
-    lines = own.hstack(added_columns(labelled, 0, review)).hstack([saved])
+    lines = own.hstack(added_columns(labelled, at, review)).hstack([saved])
     return Classified(lines, _set_aside(ledger), frozenset(money), counted, labelled.schema.classes)
 
 

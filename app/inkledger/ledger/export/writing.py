@@ -57,9 +57,9 @@ def write_classified(
 
 
 def classified_bytes(
-    suffix: str, labelled: Labelled, review: Sequence[int], summary: Summary
+    suffix: str, labelled: Labelled, review: Sequence[int], summary: Summary, at: int = 0
 ) -> bytes:
-    classified, file = classified_of(labelled, review), io.BytesIO()
+    classified, file = classified_of(labelled, review, at), io.BytesIO()
     if suffix.endswith("xlsx"):
         _check_sheets(classified)
         write_workbook(file, classified, summary)

@@ -35,6 +35,7 @@ class LedgerFile:
         self.name, self.options, self.limits, self.charts = source.name, options, limits, charts
         self.grids = read_grids(source, limits, options.encoding)
         self.sheets = [Sheet(grid.sheet, find_header(grid), len(grid)) for grid in self.grids]
+        self.ledgers: dict[ReadOptions, Ledger] = {}  # Those that have been read.
 
     @cached_property
     def survey(self) -> Survey:
@@ -46,9 +47,12 @@ class LedgerFile:
 
     def read(self, period: Period | None = None) -> Ledger:
         """The lines of spending, or one error with every question that the file leaves open."""
-        draft = propose(self.survey, period.options) if period else self.draft
-        ask(draft.questions)
-        return apply(self.survey, draft.plan, draft.total)
+        options = period.options if period else self.options
+        if options not in self.ledgers:
+            draft = self.draft if options == self.options else propose(self.survey, options)
+            ask(draft.questions)
+            self.ledgers[options] = apply(self.survey, draft.plan, draft.total)
+        return self.ledgers[options]
 
     def read_all(self) -> Ledger:
         """Every line of every year, revenue too, for work that is not about spending."""
