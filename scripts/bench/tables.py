@@ -1,22 +1,27 @@
-"""Reading and writing tables, apart from any model."""
+"""Reading and writing tables, beside Polars' own reader and writer."""
 
 import contextlib
 import csv
 import io
 import random
 import zipfile
+from functools import partial
 
-import numpy as np
+import polars as pl
 import xlsxwriter
 
-from inkledger.budget.taxonomy import CLASSES, STANDARD
+from inkledger.budget.taxonomy import STANDARD
+from inkledger.catalog import current_model
+from inkledger.datasets.request_body import rows_in_csv
 from inkledger.errors import LimitError
-from inkledger.ledger.export.columns import Classified, LabelColumn
+from inkledger.kinds import BUDGET
+from inkledger.ledger.core import Books
 from inkledger.ledger.export.writing import write_classified
-from inkledger.ledger.reading.columns import choose_columns
-from inkledger.ledger.reading.reader import read_table
-from inkledger.ledger.reading.rows import ledger_rows, prediction_rows
+from inkledger.ledger.options import ReadOptions
 from inkledger.limits import MEGABYTE, Limits
+from inkledger.settings import Settings
+from inkledger.tables.reader import read_grids
+from inkledger.tables.source import Source
 
 ACCOUNTS = ["Salaries", "Health insurance", "Textbooks", "Travel", "Fuel", "Software licences"]
 
@@ -28,23 +33,23 @@ def cases(bench):
         body = f"id,Object_Description,Fund_Description,Total\n{lines}".encode()
         bench.call(
             f"Parse a CSV body of {count} rows",
-            lambda body=body: prediction_rows(read_table(body, every_row=True), STANDARD, limits),
+            lambda body=body: rows_in_csv(body, STANDARD, limits),
             items=count,
         )
     if bench.data:
         report = bench.data / "districts" / "dayton_2024_report.xlsx"
-        bench.call("Read Dayton's 95-sheet report", lambda: read_table(report), items=2227)
+        bench.call("Read Dayton's 95-sheet report", lambda: grids_of(report), items=2227)
         chicago = bench.data / "districts" / "chicago_positions_2019.csv"
         read_and_write(bench, "Chicago's table", chicago, "FTE Annual Salary", once=False)
 
 
 def large_cases(bench):
-    for name, subtotals in (("a million-line table", False), ("a million-line report", True)):
-        if any(bench.wants(f"{verb} {name}") for verb in ("Read", "Write")):
-            path = bench.folder / "table.csv"
-            with path.open("w", newline="") as file:
-                csv.writer(file).writerows(invented_rows(1_000_000, subtotals=subtotals))
-            read_and_write(bench, name, path, "Amount", once=True)
+    name = "a million-line table"
+    if any(bench.wants(f"{verb} {name}") for verb in ("Read", "Write")):
+        path = bench.folder / "table.csv"
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows(invented_rows(1_000_000))
+        read_and_write(bench, name, path, "Amount", once=True)
     for name, make in (
         ("Refuse a table of 3 million lines", lambda: b"Item,Amount\n" + b"Books,1\n" * 3_000_000),
         ("Refuse a workbook that unpacks to 1 GB", zip_bomb),
@@ -55,57 +60,57 @@ def large_cases(bench):
             bench.call(name, lambda content=content: refuse(content), once=True)
 
 
+def grids_of(content):
+    return read_grids(Source("table", content), Limits())
+
+
 def read_and_write(bench, name, path, amount, *, once):
-    def read():
-        table = read_table(path)
-        columns = choose_columns(table, amount=[amount])
-        ledger_rows(table, columns)
-        return table, columns
+    model = current_model(BUDGET, Settings())
+    labelled = Books(
+        [Source("table", path)], ReadOptions(amount=(amount,)), model, Limits()
+    ).labelled()
+    timing = {"items": len(labelled.ledgers[0]), "once": once}
+    bench.call(f"Read {name}", lambda: grids_of(path), **timing)
+    bench.call(
+        f"Read {name}, Polars alone", lambda: pl.read_csv(path, infer_schema=False), **timing
+    )
 
-    table, columns = read()
-    bench.call(f"Read {name}", read, items=len(table), once=once)
-    rng = np.random.default_rng(0)
-    labels = {
-        label: LabelColumn(names, rng.integers(len(names), size=len(table)), rng.random(len(table)))
-        for label, names in CLASSES.items()
-    }
-    classified = Classified(table, columns, labels, {}, range(200))
-    for suffix in ("csv", "xlsx"):
-        out = bench.folder / f"table-out.{suffix}"
-        timing = {"items": len(table), "once": once}
-        kind = suffix.upper()
-        bench.call(
-            f"Write {name} as {kind}", lambda out=out: write_classified(out, classified), **timing
-        )
-        if out.exists():
-            bench.call(f"Read {name} back from {kind}", lambda out=out: read_table(out), **timing)
-            out.unlink()
+    def write(out):
+        out.unlink(missing_ok=True)
+        write_classified(out, labelled, range(200), [], Limits())
+
+    # A workbook of a million lines takes minutes.
+    for kind in ("CSV",) if once else ("CSV", "XLSX"):
+        out = bench.folder / f"table-out.{kind.lower()}"
+        bench.call(f"Write {name} as {kind}", lambda out=out: write(out), **timing)
+        if not out.exists():
+            continue
+        bench.call(f"Read {name} back from {kind}", lambda out=out: grids_of(out), **timing)
+        if kind == "CSV":
+            write_alone = partial(pl.read_csv(out, infer_schema=False).write_csv, out)
+            bench.call(f"Write {name} as CSV, Polars alone", write_alone, **timing)
+        out.unlink()
 
 
-def invented_rows(count, *, subtotals):
-    """Lines in groups of twenty. A report names each group once, and totals it."""
+def invented_rows(count):
     rng = random.Random(0)
     yield ["School", "Unit", "Account", "Memo", "FTE", "Amount"]
-    for group in range(count // 20):
-        school, cents = f"School {group}", [rng.randrange(-(10**4), 10**7) for _ in range(20)]
-        for index, amount in enumerate(cents):
-            memo = f"Invoice {rng.randrange(10**7)} for room {rng.randrange(300)}"
-            shown = "" if subtotals and index else school
-            yield [
-                shown,
-                f"{group % 999:03}",
-                rng.choice(ACCOUNTS),
-                memo,
-                0.5,
-                f"{amount / 100:,.2f}",
-            ]
-        if subtotals:
-            yield [f"{school} Total", "", "", "", 10, f"{sum(cents) / 100:,.2f}"]
+    for line in range(count):
+        school, cents = line // 25_000, rng.randrange(-(10**4), 10**7)
+        memo = f"For room {rng.randrange(300)}"
+        yield [
+            f"School {school}",
+            f"{school:03}",
+            rng.choice(ACCOUNTS),
+            memo,
+            0.5,
+            f"{cents / 100:,.2f}",
+        ]
 
 
 def refuse(content):
     with contextlib.suppress(LimitError):
-        read_table(content)
+        grids_of(content)
         raise RuntimeError("The file was not refused.")
 
 

@@ -10,6 +10,7 @@ import pytest
 import inkledger
 from inkledger.budget.model.recipes import CLASSIC, DEFAULT, STARTER
 from inkledger.digits.model.recipes import PREDICTORS
+from tests.ledger.export.outputs import books_of
 
 HERE = Path(__file__).parent
 MODELS = sorted(path.parent for path in HERE.glob("*/*/manifest.json"))
@@ -38,4 +39,23 @@ def test_reviewed_workbook_keeps_its_lines_and_answers(cli, tmp_path):
         ("0410", 1200.5, "Library & Media"),
         ("0112", 31000, "Student Transportation"),
         ("0325", -80.25, ""),
+    ]
+
+
+@pytest.mark.parametrize("name", ["reviewed.xlsx", "reviewed.csv"])
+def test_classified_file_keeps_its_plan_and_every_kind_of_answer(name):
+    """It was written with a year, a role and a chart of the district's own, none repeated here."""
+    books = books_of(HERE / "classified-2" / name)
+    lines, labelled = books.ledgers[0].lines, books.labelled()
+    assert lines["cents", "object", "description"].rows() == [
+        (120050, "Textbooks", "Readers"),
+        (3100000, "Bus driver salaries", "Route 4"),
+        (-8025, "Electricity", "Refund"),
+        (64010, "Textbooks", "Atlases"),
+    ]
+    answers = labelled.answers[0].named(labelled.schema.classes)
+    assert [(answer["Function"], len(answer)) for answer in answers] == [
+        ("Library & Media", 1),
+        ("Student Transportation", 9),
+        ("Legal", 1),
     ]

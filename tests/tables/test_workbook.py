@@ -67,7 +67,7 @@ def test_each_kind_of_workbook_gives_the_same_evidence(report, kind):
     assert grid[1:4].numbers("C").checked(None, grid.place).to_list() == [1.234, 0.3, 1234.5]
     assert (grid.merged, list(grid.indents), grid.hidden_rows) == ([Area(5, 0, 5, 1)], [3], [4])
     assert (grid.sheet, grid.hidden, old.sheet, old.hidden) == ("Budget", False, "Old", True)
-    assert kind == "xls" or grid.sums == {(5, 2): [Area(2, 2, 4, 2)]}
+    assert grid.sums == {(5, 2): [Area(2, 2, 4, 2)]}
 
 
 def test_only_formulas_that_add_are_sums():
@@ -82,10 +82,19 @@ def test_a_sum_that_was_dragged_across_adds_its_own_column(data):
 
 
 @pytest.mark.parametrize(
-    "name", ["formula.ods", "formula_backslash.xlsx", "formula_no_r.xlsx", "formula_x_prefix.xlsx"]
+    "name",
+    [
+        "formula.ods",
+        "formula.xls",
+        "formula_backslash.xlsx",
+        "formula_no_r.xlsx",
+        "formula_x_prefix.xlsx",
+    ],
 )
 def test_a_formula_with_no_saved_value_is_named(name):
-    with pytest.raises(InputError, match=r"cell C3\): '=15500\*2' is a formula with no saved"):
+    with pytest.raises(
+        InputError, match=r"cell C3\): '=15500[.0]*\*2[.0]*' is a formula with no saved"
+    ):
         amounts_of(CASES / name)
     assert name.endswith("ods") or rows_of(CASES / name)[1][0] == "007"
 

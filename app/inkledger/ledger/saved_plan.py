@@ -8,6 +8,7 @@ import re
 
 import msgspec
 import polars as pl
+from msgspec.structs import replace
 
 from inkledger.ledger.added_columns import READ_AS
 from inkledger.ledger.plan import Plan
@@ -35,7 +36,8 @@ def saved_plan(grid: Grid) -> Plan | None:
     """The plan in a sheet that `classify` wrote, if it is whole."""
     pieces: dict[int, str] = {}
     counts = set()
-    for cell in _plan_cells(grid):
+    headers, cells = _headers_and_plan_cells(grid)
+    for cell in cells:
         if match := PIECE.fullmatch(cell):
             counts.add(int(match[2]))
             if pieces.setdefault(int(match[1]), match[3]) != match[3]:
@@ -43,14 +45,32 @@ def saved_plan(grid: Grid) -> Plan | None:
     if counts != {len(pieces)}:
         return None
     try:
-        return msgspec.json.decode("".join(map(pieces.__getitem__, sorted(pieces))), type=Plan)
+        plan = msgspec.json.decode("".join(map(pieces.__getitem__, sorted(pieces))), type=Plan)
     except msgspec.DecodeError:
         return None
+    return _respelt(plan, headers)
 
 
-def _plan_cells(grid: Grid) -> list[str]:
-    for column in grid.cells:
-        top = column.head(HEADER_ROWS).to_list()
-        if any(cell and len(cell) < 12 and name_key(cell) == name_key(READ_AS) for cell in top):
-            return column.drop_nulls().unique().to_list()
-    return []
+def _headers_and_plan_cells(grid: Grid) -> tuple[list[str], list[str]]:
+    for row in grid.cells.head(HEADER_ROWS).iter_rows():
+        for at, cell in enumerate(row):
+            if cell and len(cell) < 12 and name_key(cell) == name_key(READ_AS):
+                return list(filter(None, row)), grid.cells[:, at].drop_nulls().unique().to_list()
+    return [], []
+
+
+def _respelt(plan: Plan, headers: list[str]) -> Plan:
+    """The plan with its columns named as they now are, in whatever case or spacing."""
+    by_key = {name_key(header): header for header in headers}
+
+    def now(name: str) -> str:
+        return name if name in headers else by_key.get(name_key(name), name)
+
+    if coding := plan.coding:
+        slots = (
+            replace(s, column=now(s.column), titles=s.titles and now(s.titles))
+            for s in coding.slots
+        )
+        coding = replace(coding, slots=tuple(slots))
+    columns = tuple(replace(column, name=now(column.name)) for column in plan.columns)
+    return replace(plan, columns=columns, coding=coding)

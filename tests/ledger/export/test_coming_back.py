@@ -62,6 +62,7 @@ def test_a_pivot_and_the_sorted_file_give_the_figures_of_compare(tmp_path, name,
     assert pivot == pytest.approx(expected)
 
     header, *rows = (row[::-1] for row in rows_in(path))
+    header = [name.upper() for name in header]
     assert totals_of(books_of(rewritten(path, [header, *rows[::-1]]))) == expected
     assert totals_of(books_of(written(tmp_path / "again.csv", path))) == expected
 

@@ -31,7 +31,7 @@ class Package:
 
         Parsing costs several times what the values do, and most long sheets have no details.
         """
-        signs = [b"<f", b":f", b"hidden"]
+        signs = [b"<f>", b"<f ", b"<f\n", b":f>", b":f ", b"hidden="]
         signs += [f"s={quote}{style}{quote}".encode() for style in self._styles for quote in "\"'"]
         rows = cells = 0
         for name, member in self._sheets():
