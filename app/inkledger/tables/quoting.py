@@ -35,14 +35,18 @@ class Quoting:
     def mended(self, data: bytes, name: str, width: int) -> bytes:
         """`width` is the number of cells in the table's usual row."""
         out, done, view = bytearray(), 0, memoryview(data)
+        # A row of many quoted cells is looked into once.
+        checked = -1
         while (quote := self._next_irregular(data, done)) < len(data):
             start = data.rfind(b"\n", done, quote) + 1 or done
             start = data.rfind(self.delimiter, start, quote) + 1 or start
             out += view[done:start]
             if match := self.enclosed.match(data, start):
                 text = match[1]
-                if self._swallows_cells(data, match, width):
-                    raise self._unclosed(out, name)
+                if match.end() > checked and (b"\n" in text or text == self.delimiter):
+                    checked = end if (end := data.find(b"\n", match.end())) >= 0 else len(data)
+                    if self._are_rows(data[data.rfind(b"\n", 0, start) + 1 : checked], width):
+                        raise self._unclosed(out, name)
             elif match := next(filter(None, (p.match(data, start) for p in self.literal)), None):
                 text = match[1].replace(b'"', b'""')
             else:
@@ -56,12 +60,11 @@ class Quoting:
         assert match is not None
         return match.end()
 
-    def _swallows_cells(self, data: bytes, cell: re.Match[bytes], width: int) -> bool:
+    def _are_rows(self, text: bytes, width: int) -> bool:
         """Whether the marks are strays, such as dittos: the rows are whole if they are ignored."""
-        if width < 2 or (b"\n" not in cell[1] and cell[1] != self.delimiter):
+        if width < 2:
             return False
-        start, end = data.rfind(b"\n", 0, cell.start()) + 1, data.find(b"\n", cell.end())
-        lines = self.regular.sub(b"", data[start : None if end < 0 else end]).split(b"\n")
+        lines = self.regular.sub(b"", text).split(b"\n")
         if len(lines) == 1:
             return lines[0].count(self.delimiter) == width - 1
         rows = [line for line in lines if len(self.divider.findall(line)) >= width - 1]
