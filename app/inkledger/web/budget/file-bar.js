@@ -3,21 +3,21 @@
 import { button, byId, fill, h, outdated } from "../shared/dom.js";
 import { count } from "../shared/format.js";
 import { notice } from "../shared/notices.js";
-import { changed } from "./changes.js";
-import { choose } from "./choices.js";
-import { activeLedger, earlierSources, ledgers, removeSource, sources } from "./sources.js";
+import { answersOf } from "./work/answers.js";
+import { choose, unfiltered } from "./work/choices.js";
+import { activeLedger, earlierSources, ledgers, removeSource, sources } from "./work/sources.js";
 
 export function drawFileBar() {
-  const states = sources.flatMap((source) => [source, source.isEarlier, source.labelling.problem]);
+  const states = sources.flatMap((source) => [source, source.isEarlier, source.needsHelp]);
   if (outdated(byId("files"), activeLedger(), ...states)) fill(byId("files"), sources.map(chip));
 }
 
 function chip(source) {
   const { id, name, isEarlier } = source;
-  const open = () => choose({ source: id });
+  const open = () => choose({ source: id, groups: null });
   const close = () => {
     removeSource(source);
-    changed();
+    choose(unfiltered());
     byId(sources.length ? "add-ledgers" : "choose-ledgers").focus();
   };
   const current = source === activeLedger();
@@ -27,16 +27,13 @@ function chip(source) {
       ? h("span.file-name", { title: name }, name)
       : button(".file-name", name, open, { name: `open ${id}`, title: name, ariaCurrent: current }),
     isEarlier && h("span.tag", "answers only"),
-    !isEarlier && !current && source.labelling.problem && h("span.tag.caution", "needs you"),
+    !isEarlier && !current && source.needsHelp && h("span.tag.caution", "needs you"),
     button(".file-close", "×", close, { name: `close ${id}`, ariaLabel: `Close ${name}` }),
   );
 }
 
 function roleButton(source, role, text) {
-  const assign = () => {
-    source.update({ role });
-    changed();
-  };
+  const assign = () => source.update({ role });
   return button(".link", text, assign, { name: `role ${source.id}` });
 }
 
@@ -44,7 +41,7 @@ function roleButton(source, role, text) {
 export function carryNotices({ labelling }) {
   const { carried } = labelling.value.file;
   const earlier = earlierSources();
-  const offers = ledgers().filter((other) => other !== activeLedger() && other.hasOwnAnswers);
+  const offers = ledgers().filter((other) => other !== activeLedger() && answersOf(other).length);
   const names = earlier.map(({ name }) => name).join(" and ");
   const words =
     labelling.pending && !carried

@@ -5,7 +5,7 @@ import { h } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
 import { notice } from "../shared/notices.js";
 import { Query } from "../shared/query.js";
-import { changed } from "./changes.js";
+import { changed } from "./work/redraw.js";
 
 export const served = new Query(changed);
 
@@ -14,11 +14,10 @@ export const askForModel = () => served.want([], async () => (await requestJson(
 /** `model` is the one that an answer names. */
 export function starterNotice(model, ...actions) {
   if (model.name !== "starter") return null;
-  const { accuracy, function_accuracy: ofFunction } = served.value?.scores ?? {};
+  const { accuracy } = served.value?.scores ?? {};
   const words = [
-    h("b", "These labels come from the starter model."),
-    accuracy && ` On districts it had never seen, ${percent(accuracy)} of its labels were right`,
-    accuracy && (ofFunction ? ` (Function: ${percent(ofFunction)}).` : "."),
+    "Where no account code settles a line, its labels are a model’s best guess.",
+    accuracy && ` On districts new to it, ${percent(accuracy)} of its labels were right.`,
   ];
   return notice("caution", words, actions);
 }

@@ -1,5 +1,7 @@
 // Labels and classes as a reader would write them.
 
+import { percent } from "../shared/format.js";
+
 export const NON_OPERATING = "Non-Operating";
 export const STATUS = "Operating_Status";
 
@@ -27,5 +29,24 @@ export const labelName = (label) =>
   label === "Pre_K" ? "Pre-K" : label.replace(/_(.)/g, (_, first) => ` ${first.toLowerCase()}`);
 
 export const labelMeaning = (label) => MEANINGS[label] ?? `Spending by ${labelName(label)}`;
+
+const SETTLED_BY = {
+  answer: "your answers",
+  code: "account codes",
+  model: "the lines’ words",
+  unknown: "a guess, since none of their words is known",
+};
+
+/** What gave the money its classes, as a sentence. */
+export function settledWords(settled) {
+  const sizes = Object.keys(SETTLED_BY).map((basis) => [basis, Math.abs(settled[basis])]);
+  const whole = sizes.reduce((sum, [, size]) => sum + size, 0);
+  const parts = sizes
+    .filter(([, size]) => size)
+    .map(([basis, size]) => `${percent(size / whole)} by ${SETTLED_BY[basis]}`);
+  return whole ? `How this money was classed: ${parts.join(", ")}.` : "";
+}
+
+export const rowName = ({ sheet, row }) => (sheet ? `${sheet}, row ${row}` : `Row ${row}`);
 
 export const className = (name) => SPELT_OUT.get(name) ?? name;

@@ -3,9 +3,9 @@
 import { jsonBody, requestJson } from "../shared/api.js";
 import { byId, fill, h, outdated, styled } from "../shared/dom.js";
 import { chance } from "../shared/format.js";
-import { problemNotice } from "../shared/notices.js";
+import { notice, problemNotice } from "../shared/notices.js";
 import { Query } from "../shared/query.js";
-import { changed } from "./changes.js";
+import { changed } from "./work/redraw.js";
 import { served, starterNotice } from "./model.js";
 import { className, labelName } from "./names.js";
 
@@ -36,9 +36,17 @@ export function drawOneLine({ alone }) {
   fill(
     byId("line-result"),
     problemNotice(prediction) ??
-      (value && [labels(value.predictions[0]), alone && starterNotice(value.model)]),
+      (value && [
+        unknownNotice(value.predictions[0]),
+        labels(value.predictions[0]),
+        alone && starterNotice(value.model),
+      ]),
   );
 }
+
+const unknownNotice = ({ explanation }) =>
+  !Object.values(explanation).flat().length &&
+  notice("caution", "The model knows none of these words, so what follows is only a guess.");
 
 function labels({ explanation, ...byLabel }) {
   const section = ([label, classes]) => {

@@ -1,22 +1,18 @@
-// What is shown while a ledger has no fresh results: a wait, a question or a failure.
+// What is shown while a ledger has no fresh results: a wait or a failure.
 
 import { button, byId, fill, h, outdated } from "../shared/dom.js";
 import { problemNotice, wordsOf } from "../shared/notices.js";
-import { changed } from "./changes.js";
-import { isQuestion, questionCard } from "./columns.js";
-import { earlierSources, removeSource } from "./sources.js";
+import { changed } from "./work/redraw.js";
+import { UNTOLD, earlierSources, removeSource } from "./work/sources.js";
 
-export function drawState(source) {
-  const { value, problem } = source?.labelling ?? {};
-  if (!outdated(byId("ledger-state"), source, Boolean(value), problem)) return;
-  fill(byId("ledger-state"), source && !value && stateCard(source));
-  fill(byId("ledger-problem"), value && problemNotice(source.labelling));
-}
-
-function stateCard(source) {
-  const { problem } = source.labelling;
-  const card = !problem ? waitingCard : isQuestion(problem) ? questionCard : failureCard;
-  return Object.assign(card(source, problem), { tabIndex: -1 });
+/** With something else on show, a failure is only a banner. */
+export function drawState(source, { alone }) {
+  const query = source?.preview && !source.reading.problem ? source.labelling : source?.reading;
+  const { problem } = query ?? {};
+  if (!outdated(byId("ledger-state"), source, alone, problem)) return;
+  const card = alone && (problem ? failureCard(source, query) : waitingCard(source));
+  fill(byId("ledger-state"), card && Object.assign(card, { tabIndex: -1 }));
+  fill(byId("ledger-problem"), !alone && query === source?.labelling && problemNotice(query ?? {}));
 }
 
 const waitingCard = (source) =>
@@ -30,7 +26,7 @@ const waitingCard = (source) =>
     ),
   );
 
-function failureCard(source, problem) {
+function failureCard(source, { problem, retry }) {
   const close = (file) => () => {
     removeSource(file);
     changed();
@@ -49,10 +45,10 @@ function failureCard(source, problem) {
     ),
     h(
       "div.actions",
-      problem.passing && button(".primary", "Try again", source.labelling.retry),
+      problem.passing && button(".primary", "Try again", retry),
       chosen &&
         !problem.passing &&
-        button(".primary", "Choose the columns again", () => source.readWith({})),
+        button(".primary", "Undo my choices", () => source.update(UNTOLD)),
       button("", "Close this file", close(source)),
       earlierSources().map((file) => button("", `Close ${file.name}`, close(file))),
     ),

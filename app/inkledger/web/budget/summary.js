@@ -1,44 +1,48 @@
 // The ledger's total, and how it was read.
 
 import { button, byId, fill, h, outdated } from "../shared/dom.js";
-import { count, exactMoney, number } from "../shared/format.js";
-import { notice } from "../shared/notices.js";
-import { choices, choose } from "./choices.js";
-import { changeColumns } from "./columns.js";
+import { count, exactMoney } from "../shared/format.js";
+import { notice, plainly } from "../shared/notices.js";
 import { carryNotices } from "./file-bar.js";
 import { served, starterNotice } from "./model.js";
-import { enterReview } from "./review.js";
-import { sources } from "./sources.js";
+import { enterReview } from "./review/review.js";
+import { choices, choose } from "./work/choices.js";
+import { sources } from "./work/sources.js";
 
 export function drawSummary(source) {
   const { value, pending } = source.labelling;
-  const roles = sources.flatMap((one) => [one.isEarlier, one.hasOwnAnswers]);
+  const roles = sources.map((one) => one.isEarlier);
+  byId("summary").ariaBusy = pending || !source.isReady;
   if (outdated(byId("summary"), value)) drawHeadline(source, value.file);
   if (outdated(byId("ledger-notices"), value, pending, served.value, choices.view, ...roles)) {
     drawNotices(source, value);
   }
 }
 
-function drawHeadline(source, file) {
-  const { amount, text, fte } = file.columns;
-  const change = () => changeColumns(source, file.columns);
+function drawHeadline(source, { total, lines, plan, reconciliation }) {
+  const { hasAmounts } = source;
+  const amount = [few(source.named("amount"), " + "), ...source.named("credit")].join(" less ");
+  const leftOut = reconciliation.steps.filter((step) => step.dollars);
+  const rows = leftOut.reduce((sum, step) => sum + step.rows, 0);
   fill(
     byId("summary"),
     h(
       "h1",
-      amount.length > 0 && [h("span", { id: "total" }, exactMoney(file.total)), " "],
-      h(amount.length ? "small" : "span", amount.length > 0 && "in ", count(file.lines, "line")),
+      hasAmounts && [h("span", { id: "total" }, exactMoney(total)), " "],
+      h(hasAmounts ? "small" : "span", hasAmounts && "in ", count(lines, "line")),
     ),
     h(
       "p.facts",
-      amount.length ? fact("Dollars from", amount.join(" + ")) : h("span", "No column of amounts"),
-      fact("Words from", text.join(", ")),
-      fte && fact("Staffing from", fte),
-      setAside(file.set_aside),
-      button(".link", "Change columns", change, { name: "columns" }),
+      hasAmounts ? fact("Spending from", amount.trim()) : h("span", "No column of amounts"),
+      plan.year && fact("Year", plan.year),
+      plan.where.length > 0 && fact("Narrowed by", count(plan.where.length, "filter")),
+      rows > 0 && fact("Left out", `${count(rows, "row")} with amounts`),
+      button(".link", "Check or change this", () => choose({ view: "plan" }), { name: "plan" }),
     ),
   );
 }
+
+const few = (names, joint) => (names.length > 3 ? `${names.length} columns` : names.join(joint));
 
 function drawNotices(source, { file, model }) {
   const review = () => {
@@ -47,17 +51,10 @@ function drawNotices(source, { file, model }) {
   };
   fill(
     byId("ledger-notices"),
-
-    starterNotice(model, choices.view !== "review" && button(".link", "Teach it", review)),
+    starterNotice(model, choices.view !== "review" && button(".link", "Check them", review)),
     carryNotices(source),
-    file.notes.map((note) => notice("plain", note)),
+    file.notes.map((note) => notice("plain", plainly(note))),
   );
 }
 
 const fact = (name, value) => h("span", h("span.muted", name), " ", value);
-
-function setAside(reasons) {
-  const counts = Object.entries(reasons).map(([reason, rows]) => `${reason} ×${number(rows)}`);
-  const all = Object.values(reasons).reduce((sum, rows) => sum + rows, 0);
-  return all > 0 && fact("Left out", `${count(all, "row")}: ${counts.join(", ")}`);
-}

@@ -6,9 +6,11 @@ const NOTICED_MS = 400;
 const tasks = new Set();
 let ticker;
 
+byId("activity-cancel").onclick = () => [...tasks].forEach((task) => task.cancel?.());
+
 /** Returns a task whose `text` and `share` (0 to 1, or null) may be changed until its `end()`. */
-export function begin(text) {
-  const task = { text, share: null, since: performance.now() };
+export function begin(text, cancel) {
+  const task = { text, cancel, share: null, since: performance.now() };
   task.end = () => {
     tasks.delete(task);
     draw();
@@ -29,6 +31,7 @@ function draw() {
   }
   const [text, bar] = [byId("activity-text"), byId("activity-bar")];
   if (text.textContent !== task.text) text.textContent = task.text;
+  byId("activity-cancel").hidden = !task.cancel;
   byId("activity-time").textContent = waited < 2000 ? "" : `${Math.floor(waited / 1000)} s`;
   if (task.share === null) bar.removeAttribute("value");
   else bar.value = task.share;

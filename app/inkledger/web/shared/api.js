@@ -12,19 +12,21 @@ const BY_STATUS = {
   504: "The server took too long. Try again, or split the file.",
 };
 
-/** A failure in words. `option` and `choices` say what would settle it, if anything would. */
+/** A failure in words. If it is `passing`, the same request may well work next time. */
 export class Problem extends Error {
-  constructor({ message, option, choices = [] }, { passing = false } = {}) {
+  constructor(message, { passing = false, status } = {}) {
     super(message);
-    this.option = option?.replace(/^--/, "");
-    this.choices = choices;
-    this.passing = passing; // The same request may well work next time.
+    Object.assign(this, { passing, status });
   }
 }
 
+export const cancelled = () => new Problem("You cancelled this.", { passing: true });
+
 /** Resolves to the answer as a Blob. `doing` names the work, and `body` makes it a POST. */
-export async function request(path, { query = {}, body, doing, signal } = {}) {
-  const task = doing && begin(doing);
+export async function request(path, { query = {}, body, doing, signal, onAnswer } = {}) {
+  const cancelling = new AbortController();
+  const stop = AbortSignal.any([cancelling.signal, signal].filter(Boolean));
+  const task = doing && begin(doing, () => cancelling.abort(cancelled()));
   const showUpload = ({ loaded, total }) => {
     if (!task) return;
     task.share = loaded < total ? loaded / total : null;
@@ -32,18 +34,28 @@ export async function request(path, { query = {}, body, doing, signal } = {}) {
   };
   try {
     for (let busy = 0; ;) {
-      const answer = await send(address(path, query), body, signal, showUpload);
-      if (answer.status === 200) return answer.response;
-      if (answer.status === 401 && (await askForKey())) continue;
+      const sentWith = authorization();
+      const answer = await send(address(path, query), body, stop, showUpload);
+      if (answer.status === 200) {
+        onAnswer?.(answer);
+        return answer.response;
+      }
+      // A late refusal says nothing of a key that was given since.
+      if (answer.status === 401 && (sentWith !== authorization() || (await askForKey()))) continue;
       if (answer.status !== 503 || ++busy > MOST_BUSY_RETRIES) throw await problemOf(answer);
       if (task) task.text = "The server is busy. Waiting for a turn";
-      const seconds = busy * (Number(answer.getResponseHeader("Retry-After")) || 1);
-      await new Promise((resume) => setTimeout(resume, 1000 * seconds));
+      await pause(busy * (Number(answer.getResponseHeader("Retry-After")) || 1), stop);
     }
   } finally {
     task?.end();
   }
 }
+
+const pause = (seconds, signal) =>
+  new Promise((resume) => {
+    setTimeout(resume, 1000 * seconds);
+    signal.addEventListener("abort", resume);
+  });
 
 export const requestJson = async (...call) => JSON.parse(await (await request(...call)).text());
 
@@ -58,7 +70,7 @@ function address(path, query) {
 
 // Not `fetch`, which cannot report how far an upload has come.
 function send(url, body, signal, onUpload) {
-  signal?.throwIfAborted();
+  signal.throwIfAborted();
   const { promise, resolve, reject } = Promise.withResolvers();
   const call = new XMLHttpRequest();
   call.open(body ? "POST" : "GET", url);
@@ -66,9 +78,9 @@ function send(url, body, signal, onUpload) {
   if (authorization()) call.setRequestHeader("Authorization", authorization());
   call.upload.onprogress = onUpload;
   call.onload = () => resolve(call);
-  call.onerror = () => reject(new Problem({ message: UNREACHABLE }, { passing: true }));
-  call.onabort = () => reject(signal?.reason);
-  signal?.addEventListener("abort", () => call.abort());
+  call.onerror = () => reject(new Problem(UNREACHABLE, { passing: true }));
+  call.onabort = () => reject(signal.reason);
+  signal.addEventListener("abort", () => call.abort());
   call.send(body);
   return promise;
 }
@@ -76,6 +88,6 @@ function send(url, body, signal, onUpload) {
 async function problemOf({ status, response }) {
   const own = await new Response(response).json().catch(() => null);
   const message = BY_STATUS[status] ?? `The server failed (error ${status}). Try again shortly.`;
-  const details = own?.error?.message && status !== 401 ? own.error : { message };
-  return new Problem(details, { passing: status >= 500 || status === 401 || status === 408 });
+  const passing = status >= 500 || status === 401 || status === 408;
+  return new Problem((status !== 401 && own?.error?.message) || message, { passing, status });
 }

@@ -35,6 +35,18 @@ export const button = (selector, text, onclick, properties = {}) =>
 
 export const option = (value, text = value) => h("option", { value }, text);
 
+/** Gives a list its `[value, text]` options and its value. It is refilled only if they differ. */
+export function offer(select, options, value) {
+  if (outdated(select, JSON.stringify(options))) {
+    fill(
+      select,
+      options.map((pair) => option(...pair)),
+    );
+  }
+  select.value = value;
+  return select;
+}
+
 export function styled(element, variables) {
   for (const [name, value] of Object.entries(variables)) {
     element.style.setProperty(`--${name}`, value);

@@ -1,17 +1,19 @@
 // Files on their way in (chosen, dropped or pasted) and out (downloaded).
 
-import { byId, h } from "./dom.js";
+import { byId, fill, h } from "./dom.js";
+import { byName } from "./format.js";
 
-export function onFilesChosen(inputId, buttonIds, receive) {
-  const input = byId(inputId);
-  for (const id of buttonIds) byId(id).onclick = () => input.click();
-  input.onchange = () => {
-    const files = [...input.files];
-    input.value = ""; // Or choosing the same file again would do nothing.
-    if (files.length) receive(files);
-  };
+export const SPREADSHEETS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.xlsb,.ods";
+
+/** Opens the browser's file chooser. `properties` are those of a file input. */
+export function chooseFiles(properties, receive) {
+  const input = h("input", { type: "file", ...properties });
+  input.onchange = () => input.files.length && receive([...input.files]);
+  fill(byId("chooser"), input);
+  input.click();
 }
 
+/** Calls `receive(files, { fromFolder })`. A folder stands for all the files in it. */
 export function onFilesGiven(receive) {
   const cover = byId("drop-cover");
   addEventListener("dragover", (event) => {
@@ -22,11 +24,13 @@ export function onFilesGiven(receive) {
   cover.addEventListener("dragleave", () => (cover.hidden = true));
   cover.addEventListener("pointermove", () => (cover.hidden = true));
 
-  function take(event, transfer) {
+  async function take(event, transfer) {
     cover.hidden = true;
     if (!transfer.files.length) return;
     event.preventDefault();
-    receive([...transfer.files]);
+    const entries = [...transfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+    const fromFolder = entries.some((entry) => entry.isDirectory);
+    receive(fromFolder ? await filesIn(entries) : [...transfer.files], { fromFolder });
   }
   addEventListener("drop", (event) => take(event, event.dataTransfer));
   addEventListener("paste", (event) => {
@@ -35,6 +39,25 @@ export function onFilesGiven(receive) {
       document.activeElement.matches("input") && event.clipboardData.getData("text/plain");
     if (!typing) take(event, event.clipboardData);
   });
+}
+
+async function filesIn(entries) {
+  const files = [];
+  const shown = entries.filter(({ name }) => !/^(\.|~\$|thumbs\.db$|desktop\.ini$)/i.test(name));
+  for (const entry of shown.sort((a, b) => byName(a.name, b.name))) {
+    if (entry.isFile) files.push(await new Promise((...ends) => entry.file(...ends)));
+    else files.push(...(await filesIn(await childrenOf(entry))));
+  }
+  return files;
+}
+
+async function childrenOf(folder) {
+  const [reader, children] = [folder.createReader(), []];
+  for (;;) {
+    const some = await new Promise((...ends) => reader.readEntries(...ends));
+    if (!some.length) return children;
+    children.push(...some);
+  }
 }
 
 export function download(content, name = content.name) {

@@ -1,18 +1,36 @@
 // Numbers and lists in words.
 
 const formatter = (options) => new Intl.NumberFormat("en-US", options).format;
-const DOLLARS = { style: "currency", currency: "USD", signDisplay: "negative" };
-const BRIEF = { ...DOLLARS, notation: "compact", maximumSignificantDigits: 3 };
 
-export const wholeDollars = formatter({ ...DOLLARS, maximumFractionDigits: 0 });
-const threeFigures = formatter(BRIEF);
+let currency = "$";
+
+/** The sign that all money is written with from now on. */
+export const useCurrency = (sign) => (currency = sign);
+
+function moneyFormatter(options) {
+  const format = formatter({
+    style: "currency",
+    currency: "USD",
+    signDisplay: "negative",
+    ...options,
+  });
+  return (amount) =>
+    format(amount)
+      .replace("$", () => currency)
+      .replace("-", "−");
+}
+
+const BRIEF = { notation: "compact", maximumSignificantDigits: 3 };
+const threeFigures = moneyFormatter(BRIEF);
 
 export const number = formatter();
-export const exactMoney = formatter(DOLLARS);
-export const moneyChange = formatter({ ...BRIEF, signDisplay: "always" });
-export const money = (amount) => (Math.abs(amount) < 1000 ? exactMoney : wholeDollars)(amount);
+export const byName = new Intl.Collator("en", { numeric: true }).compare;
+export const wholeMoney = moneyFormatter({ maximumFractionDigits: 0 });
+export const exactMoney = moneyFormatter();
+export const money = (amount) => (Math.abs(amount) < 1000 ? exactMoney : wholeMoney)(amount);
 export const briefMoney = (amount) =>
-  (Math.abs(amount) < 10_000 ? wholeDollars : threeFigures)(amount);
+  (Math.abs(amount) < 10_000 ? wholeMoney : threeFigures)(amount);
+export const signed = (format, amount) => (amount > 0 ? "+" : "") + format(amount);
 export const count = (size, noun) => `${number(size)} ${noun}${size === 1 ? "" : "s"}`;
 
 /** Never rounds a doubt away to 100%, or a chance away to 0%. */

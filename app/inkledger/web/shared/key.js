@@ -6,6 +6,12 @@ import { h } from "./dom.js";
 const NAME = `inkledger key ${location.pathname}`;
 let key = "";
 let asking;
+let declined = false;
+
+// Once the prompt is cancelled, it stays away until the person does something new.
+for (const action of ["pointerup", "click", "input", "drop", "paste"]) {
+  addEventListener(action, () => (declined = false), { capture: true });
+}
 
 try {
   key = sessionStorage.getItem(NAME) ?? "";
@@ -18,9 +24,11 @@ export const authorization = () =>
   key && `Bearer ${String.fromCharCode(...new TextEncoder().encode(key))}`;
 
 /** Resolves to whether a key was given. Requests that are refused together share one prompt. */
-export function askForKey() {
+export async function askForKey() {
+  if (declined) return false;
   asking ??= dialog("This server needs a key", keyForm).finally(() => (asking = undefined));
-  return asking;
+  declined = !(await asking);
+  return !declined;
 }
 
 function keyForm(close) {

@@ -1,11 +1,10 @@
 // One picture and what the server made of it.
 
-import { requestJson } from "../shared/api.js";
+import { cancelled, requestJson } from "../shared/api.js";
 import { h } from "../shared/dom.js";
 import { release } from "../shared/files.js";
 import { Query } from "../shared/query.js";
 
-const NEIGHBOURS = 5;
 const AT_ONCE = 3;
 
 // Each picture has a request of its own, so that a bad one spoils no other.
@@ -18,44 +17,59 @@ function inTurn(job) {
 }
 
 export class Entry {
-  #url;
+  url;
+  content;
   #version = 0;
+  #cancelling;
 
-  constructor(name, onChange) {
-    this.name = name;
-    this.reading = new Query(() => onChange(this));
+  constructor(name, kind, onChange) {
+    Object.assign(this, { name, kind });
+    this.reading = new Query(onChange);
   }
 
   /** The prediction, once there is one. */
-  get digit() {
+  get result() {
     return this.reading.problem ? undefined : this.reading.value;
+  }
+
+  /** What was read. Empty for a blank. */
+  get text() {
+    return String(this.result?.[this.kind.field] ?? "");
   }
 
   /** `content` is a Blob, or a promise of one. */
   read(content) {
+    this.content = content;
+    if (!this.reading.pending) this.#cancelling = new AbortController();
     const ask = async (signal) => {
       const picture = await content;
       signal.throwIfAborted();
-      release(this.#url);
-      this.#url = URL.createObjectURL(picture);
+      release(this.url);
+      this.url = URL.createObjectURL(picture);
       const body = new FormData();
       body.append("files", picture, this.name);
-      const call = { query: { neighbors: NEIGHBOURS }, body, signal };
-      return (await requestJson("digits/predict", call)).predictions[0];
+      const call = { query: this.kind.query(), body, signal };
+      return (await requestJson(this.kind.route, call)).predictions[0];
     };
-    this.reading.want(++this.#version, (signal) => inTurn(() => ask(signal)));
+    this.reading.want(++this.#version, (signal) =>
+      inTurn(() => ask(AbortSignal.any([signal, this.#cancelling.signal]))),
+    );
+  }
+
+  cancel() {
+    this.#cancelling.abort(cancelled());
   }
 
   /** The picture, or its kind of file where the browser cannot show it. */
   thumbnail() {
     const frame = h("span.thumbnail");
     const onerror = () => frame.replaceChildren(this.name.split(".").at(-1).slice(0, 4));
-    if (this.#url) frame.append(h("img", { loading: "lazy", alt: "", onerror, src: this.#url }));
+    if (this.url) frame.append(h("img", { loading: "lazy", alt: "", onerror, src: this.url }));
     return frame;
   }
 
   discard() {
     this.reading.forget();
-    release(this.#url);
+    release(this.url);
   }
 }

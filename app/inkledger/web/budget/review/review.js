@@ -1,11 +1,11 @@
 // The lines worth checking, one at a time, beside the totals that their answers move.
 
-import { button, byId, fill, h, outdated } from "../shared/dom.js";
-import { count } from "../shared/format.js";
+import { button, byId, fill, h, outdated } from "../../shared/dom.js";
+import { count } from "../../shared/format.js";
 import { AnswerForm } from "./answer-form.js";
-import { answersOf, giveAnswer, withdrawAnswer } from "./answers.js";
-import { changed } from "./changes.js";
-import { Chart } from "./chart.js";
+import { answersOf, giveAnswer, undoAnswer } from "../work/answers.js";
+import { changed } from "../work/redraw.js";
+import { Chart } from "../bars/chart.js";
 
 const card = byId("review-line");
 const chart = new Chart(byId("review-chart"), { rowsAtFirst: 8 });
@@ -21,8 +21,8 @@ export function enterReview() {
 }
 
 export function drawReview(source, label) {
-  const { value: result, pending } = source.labelling;
-  if (outdated(byId("review"), source, source.options)) {
+  const { value: result, pending, problem } = source.labelling;
+  if (outdated(byId("review"), source, JSON.stringify(source.options))) {
     skipped.clear();
     current = undefined;
     results = {};
@@ -30,10 +30,11 @@ export function drawReview(source, label) {
   if (result !== results.latest) results = { latest: result, before: results.latest };
 
   const answers = answersOf(source);
-  const answered = new Set(answers.map(({ line }) => line));
-  const waiting = result.review.filter(({ line }) => !answered.has(line) && !skipped.has(line));
-  if (!current || answered.has(current.line) || skipped.has(current.line)) [current] = waiting;
-  if (outdated(card, current, answers.length, !current && pending)) {
+  const passed = new Set([...answers.map(({ place }) => place), ...skipped]);
+  if (!current || passed.has(current.place)) {
+    current = result.review.find(({ place }) => !passed.has(place));
+  }
+  if (outdated(card, current, answers.at(-1), !current && (problem ?? pending))) {
     drawLine(source, label, answers.at(-1));
   }
   drawTotals(label, pending);
@@ -44,9 +45,9 @@ function drawLine(source, label, lastAnswer) {
   const undo = () => {
     if (!lastAnswer) return;
     // Its cells are those of the columns that were chosen then.
-    const sameColumns = String(lastAnswer.columns) === String(source.summary.columns.text);
+    const sameColumns = JSON.stringify(lastAnswer.options) === JSON.stringify(source.options);
     current = sameColumns ? lastAnswer.shown : undefined;
-    withdrawAnswer(lastAnswer);
+    undoAnswer(lastAnswer);
   };
   const undoButton = button(".quiet", ["Undo", h("kbd", "U")], undo, { disabled: !lastAnswer });
   if (!current) {
@@ -58,7 +59,7 @@ function drawLine(source, label, lastAnswer) {
 
   const line = current;
   const skip = () => {
-    skipped.add(line.line);
+    skipped.add(line.place);
     changed();
   };
   const form = new AnswerForm(source, line, {
@@ -82,11 +83,7 @@ function nothingLeft(source, undoButton) {
     skipped.clear();
     changed();
   };
-  const [title, words] = source.labelling.pending
-    ? ["Choosing the next lines…", "The model is learning from your answers."]
-    : skipped.size
-      ? ["You skipped the rest", "Answer one of them, and more lines follow."]
-      : ["Every wording has an answer", "Download the workbook to keep them."];
+  const [title, words] = whyNoneIsLeft(source.labelling);
   return h(
     "div.stack",
     { tabIndex: -1 },
@@ -94,6 +91,13 @@ function nothingLeft(source, undoButton) {
     h("p.muted", words),
     h("div.actions", skipped.size > 0 && button("", "Show the skipped lines", again), undoButton),
   );
+}
+
+function whyNoneIsLeft({ pending, problem }) {
+  if (pending) return ["Choosing the next lines…", "The model is learning from your answers."];
+  if (problem) return ["The next lines have not come", "Your answers are kept in this browser."];
+  if (skipped.size) return ["You skipped the rest", "Answer one of them, and more lines follow."];
+  return ["Nothing is left to check", "Download the workbook to keep your answers."];
 }
 
 function drawTotals(label, pending) {

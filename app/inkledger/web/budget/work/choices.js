@@ -1,22 +1,21 @@
 // What the person has chosen to look at.
 
-import { changed } from "./changes.js";
+import { changed } from "./redraw.js";
 import * as storage from "./storage.js";
 
+/** The choices that belong to one set of files. Null stands for whatever suits the files. */
 export const unfiltered = () => ({
   by: null, // A column's name, or "" to compare whole files.
   groups: null,
+  changesBy: "",
+  from: null,
+  to: null,
   matching: "",
+  subject: "", // The class that the question is about.
   perPupil: false,
 });
 
-const defaults = () => ({
-  ...unfiltered(),
-  source: null,
-  view: "spending",
-  label: "Function",
-  pupils: new Map(),
-});
+const defaults = () => ({ ...unfiltered(), source: null, view: "spending", label: "Function" });
 
 export const choices = defaults();
 

@@ -1,33 +1,46 @@
 // Bars with ranges. Rows are kept between draws, so that a bar slides to its new length.
 
-import { button, fill, h, styled } from "../shared/dom.js";
-import { briefMoney, exactMoney, moneyChange, percent, wholeDollars } from "../shared/format.js";
-import { NON_OPERATING, className } from "./names.js";
+import { button, fill, h, styled } from "../../shared/dom.js";
+import {
+  briefMoney,
+  exactMoney,
+  number,
+  percent,
+  signed,
+  wholeMoney,
+} from "../../shared/format.js";
+import { NON_OPERATING, className } from "../names.js";
+
+const ROWS_AT_ONCE = 100;
+
+/** The row of one class's total. */
+export const classRow = (total) => ({ class: total.class, bars: [{ ...total, key: total.class }] });
 
 export class Chart {
   #list = h("ol.chart");
   #more = button(".link.chart-more", "");
   #rows = new Map();
-  #showAll = false;
+  #limit;
 
   /** With `onOpen(key)`, each bar is a button. */
-  constructor(container, { rowsAtFirst, onOpen }) {
-    Object.assign(this, { rowsAtFirst, onOpen });
+  constructor(container, { rowsAtFirst, onOpen, noun = "classes" }) {
+    Object.assign(this, { rowsAtFirst, onOpen, noun });
     fill(container, this.#list, this.#more);
   }
 
   /**
    * A row is `{class, bars}`. A bar is `{key, amount, low, high}`, with any of `share`, `change`,
-   * and a `group` and its `colour`. `opened` is `{key, element}`: what to show under one bar.
+   * a `group` and its `colour`, or its own `name`, `remark` and `caption`.
+   * `opened` is `{key, element}`: what to show under one bar.
    */
   draw(rows, opened) {
-    const shown = this.#showAll ? rows : rows.slice(0, this.rowsAtFirst);
+    const shown = rows.slice(0, this.#limit ?? this.rowsAtFirst);
     const ends = shown.flatMap((row) => row.bars.flatMap(({ low, high }) => [low, high]));
     const [least, most] = [Math.min(0, ...ends), Math.max(0, ...ends)];
     const cents = Math.max(most, -least) < 1000;
     const scale = {
       place: (amount) => (amount - least) / (most - least || 1),
-      full: cents ? exactMoney : wholeDollars,
+      full: cents ? exactMoney : wholeMoney,
       brief: cents ? exactMoney : briefMoney,
     };
 
@@ -48,11 +61,17 @@ export class Chart {
       [...this.#rows.values()].map(({ element }) => element),
     );
 
+    const left = rows.length - shown.length;
     this.#more.onclick = () => {
-      this.#showAll = !this.#showAll;
+      this.#limit = left ? shown.length + ROWS_AT_ONCE : undefined;
       this.draw(rows, opened);
     };
-    this.#more.textContent = this.#showAll ? "Show fewer" : `Show all ${rows.length} classes`;
+    this.#more.textContent =
+      left > ROWS_AT_ONCE
+        ? `Show more (${number(left)} left)`
+        : left
+          ? `Show all ${number(rows.length)} ${this.noun}`
+          : "Show fewer";
     this.#more.hidden = rows.length <= this.rowsAtFirst;
   }
 
@@ -63,6 +82,7 @@ export class Chart {
       h("span.bar-amount"),
       h("span.bar-span"),
       h("span.bar-note"),
+      h("span.bar-caption"),
     ];
     return this.onOpen ? button(".bar", parts, () => this.onOpen(key)) : h("div.bar", parts);
   }
@@ -75,12 +95,17 @@ function newRow(row) {
 }
 
 function drawBar(element, row, bar, { place, full, brief }, open) {
-  const [name, , amount, span, note] = element.children;
+  const [name, , amount, span, note, caption] = element.children;
   const [low, high] = [brief(bar.low), brief(bar.high)];
-  name.textContent = name.title = bar.group ?? className(row.class);
+  name.textContent = name.title = bar.name ?? bar.group ?? className(row.class);
   amount.textContent = full(bar.amount);
-  span.textContent = low === high ? "" : `${low} to ${high}`;
-  note.textContent = bar.change ? moneyChange(bar.change) : bar.share ? percent(bar.share) : "";
+  span.textContent = bar.remark ?? (low === high ? "" : `${low} to ${high}`);
+  caption.textContent = bar.caption ?? "";
+  note.textContent = bar.change
+    ? signed(briefMoney, bar.change)
+    : bar.share
+      ? percent(bar.share)
+      : "";
   note.title = bar.change ? "Change since the last answer" : "Share of operating spending";
   note.classList.toggle("moved", Boolean(bar.change));
   element.ariaExpanded = open;

@@ -1,7 +1,7 @@
 // A canvas to draw on with a mouse, pen or finger.
 
 const [PAPER, INK] = ["#fffdf8", "#1b2540"];
-const PEN_WIDTH = 0.045; // Of the canvas's side.
+const PEN_WIDTH = 0.045; // Of the canvas's height.
 
 export class Pad {
   #last = new Map(); // The latest point of each pointer that is down.
@@ -12,7 +12,7 @@ export class Pad {
     Object.assign(this.context, {
       fillStyle: PAPER,
       strokeStyle: INK,
-      lineWidth: PEN_WIDTH * canvas.width,
+      lineWidth: PEN_WIDTH * canvas.height,
       lineCap: "round",
       lineJoin: "round",
     });

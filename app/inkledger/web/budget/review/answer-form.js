@@ -1,17 +1,18 @@
 // One line with a class for each label, to accept or put right, by keyboard or pointer.
 
-import { cancelButton, dialog } from "../shared/dialog.js";
-import { button, fill, h, option } from "../shared/dom.js";
-import { chance, count, money } from "../shared/format.js";
-import { giveAnswer } from "./answers.js";
-import { className, labelName } from "./names.js";
+import { cancelButton, dialog } from "../../shared/dialog.js";
+import { button, fill, h, option } from "../../shared/dom.js";
+import { chance, count, money } from "../../shared/format.js";
+import { giveAnswer } from "../work/answers.js";
+import { activeLedger } from "../work/sources.js";
+import { className, labelName } from "../names.js";
 
 export class AnswerForm {
   #list = h("ul.answers");
 
   /** `save(labels)` takes the answer. `shortcuts` maps further keys to actions. */
   constructor(source, line, { label, save, saveText, actions, shortcuts = {} }) {
-    const { file, classes } = source.labelling.value;
+    const { classes } = activeLedger().labelling.value;
     Object.assign(this, { line, classes, open: label, shortcuts });
     const predicted = Object.entries(line.labels).map(([name, { class: given }]) => [name, given]);
     this.chosen = Object.fromEntries(predicted);
@@ -20,7 +21,7 @@ export class AnswerForm {
     this.element = h(
       "div.answer-form",
       { role: "group", ariaLabel: line.text.join(", "), onkeydown: (event) => this.#onKey(event) },
-      wording(line, file.columns),
+      wording(line, source),
       this.#list,
       h("div.actions", button(".primary", [saveText, h("kbd", "Enter")], this.save), actions),
     );
@@ -117,16 +118,17 @@ export class AnswerForm {
   }
 }
 
-function wording(line, columns) {
-  const cells = line.text.map(
-    (cell, at) => cell && h("div", h("dt", columns.text[at]), h("dd", cell)),
-  );
-  const worth = [money(line.amount), line.lines > 1 && ` in ${count(line.lines, "line")}`];
+function wording(line, source) {
+  // Only the file on show has been described, and another's columns may differ.
+  const headers = source === activeLedger() ? source.labelling.value.file.columns.text : [];
+  const fact = (name, ...value) => h("div", h("dt", name), h("dd", value));
+  const isCoded = !line.text.some((cell) => /\p{L}{2}/u.test(cell));
   return h(
     "dl.wording",
-
-    cells,
-    columns.amount.length > 0 && h("div", h("dt", "Amount"), h("dd", worth)),
+    line.text.map((cell, at) => cell && fact(headers[at], cell)),
+    isCoded && line.words && fact("Its codes mean", line.words.replaceAll(" | ", " · ")),
+    source.hasAmounts &&
+      fact("Amount", money(line.amount), line.lines > 1 && ` in ${count(line.lines, "line")}`),
   );
 }
 

@@ -1,0 +1,67 @@
+// The filters that keep only some of a file's rows.
+
+import { form } from "../../shared/dialog.js";
+import { button, fill, h, option } from "../../shared/dom.js";
+
+export function filterWords(filter) {
+  const [, column, not, value] = filter.match(/^(.+?)(!?)=(.*)$/s);
+  const [low, high] = value.split("..");
+  if (column === "Row") {
+    const rows = value.replaceAll("..", " to ").replaceAll(",", ", ").replace("!", ": ");
+    if (not) return `Leave out ${/^\d+$/.test(value) ? "row" : "rows"} ${rows}`;
+    return low === "1" ? `Count every row, up to row ${high}` : `Only rows ${rows}`;
+  }
+  const range = !low ? `up to ${high}` : high ? `from ${low} to ${high}` : `${low} or more`;
+  return `${column} is ${not ? "not " : ""}${high === undefined ? value || "blank" : range}`;
+}
+
+export function filtersOf(source) {
+  const { where = [] } = source.options;
+  const set = (filters) => source.update({ options: { ...source.options, where: filters } });
+  const entry = (filter) => {
+    const remove = () => set(where.filter((one) => one !== filter));
+    const properties = { ariaLabel: `Remove the filter ${filterWords(filter)}` };
+    return h(
+      "li.file.current",
+      h("span.file-name", filterWords(filter)),
+      button(".file-close", "×", remove, properties),
+    );
+  };
+  return h(
+    "fieldset.filters",
+    h("legend", "Count only the rows where"),
+    where.length > 0 && h("ul.files", where.map(entry)),
+    newFilter(source.preview, (filter) => set([...new Set([...where, filter])])),
+  );
+}
+
+function newFilter({ plan, rows }, add) {
+  const column = h(
+    "select",
+    { ariaLabel: "Column to filter" },
+    plan.columns.map(({ name }) => option(name)),
+  );
+  const test = h(
+    "select",
+    { ariaLabel: "Test" },
+    option("=", "is"),
+    option("!=", "is not"),
+    option("..", "is between"),
+  );
+  const value = h("input", { ariaLabel: "Value", name: "filter", autocomplete: "off" });
+  const high = h("input", { ariaLabel: "Up to", placeholder: "and", hidden: true });
+  const seen = h("datalist", { id: "filter-values" });
+  value.setAttribute("list", seen.id);
+  value.onfocus = () => {
+    const lines = rows.filter(({ kind }) => kind === "spending");
+    const cells = new Set(lines.map((row) => row.cells[column.selectedIndex]).filter(Boolean));
+    fill(
+      seen,
+      [...cells].map((cell) => option(cell)),
+    );
+  };
+  test.onchange = () => (high.hidden = test.value !== "..");
+  const save = () =>
+    add(column.value + (high.hidden ? test.value + value.value : `=${value.value}..${high.value}`));
+  return form(save, h("div.filter", column, test, value, high, h("button", "Add filter"), seen));
+}
