@@ -95,19 +95,7 @@ class Numbers(ModelKind["Reader"]):
 
 class Budget(ModelKind["BudgetPredictor"]):
     name = "budget"
-    sources = (
-        "text.py",
-        "budget/abbreviations.*",
-        "budget/hyperparameters.py",
-        "budget/places.*",
-        "budget/roles.py",
-        "budget/taxonomy.py",
-        "budget/model/*.py",
-        "budget/learning/descent.py",
-        "budget/starter/*.py",
-        "budget/starter/**/*.ini",
-        "budget/training/starter_scores.json",
-    )
+    sources = ("budget/built_in/*.json",)
 
     def restore(self, recipe: str, state: State) -> BudgetPredictor:
         from inkledger.budget.model.recipes import restore
@@ -122,9 +110,9 @@ class Budget(ModelKind["BudgetPredictor"]):
         json_form(predictor.schema).fill(predict_with_unknown_share(predictor, rows)[0])
 
     def train_builtin(self, progress: Progress) -> Trained:
-        from inkledger.budget.training.train import train_builtin
+        from inkledger.budget.built_in import shipped_version
 
-        return train_builtin(progress)
+        return shipped_version()
 
     def estimator(self, recipe: str, parameters: dict[str, Any], state: State) -> BaseEstimator:
         from inkledger.budget.estimator import fitted_pipeline

@@ -43,15 +43,16 @@ def words(text: str) -> list[str]:
     return _spaced(text).split()
 
 
-def spaced_cells(cells: Sequence[str]) -> str:
-    """The words of several cells, with spaces between words and `CELL_BREAK` after each cell.
+def spaced_cells(cells: Sequence[str]) -> bytes:
+    """The words of cells in UTF-8, with spaces between words and `CELL_BREAK` after each cell.
 
     A `|`, which joins the columns of a ledger in one cell, becomes `PHRASE_BREAK`.
     """
-    text = CELL_BREAK.join(cells)
-    if text.count(CELL_BREAK) >= len(cells):
-        text = CELL_BREAK.join([cell.replace(CELL_BREAK, " ") for cell in cells])
-    return _spaced(text + CELL_BREAK)
+    text = CELL_BREAK.join(cells) + CELL_BREAK
+    if text.isascii() and text.count(CELL_BREAK) == len(cells):
+        return text.encode().translate(_ASCII_SPACING)
+    spaced = [cell and _spaced(cell.replace(CELL_BREAK, " ")) for cell in cells]
+    return (CELL_BREAK.join(spaced) + CELL_BREAK).encode()
 
 
 def _spaced(text: str) -> str:

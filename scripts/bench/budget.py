@@ -4,9 +4,10 @@ import csv
 from functools import partial
 from itertools import cycle
 
+from inkledger.budget.learning.recipes import Recipe
 from inkledger.budget.model.explain import explain
 from inkledger.budget.model.features import Lines
-from inkledger.budget.model.recipes import CLASSIC, DEFAULT, fit
+from inkledger.budget.model.recipes import CLASSIC, DEFAULT
 from inkledger.budget.model.targets import targets_of
 from inkledger.budget.starter.generate import generate_rows
 from inkledger.budget.taxonomy import CLASSES, STANDARD
@@ -26,17 +27,22 @@ def cases(bench) -> None:
     fresh, _ = generate_rows(BATCH, seed=2)
     predicting(bench, "starter", lambda: starter, fresh)
     for recipe in (DEFAULT, *CLASSIC):
-        predicting(bench, recipe, partial(fit, recipe, lines, targets, lambda: starter), fresh)
+        predicting(
+            bench, recipe, partial(Recipe(recipe).fit, lines, targets, lambda: starter), fresh
+        )
     some = fresh[:100]
     probabilities = starter.predict_proba(some)
     bench.call("explain 100 rows", lambda: explain(starter, some, probabilities), items=len(some))
+    long = [{"text": " ".join(map(str, fresh[at : at + 60]))[:10_000]} for at in range(300)]
+    of_long = starter.predict_proba(long)
+    bench.call("predict 3 MB of long rows", lambda: starter.predict_proba(long))
+    bench.call("explain 3 MB of long rows", lambda: explain(starter, long, of_long))
 
     labelled = generated_file(bench, TRAINING_ROWS)
     if bench.data:
         labelled = bench.data / "budget" / "labelled_4050.csv"
     saved = ("--models", bench.folder / "budget models")
     report = ("--report", bench.folder / "out.html")
-    bench.command("build the starter", "train", "budget", *saved, once=True)
     bench.command("train on 4,050 rows", "train", "budget", labelled, *saved, once=True)
     bench.command("predict budget, 10 rows", "predict", "budget", generated_file(bench, 10))
     bench.command("predict budget, 4,050 rows", "predict", "budget", labelled, items=TRAINING_ROWS)

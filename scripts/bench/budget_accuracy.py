@@ -7,16 +7,19 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from inkledger.ledger.reading.reader import read_table
 
+from inkledger.budget.built_in import SCORES
 from inkledger.budget.model.targets import targets_of
 from inkledger.budget.training.evaluation import Folds, TrainingSet
 from inkledger.budget.training.metrics import Scores
-from inkledger.budget.training.train import STARTER_SCORES
 from inkledger.catalog import builtin_model
+from inkledger.datasets.training import gather
 from inkledger.kinds import BUDGET
-from inkledger.ledger.review.lessons import training_rows
+from inkledger.ledger.options import ReadOptions
+from inkledger.ledger.reading.opening import open_files
+from inkledger.limits import Limits
 from inkledger.settings import Settings
+from inkledger.tables.source import sources_at
 
 DISTRICTS = "ABCDEFG"
 # The vocabulary was written, and every design chosen, without reading these districts' rows.
@@ -26,11 +29,11 @@ MEASURES = ("log_loss", "accuracy", "calibration_error")
 
 
 def labelled_districts(data: Path, starter) -> tuple[TrainingSet, np.ndarray]:
-    table = read_table(data / "budget" / "labelled_4050.csv")
-    training = training_rows(table)
+    sources = sources_at([data / "budget" / "labelled_4050.csv"])
+    training = gather(open_files(sources, ReadOptions(), Limits()), group="District")
     targets = targets_of(training.schema, training.answers)
-    districts = np.array(table.columns["District"])[training.lines]
-    return TrainingSet(training.schema, training.rows, targets, lambda: starter), districts
+    trial = TrainingSet(training.schema, training.rows, targets, lambda: starter)
+    return trial, np.array(training.groups)
 
 
 def measures(scores: Scores) -> dict[str, float]:
@@ -60,14 +63,14 @@ def print_row(model: str, rows: str, figures: dict[str, float]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starter", action="store_true", help="score the starter alone")
-    parser.add_argument("--record", action="store_true", help=f"rewrite {STARTER_SCORES.name}")
+    parser.add_argument("--record", action="store_true", help=f"rewrite {SCORES.name}")
     options = parser.parse_args()
     if not os.environ.get("INKLEDGER_DATA"):
         sys.exit("INKLEDGER_DATA does not name a folder of evaluation data.")
     starter = builtin_model(BUDGET, Settings()).predictor
     trial, districts = labelled_districts(Path(os.environ["INKLEDGER_DATA"]), starter)
     if options.record:
-        STARTER_SCORES.write_text(json.dumps(unread_scores(trial, districts), indent=2) + "\n")
+        SCORES.write_text(json.dumps(unread_scores(trial, districts), indent=2) + "\n")
 
     print("| Model | Rows | Log loss | Accuracy | Calibration | By label | Function accuracy |")
     print("|---" * 7 + "|")

@@ -3,10 +3,13 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
+from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from inkledger.budget.estimator import budget_pipeline
+from inkledger.budget.estimator import BudgetClassifier, budget_pipeline
 from inkledger.budget.starter.generate import generate_rows
+from inkledger.budget.taxonomy import Schema
 from inkledger.errors import InputError
 from tests.budget.districts import SHOP, shop_lines
 
@@ -74,3 +77,84 @@ def test_hyperparameters_reach_the_fit(recipe, choice):
     changed[-1].set_params(**choice)
     first, second = (model.fit(rows, answers).predict_proba(rows) for model in (usual, changed))
     assert not np.allclose(first, second)
+
+
+FOLDS = KFold(2, shuffle=True, random_state=0)
+
+
+@pytest.mark.parametrize("form", ["column", "frame", "indicators"])
+def test_cross_validation_predicts_in_the_form_of_y(form):
+    X, frame = map(pd.DataFrame, shop_lines())
+    y = {
+        "column": frame["Subject"],
+        "frame": frame,
+        "indicators": pd.get_dummies(frame, prefix_sep="__")[list(SHOP.columns)],
+    }[form]
+    model = budget_pipeline(schema=SHOP)
+    assert (cross_val_predict(model, X, y, cv=FOLDS) == y.to_numpy()).mean() > 0.8
+    shares = cross_val_predict(model, X, y, cv=FOLDS, method="predict_proba")
+    subjects = shares[0] if form == "frame" else shares[:, :3]
+    names = SHOP.classes["Subject"] if form == "indicators" else sorted(SHOP.classes["Subject"])
+    assert (np.take(names, subjects.argmax(axis=1)) == frame["Subject"]).mean() > 0.8
+
+
+@pytest.mark.parametrize("label", SHOP.classes)
+def test_one_label_is_scored_by_log_loss(label):
+    X, y = map(pd.DataFrame, shop_lines())
+    model = budget_pipeline(schema=SHOP)
+    assert cross_val_score(model, X, y[label], cv=FOLDS, scoring="neg_log_loss").min() > -0.6
+
+
+def test_one_standard_label_still_has_the_starters_help():
+    y = pd.Series(["Food Services", "Legal"], name="Function")
+    model = budget_pipeline().fit(["cook", "attorney"], y)
+    assert model.classes_.tolist() == y.tolist()
+    assert model.predict(["litigation", "milk"]).tolist() == ["Legal", "Food Services"]
+
+
+@pytest.mark.parametrize("blank", [pd.NA, None, np.nan, np.float32("nan"), ""])
+def test_a_partly_labelled_frame_is_fitted_and_scored_on_its_answers(blank):
+    X, y = (pd.DataFrame(each, dtype=object) for each in shop_lines())
+    y.loc[::3, "Subject"] = X.loc[::7, "Price"] = blank
+    y["Size"] = blank
+    for answers in (y, y[["Subject"]], y["Subject"], [dict(row) for _, row in y.iterrows()]):
+        assert budget_pipeline(schema=SHOP).fit(X, answers).score(X, answers) > 0.9
+
+
+class OnArrays(BudgetClassifier):
+    """scikit-learn's checks give arrays of numbers, so this writes each number as a word."""
+
+    def fit(self, X, y):
+        return super().fit(self._rows(X, reset=True), y)
+
+    def predict(self, X):
+        check_is_fitted(self)
+        return super().predict(self._rows(X))
+
+    def predict_proba(self, X):
+        check_is_fitted(self)
+        return super().predict_proba(self._rows(X))
+
+    def _rows(self, X, reset=False):
+        bins = np.floor(2 * validate_data(self, X, reset=reset).astype(float)) + 500
+        return [{"text": " ".join(f"{n:.0f}x{at}" for at, n in enumerate(row))} for row in bins]
+
+    def __sklearn_tags__(self):
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = True
+        return tags
+
+
+INAPPLICABLE = {
+    "check_parameters_default_constructible": "The default schema is frozen, but is no tuple.",
+    "check_supervised_y_no_nan": "A blank in y is a line that nobody has labelled yet.",
+}
+
+
+@parametrize_with_checks(
+    [OnArrays(schema=Schema(("text",), (), {}), hidden_units=8, passes=4, learning_rate=4.0)],
+    expected_failed_checks=lambda estimator: INAPPLICABLE,
+    xfail_strict=True,
+)
+def test_scikit_learns_contract(estimator, check):
+    check(estimator)

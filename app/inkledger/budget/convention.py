@@ -1,15 +1,16 @@
 """One convention for ledger work, where `predict_proba` spreads itself over districts' habits."""
 
-from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines
+from inkledger.budget.model.features import Lines
 from inkledger.budget.model.network import Floats
 from inkledger.budget.model.operating import operating_rule
 from inkledger.budget.model.predictor import Predictor
 from inkledger.budget.places import SCHOOL
+from inkledger.budget.roles import fields_by_role, role_of
 from inkledger.budget.taxonomy import CLASSES, NO_LABEL, STATUS, Rows
 from inkledger.store.trained import State
 from inkledger.text import words
@@ -17,6 +18,7 @@ from inkledger.text import words
 # What an operating line is called where some districts leave it without a class.
 ORDINARY = {"Pre_K": "Non PreK", "Student_Type": "Unspecified", "Position_Type": "Non-Position"}
 PAY = ("Base Salary/Compensation", "Other Compensation/Stipend", "Substitute Compensation")
+WORDS_FOR_PAY = {"pay", "payroll", "salaries", "salary", "stipend", "stipends", "wage", "wages"}
 # What a class keeps where the convention is against it, so that answers can still bring it back.
 TRACE = np.float32(0.002)
 
@@ -26,6 +28,7 @@ class Conventional(Predictor):
 
     - Grants, reversals and empty accounts are operating, like any other line.
     - An operating line has a class under every label.
+    - Work done by a vendor is a contracted service, unless the line calls it pay.
     - Pay belongs to a position, and a purchase to none.
     - A pre-kindergarten line that serves no other group serves `PreK` students.
     """
@@ -57,6 +60,8 @@ class Conventional(Predictor):
                 shares[:, self._at(label, ORDINARY[label])] += shares[:, blank]
             shares[:, blank] *= TRACE
         self._normalise(shares)
+        if "Object_Type" in self._standard:
+            self._pay_no_vendor(shares, lines.rows)
         if {"Object_Type", "Position_Type"} <= self._standard.keys():
             self._give_pay_a_position(shares)
         if {"Pre_K", "Student_Type"} <= self._standard.keys():
@@ -65,6 +70,20 @@ class Conventional(Predictor):
             shares[:, anyone] -= moved
             shares[:, self._at("Student_Type", "PreK")] += moved
         return self._operating.apply(shares)
+
+    def _pay_no_vendor(self, shares: Floats, rows: Rows) -> None:
+        fields = fields_by_role(self.schema)
+        if role_of(vendor := fields.get("vendor", "")) != "vendor":
+            return
+        pay = [self._at("Object_Type", name) for name in PAY]
+        for at in np.flatnonzero(shares[:, pay].sum(axis=1) > 0.05).tolist():
+            row = rows[at]
+            if row.get(vendor) and not (row.get(fields["object"]) or row.get(fields["job"])):
+                said = words(" ".join(row.get(field) or "" for field in self.schema.text))
+                if WORDS_FOR_PAY.isdisjoint(said):
+                    moved = shares[at, pay] * (1 - TRACE)
+                    shares[at, pay] -= moved
+                    shares[at, self._at("Object_Type", "Contracted Services")] += moved.sum()
 
     def _give_pay_a_position(self, shares: Floats) -> None:
         paid = shares[:, [self._at("Object_Type", name) for name in (*PAY, "Benefits")]].sum(axis=1)
@@ -80,7 +99,7 @@ class Conventional(Predictor):
         shares /= np.repeat(sums, np.diff(self.edges), axis=1)
 
     def _at(self, label: str, name: str) -> int:
-        return self._standard[label].start + CLASSES[label].index(name)
+        return int(self._standard[label].start) + CLASSES[label].index(name)
 
     def known_keys(self) -> NDArray[np.int64]:
         return self.model.known_keys()
@@ -94,19 +113,15 @@ def knows_a_word(model: Predictor, rows: Rows) -> NDArray[np.bool_]:
 
     Numbers, single letters and being a school say nothing of what was bought, and do not count.
     """
-    known = np.zeros(len(rows), np.bool_)
-    for part, lines in model.chunks(rows):
-        telling = [{field: _telling(row) for field in model.schema.text[:1]} for row in lines.rows]
-        starts, keys, _ = Lines(model.schema, telling).features
-        met = (keys & TYPE_MASK == FeatureType.WORD) & (model.known_words.find(keys) >= 0)
-        known[part] = np.diff(np.concatenate([[0], met.cumsum()])[starts]) > 0
-    return known
+    distinct = {
+        cell: [word for word in words(cell) if _is_telling(word)]
+        for cell in {row.get(field) or "" for row in rows for field in model.schema.text}
+    }
+    found = list({word for telling in distinct.values() for word in telling})
+    known = set(compress(found, model.knows(found)))
+    cells = {cell for cell, telling in distinct.items() if not known.isdisjoint(telling)}
+    return np.array([not cells.isdisjoint(row.values()) for row in rows], np.bool_)
 
 
-def _telling(row: Mapping[str, object]) -> str:
-    found = words(" ".join(cell for cell in row.values() if isinstance(cell, str)))
-    return " ".join(
-        word
-        for word in found
-        if not (word.isdecimal() or word == SCHOOL or (len(word) == 1 and word.isascii()))
-    )
+def _is_telling(word: str) -> bool:
+    return not (word.isdecimal() or word == SCHOOL or (len(word) == 1 and word.isascii()))

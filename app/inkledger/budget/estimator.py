@@ -1,10 +1,7 @@
 """The recipes as scikit-learn estimators."""
 
-import math
 import sys
-from collections.abc import Mapping
-from functools import cache
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,22 +10,19 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from inkledger.budget.built_in import shipped_starter
 from inkledger.budget.hyperparameters import (
     ClassicHyperparameters,
     Hyperparameters,
 )
 from inkledger.budget.learning.recipes import Recipe
 from inkledger.budget.model.features import Lines
-from inkledger.budget.model.network import Floats
 from inkledger.budget.model.predictor import Predictor
 from inkledger.budget.model.priors import Starter
-from inkledger.budget.model.recipes import DEFAULT, STARTER, restore
-from inkledger.budget.model.targets import targets_of
+from inkledger.budget.model.recipes import DEFAULT, STARTER
+from inkledger.budget.outputs import Outputs, TargetError, as_text, outputs_of, records
 from inkledger.budget.rows import ID, Row, RowChecker
 from inkledger.budget.taxonomy import STANDARD, Rows, Schema
-from inkledger.budget.training.metrics import Scores
-from inkledger.budget.training.train import train_builtin
-from inkledger.errors import InputError
 from inkledger.limits import Limits
 
 
@@ -48,6 +42,7 @@ def fitted_pipeline(recipe: str, parameters: dict[str, Any], predictor: Predicto
     if recipe != STARTER:  # Its own are those of a build, which no fit repeats.
         pipeline[-1].set_params(**parameters)
     pipeline[-1].predictor_ = predictor
+    pipeline[-1].outputs_ = Outputs(predictor.schema)
     return pipeline
 
 
@@ -63,9 +58,9 @@ class RowReader(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> list[Row]:
         checker = RowChecker(self.schema, Limits(max_field_characters=sys.maxsize))
         rows = []
-        for at, record in enumerate(_records(X, self.schema.text[-1:])):
+        for at, record in enumerate(records(X, self.schema.text[-1:])):
             row = {
-                field: _number(value) if field in self.schema.numeric else _text(value)
+                field: _number(value) if field in self.schema.numeric else as_text(value)
                 for field, value in checker.by_field(record, at).items()
                 if value is not None and field != ID
             }
@@ -79,12 +74,13 @@ class RowReader(TransformerMixin, BaseEstimator):
 
 
 class BudgetClassifier(ClassifierMixin, BaseEstimator):
-    """Gives rows a probability for each class of each label.
+    """Gives rows a probability for each class of each label. `Outputs` lists the forms of `y`.
 
-    `starter` is the default recipe's prior. Without one, it is built once in each process.
+    `starter` is the default recipe's prior, where it is not the shipped one.
     """
 
     predictor_: Predictor
+    outputs_: Outputs
 
     def __init__(
         self,
@@ -110,58 +106,46 @@ class BudgetClassifier(ClassifierMixin, BaseEstimator):
         self.trees = trees
 
     @property
-    def classes_(self) -> NDArray[np.str_]:
-        """The `Label__Class` name of each column of `predict_proba`."""
-        return np.array(self.predictor_.schema.columns)
+    def classes_(self) -> Any:
+        """What each column of `predict_proba` stands for."""
+        return self.outputs_.classes
 
     def fit(self, X: Rows, y: Any) -> Self:
-        lines, targets = Lines(self.schema, X), self._targets(X, y)
+        outputs = outputs_of(self.schema, y)
         default = Hyperparameters(
             self.hidden_units, self.passes, self.max_features, self.learning_rate
         )
         recipe = Recipe(self.recipe, default, ClassicHyperparameters(self.C, self.trees))
-        self.predictor_ = recipe.fit(lines, targets, lambda: self.starter or _built_starter())
+        lines, targets = Lines(outputs.schema, X), outputs.targets(_same_length(X, y))
+        self.predictor_ = recipe.fit(lines, targets, lambda: self.starter or shipped_starter())
+        self.outputs_ = outputs
         return self
 
-    def predict_proba(self, X: Rows) -> Floats:
-        """Shape (rows, columns)."""
+    def predict_proba(self, X: Rows) -> Any:
         check_is_fitted(self)
-        return self.predictor_.predict_proba(X)
+        return self.outputs_.probabilities(self.predictor_.predict_proba(X))
 
-    def predict(self, X: Rows) -> NDArray[np.str_]:
-        """The likeliest classes, shape (rows, labels)."""
-        probabilities = self.predict_proba(X)
-        return np.column_stack(
-            [
-                np.take(names, probabilities[:, self.schema.slices[label]].argmax(axis=1))
-                for label, names in self.schema.classes.items()
-            ]
-        )
+    def predict(self, X: Rows) -> NDArray[Any]:
+        """The likeliest classes, in the form of `y`."""
+        check_is_fitted(self)
+        return self.outputs_.likeliest(self.predictor_.predict_proba(X))
 
     def score(self, X: Rows, y: Any) -> float:
-        """The mean accuracy of the labels."""
-        return Scores(self.schema, self.predict_proba(X), self._targets(X, y)).summary()["accuracy"]
+        """The mean accuracy of the labels, each on the rows that answer it."""
+        return self.outputs_.accuracy(self.predict(X), _same_length(X, y))
 
-    def _targets(self, X: Rows, y: Any) -> Floats:
-        answers = _records(y, tuple(self.schema.classes))
-        if len(answers) != len(X):
-            raise InputError(f"There are {len(X):,} rows but {len(answers):,} answers.")
-        return targets_of(self.schema, answers)
-
-
-def _records(table: Any, fields: tuple[str, ...]) -> list[dict[str, Any]]:
-    """Each row's cells by name, None if blank. Unnamed cells take the names in `fields`."""
-    if isinstance(table, str | bytes | Mapping):
-        raise InputError("Give a list of rows, even for one row.")
-    records = []
-    for row in table.to_dict("records") if hasattr(table, "columns") else table:
-        cells = row.items() if isinstance(row, Mapping) else zip(fields, np.ravel(row), strict=True)
-        records.append({str(name): None if _is_missing(cell) else cell for name, cell in cells})
-    return records
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.input_tags.dict = True
+        tags.target_tags.multi_output = True
+        return tags
 
 
-def _is_missing(cell: Any) -> bool:
-    return cell is None or cell == "" or (isinstance(cell, float) and math.isnan(cell))
+def _same_length(X: Rows, y: Any) -> Any:
+    if len(y if hasattr(y, "__len__") else (y := np.asarray(y))) != len(X):
+        raise TargetError(f"There are {len(X):,} rows but {len(y):,} answers.")
+    return y
 
 
 def _number(value: Any) -> Any:
@@ -169,13 +153,3 @@ def _number(value: Any) -> Any:
         return float(value)
     except (TypeError, ValueError, OverflowError):
         return value  # The checker names it.
-
-
-def _text(value: Any) -> str:
-    # pandas turns a column of codes into floats as soon as one is missing.
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-@cache
-def _built_starter() -> Starter:
-    return cast(Starter, restore(STARTER, train_builtin().state))

@@ -74,15 +74,10 @@ def _cell(value: object) -> bytes:
     return b"" if value is None else str(value).encode()
 
 
-@njit(cache=True, nogil=True)
 def _billionths(probabilities: NDArray[np.floating]) -> NDArray[np.uint32]:
     """At least one, so that every class stays above zero."""
-    counts = np.empty(probabilities.shape, np.uint32)
-    for row in range(len(counts)):
-        for column in range(probabilities.shape[1]):
-            count = np.rint(np.float64(probabilities[row, column]) * 10**DECIMALS)
-            counts[row, column] = min(max(count, 1), 10**DECIMALS)
-    return counts
+    counts = np.rint(np.multiply(probabilities, 10**DECIMALS, dtype=np.float64))
+    return np.ascontiguousarray(np.minimum(np.maximum(counts, 1), 10**DECIMALS), np.uint32)
 
 
 @njit(cache=True, nogil=True)

@@ -45,7 +45,8 @@ def train_budget(
     ):
         raise InputError("That recipe or choice of columns needs a FILE to train on.")
 
-    from inkledger.budget.training.train import train, train_builtin
+    from inkledger.budget.built_in import shipped_version
+    from inkledger.budget.training.train import train
     from inkledger.datasets.training import gather
 
     settings = settings_for(models)
@@ -57,7 +58,7 @@ def train_budget(
             training_set = training_set_of(training, settings, progress)
             trained = train(recipe, training_set, ", ".join(file.name for file in files), progress)
         else:
-            trained = train_builtin(progress)
+            trained = shipped_version()
 
     if trained.scores:
         title = "On a held-out fifth of the lines" if files else "Recorded on unread districts"

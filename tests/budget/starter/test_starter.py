@@ -1,13 +1,20 @@
 import shutil
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 
+from inkledger.budget.built_in import shipped_version
 from inkledger.budget.convention import PAY, Conventional
+from inkledger.budget.hyperparameters import StarterHyperparameters
+from inkledger.budget.model.features import Lines
 from inkledger.budget.roles import row_of
+from inkledger.budget.starter.building import fingerprint
+from inkledger.budget.starter.fitting import fit_starter
 from inkledger.budget.starter.generate import generate_examples, generate_rows
 from inkledger.budget.starter.vocabulary import FOLDER, PARTS, VocabularyError, load_vocabulary
 from inkledger.budget.taxonomy import CLASSES, STANDARD
+from inkledger.progress import silent
 
 FINANCE = "Finance, Budget, Purchasing & Distribution"
 MATERIALS = "Instructional Materials & Supplies"
@@ -71,7 +78,9 @@ LEDGER_LINES = [
         {"vendor": "EXAMPLE COMPUTER INC", "description": "12.9-inch iPad Pro"},
         "Equipment & Equipment Lease",
     ),
-    ({"vendor": "Acme Staffing LLC", "description": "Speech therapist"}, SERVICES),
+    ({"vendor": "Helping Hands LLC", "description": "Speech therapist"}, SERVICES),
+    ({"vendor": "Payroll", "description": "Teacher salaries"}, "Base Salary/Compensation"),
+    ({"vendor": "Quimby Painting Inc", "fund": "General"}, "Facilities & Maintenance"),
     ({"description": "High School Departments | MATH | WHOLE CLASS"}, "Teacher Compensation"),
     ({"function": "High School Departments | SOCIAL STUDIES"}, "Teacher Compensation"),
     ({"object": "Supplies", "job": "Grade 3 Teacher"}, MATERIALS),
@@ -106,6 +115,7 @@ def test_a_vendor_draws_no_salary_whatever_its_name(budget_model):
     phrases = load_vocabulary().phrases
     jobs = [phrases[job.name][0] for job in load_vocabulary().parts["job"] if job.phrases]
     rows = [{"vendor": job + ending} for job in jobs for ending in ("", " Inc")]
+    rows += [{"vendor": "Quimby", "text": job} for job in jobs if "payroll" not in job]
     found = Conventional(budget_model).predict_proba(rows)[:, STANDARD.slices["Object_Type"]]
     assert set(np.take(CLASSES["Object_Type"], found.argmax(axis=1))).isdisjoint(PAY)
 
@@ -123,6 +133,24 @@ def test_reversals_and_empty_accounts_are_more_often_set_aside(budget_model, tot
         return chances(budget_model, "Operating_Status", **row)["Non-Operating"]
 
     assert set_aside(total) > 1.5 * set_aside(500.0)
+
+
+def test_the_shipped_weights_are_those_of_this_vocabulary():
+    # After a change: python -m scripts.build_starter
+    shipped, chosen = shipped_version(), StarterHyperparameters()
+    assert shipped.parameters == asdict(chosen)
+    assert shipped.training_data.fingerprint == fingerprint(chosen)
+
+
+def test_a_short_fit_learns_the_generated_lines():
+    chosen = StarterHyperparameters(hidden_units=32)
+    rows, targets = generate_examples(6_000, seed=0)
+    starter = fit_starter(Lines(STANDARD, rows[:5_000]), targets[:5_000], chosen, silent)
+    blind, fitted = (
+        -(targets[5_000:] * np.log(starter.predict_proba(held))).sum()
+        for held in ([{}] * 1_000, rows[5_000:])
+    )
+    assert fitted < 0.8 * blind
 
 
 def test_the_files_give_every_class_a_share():

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from inkledger.budget.built_in import SCORES
 from inkledger.budget.learning.splits import stratified_folds
 from inkledger.budget.training.metrics import Scores
-from inkledger.budget.training.train import STARTER_SCORES
 from scripts.bench.budget_accuracy import labelled_districts, unread_scores
 
 
@@ -22,7 +22,7 @@ def held_out_loss(trial, recipe, held):
 
 def test_the_starter_scores_what_its_manifest_says(labelled):
     # After a change to the starter: python -m scripts.bench.budget_accuracy --starter --record
-    recorded = json.loads(STARTER_SCORES.read_text())
+    recorded = json.loads(SCORES.read_text())
     assert unread_scores(*labelled) == pytest.approx(recorded, abs=0.04)
 
 

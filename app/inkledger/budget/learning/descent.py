@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from inkledger.budget.model.features import TYPE_MASK, Features, FeatureType
@@ -133,6 +134,7 @@ def _descend(
 ) -> None:
     table, bias, output, squares = weights
     kept_share = (1 - rates.word_dropout) * (1 - rates.feature_dropout)
+    active = np.empty(len(output), np.int32)
     for step, row in enumerate(order):
         positions = examples.positions[examples.starts[row] : examples.starts[row + 1]]
         kept = _thin(positions, stands_alone, rates, dice)
@@ -144,7 +146,7 @@ def _descend(
             sums[unit] *= _survives(dice, rates.hidden_dropout) / (1 - rates.hidden_dropout)
 
         errors = examples.offsets[row].copy()
-        add_logits(errors, sums, output)
+        add_logits(errors, sums, output, active)
         _to_errors(errors, examples.targets[row], examples.edges)
 
         slopes = np.zeros(len(output), np.float32) if len(output) else errors
@@ -162,7 +164,7 @@ def _descend(
             add_scaled(table[position], slopes, stride * value / np.sqrt(squares[position]))
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _thin(
     positions: NDArray[np.int32],
     stands_alone: NDArray[np.bool_],
@@ -182,7 +184,7 @@ def _thin(
     return kept[:count]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@register_jitable(fastmath=True)
 def _to_errors(logits: Floats, targets: Floats, edges: NDArray[np.int64]) -> None:
     """Replace logits by the slope of the log loss."""
     normalise(logits, edges)
@@ -194,7 +196,7 @@ def _to_errors(logits: Floats, targets: Floats, edges: NDArray[np.int64]) -> Non
             logits[column] = logits[column] * answered - targets[column]
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@register_jitable(fastmath=True)
 def _dot(first: Floats, second: Floats) -> np.float32:
     total = np.float32(0)
     for column in range(len(first)):

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import log_expit, logit
@@ -103,29 +102,22 @@ class Forest:
         )
 
     def log_shares(self, matrix: sparse.csr_matrix) -> NDArray[np.float64]:
-        votes = np.tile(self.base_votes.astype(np.float64), (matrix.shape[0], 1))
-        for row, tally in enumerate(votes):
-            _vote(
-                matrix[row].toarray()[0].astype(np.float32),
-                (self.roots, self.right, self.features, self.thresholds),
-                (self.vote_starts, self.vote_columns, self.vote_shares),
-                tally,
-            )
-        return np.log(votes)
+        rows, trees = matrix.shape[0], len(self.roots)
+        # Only the columns that these rows fill are made dense. The rest share one of zeros.
+        filled = np.unique(matrix.indices)
+        values = np.pad(matrix[:, filled].astype(np.float32).toarray(), ((0, 0), (0, 1)))
+        column_of = np.full(matrix.shape[1], len(filled))
+        column_of[filled] = np.arange(len(filled))
 
+        nodes = np.tile(self.roots, rows)
+        walking = np.arange(len(nodes))
+        while len(walking := walking[self.right[nodes[walking]] >= 0]):
+            at = nodes[walking]
+            left = values[walking // trees, column_of[self.features[at]]] <= self.thresholds[at]
+            nodes[walking] = np.where(left, at + 1, self.roots[walking % trees] + self.right[at])
 
-@njit(cache=True, nogil=True)
-def _vote(
-    row: Floats,
-    trees: tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]],
-    votes: tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]],
-    tally: NDArray[np.float64],
-) -> None:
-    roots, right, features, thresholds = trees
-    starts, columns, shares = votes
-    for root in roots:
-        node = root
-        while right[node] >= 0:
-            node = node + 1 if row[features[node]] <= thresholds[node] else root + right[node]
-        for at in range(starts[node], starts[node + 1]):
-            tally[columns[at]] += shares[at]
+        shape = len(self.right), len(self.base_votes)
+        votes = sparse.csr_matrix((self.vote_shares, self.vote_columns, self.vote_starts), shape)
+        starts = np.arange(rows + 1) * trees
+        leaves = sparse.csr_matrix((np.ones(len(nodes)), nodes, starts), (rows, shape[0]))
+        return np.asarray(np.log((leaves @ votes).toarray() + self.base_votes))

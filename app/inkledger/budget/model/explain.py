@@ -1,6 +1,7 @@
 """The words that decided each label, found by putting the row through the model without each."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,15 @@ from inkledger.budget.taxonomy import Rows
 from inkledger.text import words
 
 Explanation = dict[str, list[tuple[str, float]]]
+# The words of each phrase of each field.
+Cells = dict[str, list[list[str]]]
 
 WORDS_SHOWN = 3
-WORDS_TRIED = 48
 LEAST_WEIGHT = 0.01
-CHARACTERS_AT_ONCE = 100_000
+# Each trial reads the row again, so a row past either of these is cut to its most telling words.
+MOST_WORDS = 48
+MOST_CHARACTERS = 1_000
+WORDS_KEPT = 24
 
 
 def explain(predictor: Predictor, rows: Rows, probabilities: Floats) -> list[Explanation]:
@@ -24,60 +29,68 @@ def explain(predictor: Predictor, rows: Rows, probabilities: Floats) -> list[Exp
 
     A word's weight is how far the class's log odds fall when the word is taken out of the row.
     """
-    return [_explain_row(predictor, *pair) for pair in zip(rows, probabilities, strict=True)]
+    schema = predictor.schema
+    abridger = _Abridger(predictor)
+    explanations = []
+    for row, shares in zip(rows, probabilities, strict=True):
+        chosen = np.array([part.start + shares[part].argmax() for part in schema.slices.values()])
+        texts = {field: row[field] for field in schema.text if row.get(field)}
+        cells = _cells(texts) if sum(map(len, texts.values())) <= MOST_CHARACTERS else None
+        if cells is None or len(set(_words(cells))) > MOST_WORDS:
+            cells = abridger.abridge(texts, chosen)
+        explanations.append(_explain_row(predictor, row, cells, chosen))
+    return explanations
 
 
 def _explain_row(
-    predictor: Predictor, row: Mapping[str, Any], probabilities: Floats
+    predictor: Predictor, row: Mapping[str, Any], cells: Cells, chosen: NDArray[np.int64]
 ) -> Explanation:
-    schema = predictor.schema
-    chosen = np.array(
-        [part.start + probabilities[part].argmax() for part in schema.slices.values()]
-    )
-    cells = {
-        field: [words(phrase) for phrase in row[field].split("|")]
-        for field in schema.text
-        if row.get(field)
-    }
-    homes: dict[str, list[str]] = {}
-    for field, phrases in cells.items():
-        for word in dict.fromkeys(word for phrase in phrases for word in phrase):
-            homes.setdefault(word, []).append(field)
-    tried = _shortlist(predictor, homes, chosen)
-
     def without(word: str) -> dict[str, Any]:
-        changed = dict(row)
-        for field in homes[word]:
-            kept = [" ".join([w for w in phrase if w != word]) for phrase in cells[field]]
-            changed[field] = "|".join(kept)
-        return changed
+        return dict(row) | {
+            field: "|".join([" ".join([w for w in phrase if w != word]) for phrase in phrases])
+            for field, phrases in cells.items()
+        }
 
-    thinned = np.empty((len(tried), len(probabilities)), np.float32)
-    at_once = 1 + CHARACTERS_AT_ONCE // (1 + sum(len(row[field]) for field in cells))
-    for start in range(0, len(tried), at_once):
-        part = slice(start, start + at_once)
-        thinned[part] = predictor.predict_proba([without(word) for word in tried[part]])
-    falls = (_log_odds(probabilities[chosen]) - _log_odds(thinned[:, chosen])).T
+    tried = list(dict.fromkeys(_words(cells)))
+    odds = _log_odds(predictor.predict_proba([without(word) for word in ["", *tried]])[:, chosen])
+    falls = (odds[0] - odds[1:]).T
     strongest = np.argsort(-falls, axis=1, kind="stable")[:, :WORDS_SHOWN]
     return {
         label: [(tried[at], round(fall[at], 3)) for at in order if fall[at] >= LEAST_WEIGHT]
         for label, fall, order in zip(
-            schema.classes, falls.tolist(), strongest.tolist(), strict=True
+            predictor.schema.classes, falls.tolist(), strongest.tolist(), strict=True
         )
     }
 
 
-def _shortlist(
-    predictor: Predictor, homes: Mapping[str, list[str]], chosen: NDArray[np.int64]
-) -> list[str]:
-    """In a very long row, only the words that say most on their own are worth a trial each."""
-    candidates = list(homes)
-    if len(candidates) <= WORDS_TRIED:
-        return candidates
-    alone = predictor.predict_proba([{fields[0]: word} for word, fields in homes.items()])
-    odds = _log_odds(alone[:, chosen])
-    support = (odds - np.median(odds, axis=0)).max(axis=1)
-    return [candidates[at] for at in np.argsort(-support, kind="stable")[:WORDS_TRIED]]
+class _Abridger:
+    """Keeps a row's words that say most on their own. It tries each word that it knows once."""
+
+    def __init__(self, predictor: Predictor) -> None:
+        self._predictor = predictor
+        self._alone: dict[str, NDArray[np.float64]] = {}
+
+    def abridge(self, texts: Mapping[str, str], chosen: NDArray[np.int64]) -> Cells:
+        homes = {field: dict.fromkeys(words(text)) for field, text in texts.items()}
+        found = list(dict.fromkeys(chain.from_iterable(homes.values())))
+        known = list(compress(found, self._predictor.knows(found)))
+        if len(known) > WORDS_KEPT:
+            new = [word for word in known if word not in self._alone]
+            field = self._predictor.schema.text[-1]
+            alone = _log_odds(self._predictor.predict_proba([{field: word} for word in new]))
+            self._alone |= zip(new, alone, strict=True)
+            odds = np.array([self._alone[word] for word in known])[:, chosen]
+            support = (odds - np.median(odds, axis=0)).max(axis=1)
+            known = [known[at] for at in np.sort(np.argsort(-support, kind="stable")[:WORDS_KEPT])]
+        return {field: [[word for word in known if word in own]] for field, own in homes.items()}
+
+
+def _cells(texts: Mapping[str, str]) -> Cells:
+    return {field: list(map(words, text.split("|"))) for field, text in texts.items()}
+
+
+def _words(cells: Cells) -> Iterator[str]:
+    return (word for phrases in cells.values() for phrase in phrases for word in phrase)
 
 
 def _log_odds(probabilities: Floats) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from inkledger.budget.roles import ROLES, role_of
@@ -71,12 +73,22 @@ class Lines:
 
     @cached_property
     def features(self) -> Features:
-        fields = self.schema.text
-        spaced = (spaced_cells([row.get(field) or "" for field in fields]) for row in self.rows)
-        texts = [text.encode()[:BYTES_READ] for text in spaced]
-        ends = np.array(list(map(len, texts)), np.int64).cumsum()
-        text = np.frombuffer(b"".join(texts), np.uint8)
-        return Features(*_extract(text, ends, self.numbers, *_meanings(self.schema)))
+        fields, count = self.schema.text, len(self.rows)
+        text = spaced_cells([row.get(field) or "" for row in self.rows for field in fields])
+        beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * len(self.schema.numeric)
+        # No text makes more than four keys a byte.
+        keys = np.empty(4 * min(len(text), count * BYTES_READ) + count * beyond_text, np.int64)
+        starts, has_words = np.zeros(count + 1, np.int64), np.empty(count, np.bool_)
+        inputs = np.frombuffer(text, np.uint8), self.numbers, *_meanings(self.schema)
+        _extract(*inputs, starts, keys, has_words)
+        return Features(starts, keys[: starts[-1]], has_words)
+
+
+def word_keys(words: Sequence[str]) -> NDArray[np.int64]:
+    """The `WORD` key of each word, in lower case and in any role but a vendor's."""
+    keys = np.empty(len(words), np.int64)
+    _word_keys(np.frombuffer(" ".join([*words, ""]).encode(), np.uint8), keys)
+    return keys
 
 
 @lru_cache(maxsize=8)
@@ -87,7 +99,7 @@ def _meanings(schema: Schema) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return np.array(roles, np.int64), np.array(names, np.int64)
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _mix(state: int, value: int) -> int:
     # Saved models hold these hashes: a change here is a change of their format.
     # The product is unsigned because Numba leaves signed overflow undefined.
@@ -95,15 +107,26 @@ def _mix(state: int, value: int) -> int:
     return np.int64(product ^ (product >> np.uint64(29)))  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _key(kind: int, first: int, second: int) -> int:
     return _mix(_mix(first, kind), second) & ~TYPE_MASK | kind
 
 
 @njit(cache=True, nogil=True)
+def _word_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> None:
+    count = word = 0
+    for letter in text:
+        if letter == _SPACE:
+            keys[count] = _key(FeatureType.WORD.value, word, 0)
+            count, word = count + 1, 0
+        else:
+            word = _mix(word, letter)
+
+
+@register_jitable
 def _text_keys(text: NDArray[np.uint8], roles: NDArray[np.int64], keys: NDArray[np.int64]) -> int:
     """Write the keys of one row's text, and return how many there are."""
-    phrases = np.empty(PAIRED_PHRASES, np.int64)
+    phrases = np.zeros(PAIRED_PHRASES, np.int64)
     count = phrase_count = field = phrase = previous = start = 0
     for end in range(len(text)):
         if text[end] > _SPACE:
@@ -161,7 +184,7 @@ _BIN_WIDTHS = (1e9, 4.0, 1.0, 1 / 4, 1 / 32, 1 / 4096)
 _SIZE_BINS = 2
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _number_keys(
     numbers: NDArray[np.float64], names: NDArray[np.int64], keys: NDArray[np.int64]
 ) -> int:
@@ -181,27 +204,28 @@ def _number_keys(
 @njit(cache=True, nogil=True)
 def _extract(
     text: NDArray[np.uint8],
-    ends: NDArray[np.int64],
     numbers: NDArray[np.float64],
     roles: NDArray[np.int64],
     names: NDArray[np.int64],
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.bool_]]:
-    rows = len(ends)
-    beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * numbers.shape[1]
-    # No text makes more than four keys a byte.
-    keys = np.empty(4 * len(text) + rows * beyond_text, np.int64)
-    starts = np.zeros(rows + 1, np.int64)
-    has_words = np.empty(rows, np.bool_)
-    for row in range(rows):
+    starts: NDArray[np.int64],
+    keys: NDArray[np.int64],
+    has_words: NDArray[np.bool_],
+) -> None:
+    """Fill the last three. Arrays that a kernel makes for itself take long to compile."""
+    end = 0
+    for row in range(len(has_words)):
+        begin, cells = end, 0
+        while cells < len(roles):
+            cells += text[end] == _CELL_BREAK
+            end += 1
         found = keys[starts[row] :]
-        count = _text_keys(text[ends[row - 1] if row else 0 : ends[row]], roles, found)
+        count = _text_keys(text[begin:end][:BYTES_READ], roles, found)
         has_words[row] = count > 0
         count += _number_keys(numbers[row], names, found[count:])
         starts[row + 1] = starts[row] + _keep_distinct(found[:count])
-    return starts, keys[: starts[rows]], has_words
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _keep_distinct(keys: NDArray[np.int64]) -> int:
     """Move the first of each key to the front, and return how many there are."""
     size = 16

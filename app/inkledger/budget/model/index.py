@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 
@@ -15,10 +16,12 @@ class Index:
 
     def find(self, wanted: NDArray[np.int64]) -> NDArray[np.int32]:
         """The position of each wanted key, or -1."""
-        return _find(self._slots, self.keys, wanted)
+        positions = np.empty(len(wanted), np.int32)
+        _find(self._slots, self.keys, wanted, positions, np.empty(len(wanted), np.uint32))
+        return positions
 
 
-@njit(cache=True, nogil=True, inline="always")
+@register_jitable
 def _slot_of(slots: NDArray[np.int32], keys: NDArray[np.int64], key: int) -> int:
     last = len(slots) - 1
     slot = (key >> 4) & last
@@ -35,17 +38,18 @@ def _fill(slots: NDArray[np.int32], keys: NDArray[np.int64]) -> None:
 
 @njit(cache=True, nogil=True)
 def _find(
-    slots: NDArray[np.int32], keys: NDArray[np.int64], wanted: NDArray[np.int64]
-) -> NDArray[np.int32]:
-    positions = np.empty(len(wanted), np.int32)
+    slots: NDArray[np.int32],
+    keys: NDArray[np.int64],
+    wanted: NDArray[np.int64],
+    positions: NDArray[np.int32],
+    unsettled: NDArray[np.uint32],
+) -> None:
     # Most keys are settled by their first slot. With no branch, those reads of memory overlap.
     for at, key in enumerate(wanted):
         positions[at] = slots[np.uint64((key >> 4) & (len(slots) - 1))]
-    unsettled = np.empty(len(wanted), np.uint32)
     count = 0
     for at, key in enumerate(wanted if len(keys) else wanted[:0]):
         unsettled[np.uint64(count)] = at
         count += (positions[at] >= 0) & (keys[np.uint32(max(positions[at], 0))] != key)
     for later in unsettled[:count]:
         positions[later] = slots[_slot_of(slots, keys, wanted[later])]
-    return positions

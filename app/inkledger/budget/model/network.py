@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from inkledger.budget.model.features import TYPE_MASK, Features, FeatureType
@@ -49,16 +50,19 @@ class Network:
     def logits(self, features: Features, positions: NDArray[np.int32]) -> Floats:
         """Shape (rows, columns). `positions` are those of the features' keys in `index`."""
         scales = scales_of(features, positions, self.emphasis)
+        logits = np.zeros((len(scales), self.output.shape[1]), np.float32)
         layers = self.table, self.steps, self.bias, self.output
-        return _forward(features.starts, positions, scales, *layers)
+        scratch = np.empty_like(self.bias), np.empty(len(positions) + len(self.output), np.int32)
+        _forward(features.starts, positions, scales, *layers, *scratch, logits)
+        return logits
 
     def state(self) -> State:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
 
-def rounded(weights: Floats) -> tuple[NDArray[np.int8], Floats]:
+def rounded(weights: Floats, levels: int = 127) -> tuple[NDArray[np.int8], Floats]:
     """A network's `table` and `steps`."""
-    steps = np.abs(weights).max(axis=1, initial=1e-12) / 127
+    steps = np.abs(weights).max(axis=1, initial=1e-12) / levels
     return np.rint(weights / steps[:, None]).astype(np.int8), steps
 
 
@@ -68,7 +72,6 @@ def scales_of(features: Features, positions: NDArray[np.int32], emphasis: Floats
     return np.reciprocal(np.sqrt(whole))
 
 
-@njit(cache=True, nogil=True)
 def squared_lengths(
     starts: NDArray[np.int64],
     keys: NDArray[np.int64],
@@ -77,24 +80,36 @@ def squared_lengths(
 ) -> tuple[Floats, Floats]:
     """Of the known part of each row's feature vector, and of the whole, which is never zero."""
     known = np.empty(len(starts) - 1, np.float32)
-    whole = np.empty(len(starts) - 1, np.float32)
-    for row in range(len(known)):
-        known_sum, whole_sum = 0.0, 1e-9
-        for at in range(starts[row], starts[row + 1]):
-            square = emphasis[keys[at] & TYPE_MASK] ** 2
-            known_sum += square * (positions[at] >= 0)
-            whole_sum += square
-        known[row], whole[row] = known_sum, whole_sum
+    whole = np.empty_like(known)
+    _add_squares(starts, keys, positions, emphasis**2, known, whole)
     return known, whole
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@njit(cache=True, nogil=True)
+def _add_squares(
+    starts: NDArray[np.int64],
+    keys: NDArray[np.int64],
+    positions: NDArray[np.int32],
+    squares: Floats,
+    known: Floats,
+    whole: Floats,
+) -> None:
+    for row in range(len(known)):
+        known_sum, whole_sum = 0.0, 1e-9
+        for at in range(starts[row], starts[row + 1]):
+            square = squares[keys[at] & TYPE_MASK]
+            known_sum += square * (positions[at] >= 0)
+            whole_sum += square
+        known[row], whole[row] = known_sum, whole_sum
+
+
+@register_jitable(fastmath=True)
 def add_scaled(total: Floats, line: Floats | NDArray[np.int8], factor: np.float32) -> None:
     for column in range(len(total)):
         total[column] += factor * np.float32(line[column])
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@register_jitable(fastmath=True)
 def add_lines(
     total: Floats, table: Floats | NDArray[np.int8], lines: NDArray[np.int32], factors: Floats
 ) -> None:
@@ -114,9 +129,9 @@ def add_lines(
         add_scaled(total, table[line], factors[line])
 
 
-@njit(cache=True, nogil=True, fastmath=True)
-def add_logits(logits: Floats, sums: Floats, output: Floats) -> None:
-    active = np.empty(len(output), np.int32)
+@register_jitable(fastmath=True)
+def add_logits(logits: Floats, sums: Floats, output: Floats, active: NDArray[np.int32]) -> None:
+    """`active` is room to list the hidden units."""
     count = 0
     for unit in range(len(output)):
         active[count] = unit
@@ -135,27 +150,29 @@ def _forward(
     steps: Floats,
     bias: Floats,
     output: Floats,
-) -> Floats:
+    sums: Floats,
+    known: NDArray[np.int32],
+    logits: Floats,
+) -> None:
     # One row at a time, so that its answer is the same in any batch.
-    logits = np.zeros((len(scales), output.shape[1]), np.float32)
-    known = np.empty_like(positions)
     for row in range(len(scales)):
         count = 0
         for at in range(starts[row], starts[row + 1]):
             known[count] = positions[at]
             count += positions[at] >= 0
-        sums = bias / scales[row]
+        for column in range(len(sums)):
+            sums[column] = 0
         add_lines(sums, table, known[:count], steps)
-        sums *= scales[row]
-        add_logits(logits[row], sums, output)
-    return logits
+        for column in range(len(sums)):
+            sums[column] = bias[column] + sums[column] * scales[row]
+        add_logits(logits[row], sums, output, known)
 
 
 # No class is less than a millionth as likely as the likeliest.
 _WIDEST_GAP = np.float32(math.log(1e6))
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@register_jitable(fastmath=True)
 def normalise(logits: Floats, edges: NDArray[np.int64]) -> None:
     """Turn one row's logits into each label's probabilities, in place."""
     for label in range(len(edges) - 1):
@@ -171,9 +188,13 @@ def normalise(logits: Floats, edges: NDArray[np.int64]) -> None:
             part[column] /= total
 
 
-@njit(cache=True, nogil=True)
 def softmax(logits: Floats, edges: NDArray[np.int64]) -> Floats:
     probabilities = logits.copy()
-    for row in range(len(probabilities)):
-        normalise(probabilities[row], edges)
+    _normalise_rows(probabilities, edges)
     return probabilities
+
+
+@njit(cache=True, nogil=True)
+def _normalise_rows(logits: Floats, edges: NDArray[np.int64]) -> None:
+    for row in range(len(logits)):
+        normalise(logits[row], edges)

@@ -1,13 +1,13 @@
 """What every budget model offers, whatever its recipe."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines
+from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines, word_keys
 from inkledger.budget.model.index import Index
 from inkledger.budget.model.network import Floats
 from inkledger.budget.taxonomy import Rows, Schema
@@ -41,6 +41,10 @@ class Predictor(ABC):
     def known_words(self) -> Index:
         keys = self.known_keys()
         return Index(np.unique(keys[keys & TYPE_MASK == FeatureType.WORD]))
+
+    def knows(self, words: Sequence[str]) -> NDArray[np.bool_]:
+        """Whether training saw each of these words."""
+        return self.known_words.find(word_keys(words)) >= 0
 
     @abstractmethod
     def probabilities(self, lines: Lines) -> Floats:

@@ -20,6 +20,10 @@ OUT_OF_PLACE = {"job": 0.05, "purchase": 0.05, "program": 0.03, "fund": 0.02, "p
 TERSENESS = (0.3, 0.6, 1.0, 1.0, 2.0, 4.0, 6.0)
 # The share of purchases that name the job for which they were made.
 CHARGED_TO_A_JOB = 0.15
+# The share of lines that are extra purchases, drawn nearly evenly from their groups. At their true
+# frequency the rare ones, which hold much of a register's money, would hardly be learnt.
+EXTRA_PURCHASES = 0.22
+EXTRA_FROM_REGISTERS = 0.65
 
 
 class Book(IntEnum):
@@ -38,8 +42,8 @@ BOOK_SHARES = np.array(
     [
         [0.50, 0.14, 0.19, 0.10, 0.07, 0.00],
         [0.74, 0.17, 0.00, 0.00, 0.09, 0.00],
-        [0.64, 0.20, 0.00, 0.00, 0.09, 0.07],
-        [0.45, 0.17, 0.00, 0.00, 0.00, 0.38],
+        [0.58, 0.19, 0.00, 0.00, 0.09, 0.14],
+        [0.62, 0.13, 0.00, 0.00, 0.00, 0.25],
     ]
 )
 # Each book's chance of showing a part, where it is not the part's own.
@@ -56,7 +60,26 @@ SHOWN_IN = {
 }
 
 
-def choose_parts(vocabulary: Vocabulary, count: int, random: np.random.Generator) -> Lines:
+def compose(
+    vocabulary: Vocabulary, count: int, random: np.random.Generator
+) -> tuple[Lines, Indices]:
+    """The parts of each line, and its `Book`."""
+    lines = _choose_parts(vocabulary, count, random)
+    books = _choose_books(vocabulary, lines, random)
+    bought = np.flatnonzero(lines["purchase"] != NONE)
+    if len(bought):
+        groups = lines["purchase"][bought]
+        weights = np.bincount(groups)[groups] ** -0.7
+        extra = np.flatnonzero(random.random(count) < EXTRA_PURCHASES)
+        copied = random.choice(bought, len(extra), p=weights / weights.sum())
+        for which in lines.values():
+            which[extra] = which[copied]
+        from_register = random.random(len(extra)) < EXTRA_FROM_REGISTERS
+        books[extra] = np.where(from_register, Book.REGISTER, Book.CHART)
+    return lines, books
+
+
+def _choose_parts(vocabulary: Vocabulary, count: int, random: np.random.Generator) -> Lines:
     """An activity for each line, then each other part from the latest group with a say in it."""
     weights = np.array([group.weight for group in vocabulary.parts["activity"]])
     lines = {"activity": random.choice(len(weights), count, p=weights / weights.sum())}
@@ -89,7 +112,7 @@ def _colleagues(lines: Lines, random: np.random.Generator) -> Indices:
     return jobs
 
 
-def choose_books(vocabulary: Vocabulary, lines: Lines, random: np.random.Generator) -> Indices:
+def _choose_books(vocabulary: Vocabulary, lines: Lines, random: np.random.Generator) -> Indices:
     invoiced = [f"{group.name} items" in vocabulary.phrases for group in vocabulary.parts["pay"]]
     kinds = np.select(
         [lines["pay"] == NONE, np.array(invoiced)[lines["pay"]], is_base_pay(vocabulary, lines)],

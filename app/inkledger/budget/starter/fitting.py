@@ -25,6 +25,7 @@ EMPHASIS = by_type(
         FeatureType.WORD_IN_ROLE: 0.8,
         FeatureType.ROLE: 1.8,
         FeatureType.SIZE: 1.5,
+        FeatureType.VALUE: 0.6,
     }
 )
 

@@ -11,9 +11,8 @@ from inkledger.budget.starter.composing import (
     Book,
     Indices,
     Lines,
-    choose_books,
-    choose_parts,
     choose_shown,
+    compose,
     is_base_pay,
     values,
 )
@@ -49,8 +48,7 @@ def generate_rows(count: int, seed: int) -> tuple[Records, Records]:
 
 def _generate(count: int, random: np.random.Generator) -> tuple[Records, Chances]:
     vocabulary = load_vocabulary()
-    lines = choose_parts(vocabulary, count, random)
-    books = choose_books(vocabulary, lines, random)
+    lines, books = compose(vocabulary, count, random)
     shown = choose_shown(vocabulary, lines, books, random)
     fte, totals = _numbers(vocabulary, lines, random)
     cells = write_cells(vocabulary, lines, shown, books, random)
@@ -69,8 +67,8 @@ def _ledger_chances(vocabulary: Vocabulary, lines: Lines, books: Indices) -> NDA
     salaries = values(vocabulary.parts["job"], "dollars", lines["job"]) / FULL_SALARY
     stakes = salaries.clip(0.15, 1) * np.where(is_base_pay(vocabulary, lines), 1, 0.5)
     stakes[lines["pay"] == NONE] = 0.6
-    stakes[books == Book.REGISTER] = 0.8
-    return stakes * np.where(books == Book.ACCOUNTS, *FROM_LEDGERS)
+    stakes[(books == Book.REGISTER) | ((lines["pay"] == NONE) & (books == Book.CHART))] = 1
+    return np.asarray(stakes * np.where(books == Book.ACCOUNTS, *FROM_LEDGERS))
 
 
 def _records(columns: dict[str, NDArray[Any]]) -> Records:

@@ -16,6 +16,8 @@ Chances = dict[str, NDArray[np.float32]]
 PRECEDENCE = ("place", "purchase", "pay", "job", "activity", "program", "fund")
 # How often a label follows something that the line does not show.
 UNEXPLAINED = {"Function": 0.04, "Object_Type": 0.015, "Position_Type": 0.02, "Sharing": 0.02}
+# A new district may have a habit that none seen so far has: of leaving a label out.
+LEFT_UNLABELLED = {"Reporting": 0.025, "Sharing": 0.04, "Student_Type": 0.03, "Use": 0.04}
 # Some districts give no position to pay that names no job.
 UNNAMED_JOB_WITHOUT_POSITION = 0.25
 # Empty accounts and reversals are often left out of operating spending. An account that holds
@@ -55,6 +57,8 @@ def chances_if_operating(
         changes = _table([habits.get(name, {}) for name in CLASSES[label]], label)[:-1]
         chances[label] = chances[label] @ (changes + np.diag(1 - changes.sum(axis=1)))
     chances["Use"] = chances["Function"] @ _uses()
+    for label, share in LEFT_UNLABELLED.items():
+        _move(chances, label, NO_LABEL, share * np.where(np.isnan(totals), 0.3, 1))
     return chances
 
 

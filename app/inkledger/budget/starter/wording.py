@@ -82,7 +82,7 @@ def write_cells(
 
     register, journal = books == Book.REGISTER, books == Book.JOURNAL
     named = register & sometimes(NAMES_ITS_VENDOR)
-    telling = named & sometimes(TELLING_VENDOR)
+    telling = named & (sometimes(TELLING_VENDOR) | (lines["pay"] != NONE))
     vendors = writer.write_where("any vendor", named & ~telling)
     vendors += writer.write_where("payee of pay", journal & sometimes(0.25))
     described = register & (sometimes(DESCRIBED) | ~named)

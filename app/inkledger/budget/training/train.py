@@ -1,47 +1,23 @@
 """Trains a recipe, and describes the result for the store."""
 
 import hashlib
-import json
-from dataclasses import asdict
-from pathlib import Path
 
 import msgspec
 
-from inkledger.budget.hyperparameters import (
-    StarterHyperparameters,
-)
 from inkledger.budget.learning.recipes import Recipe
 from inkledger.budget.learning.splits import stratified_folds
 from inkledger.budget.model.features import Lines
-from inkledger.budget.model.network import Floats
-from inkledger.budget.model.recipes import STARTER, saved_state
-from inkledger.budget.starter.fitting import fit_starter
-from inkledger.budget.starter.generate import generate_examples
-from inkledger.budget.taxonomy import STANDARD, Rows
+from inkledger.budget.model.recipes import saved_state
 from inkledger.budget.training.evaluation import TrainingSet
 from inkledger.budget.training.metrics import Scores
 from inkledger.errors import InputError
 from inkledger.progress import Progress, silent
 from inkledger.store.trained import Trained, TrainingData
 
-# What the starter scores on real districts. The accuracy benchmark writes it; a test checks it.
-STARTER_SCORES = Path(__file__).with_name("starter_scores.json")
-
 # One row in so many is held out for the scores, if that makes two or more.
 HELD_OUT_ONE_IN = 5
 # A prediction holds these keys beside its labels.
 RESERVED_LABELS = {"id", "explanation"}
-
-
-def train_builtin(progress: Progress = silent) -> Trained:
-    progress("Generating budget lines", 0, 0)
-    chosen = StarterHyperparameters()
-    rows, targets = generate_examples(chosen.generated_rows, chosen.seed)
-    starter = fit_starter(Lines(STANDARD, rows), targets, chosen, progress)
-    description = "lines generated from a model-labelled vocabulary of US school accounting"
-    data = TrainingData(description, len(rows), _fingerprint(rows, targets))
-    scores = json.loads(STARTER_SCORES.read_text(encoding="utf-8"))
-    return Trained(STARTER, asdict(chosen), saved_state(starter), data, scores)
 
 
 def train(
@@ -65,10 +41,6 @@ def train(
 
 
 def fingerprint(training_set: TrainingSet) -> str:
-    return _fingerprint(training_set.rows, training_set.targets)
-
-
-def _fingerprint(rows: Rows, targets: Floats) -> str:
-    digest = hashlib.sha256(msgspec.json.encode(rows))
-    digest.update(targets.data)
+    digest = hashlib.sha256(msgspec.json.encode(training_set.rows))
+    digest.update(training_set.targets.data)
     return digest.hexdigest()
