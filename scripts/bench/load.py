@@ -1,4 +1,4 @@
-"""The server under strain: `python -m scripts.bench.load [swaps|overload|mixed|soak]...`."""
+"""The server under strain: `python -m scripts.bench.load [SCENARIO]...`."""
 
 import asyncio
 import csv
@@ -16,6 +16,7 @@ import uvloop
 
 from inkledger.budget.taxonomy import STANDARD
 from inkledger.store.folder import BUILT_IN, ModelFolder
+from scripts.bench.heavy import memory
 from scripts.bench.traffic import (
     Caller,
     after,
@@ -29,6 +30,7 @@ from scripts.bench.traffic import (
 from tests.servers import running_server
 
 HEALTH = request("/health/ready")
+STRAIN_SECONDS = int(os.environ.get("STRAIN_SECONDS", 20))
 CORES = psutil.Process().cpu_affinity()
 
 
@@ -77,33 +79,45 @@ async def overload(folder: Path) -> None:
     with running_server(folder) as server:
         keep_apart(server)
         capacity = await throughput(server, batches)
-        print(f"Batches of 256 rows for 60 s, at five times {capacity:.0f} a second:")
-        await strain(server, lambda load: load.call_at_rate(batches, 5 * capacity, 60))
+        print(f"Batches of 256 rows for {STRAIN_SECONDS} s, at five times {capacity:.0f} a second:")
+        await strain(
+            server, lambda load: load.call_at_rate(batches, 5 * capacity, STRAIN_SECONDS), capacity
+        )
+        print("The same from 200 clients that ask again at once:")
+        await strain(
+            server, lambda load: load.keep_calling(batches, after(STRAIN_SECONDS), 200), capacity
+        )
         print(f"  straight after: {await throughput(server, batches):.0f} a second")
 
-        capacity = await throughput(server, singles)
-        print(f"Single requests ({capacity:.0f} a second) for 20 s from 1,400 clients at once:")
-        await strain(server, lambda load: load.keep_calling(singles, after(20), 1400, 0.1))
-        print(f"  straight after: {await throughput(server, singles):.0f} a second")
+        capacity = await throughput(server, singles, 16)
+        print(f"Single requests ({capacity:.0f} a second) from 1,400 clients at once:")
+        await strain(
+            server,
+            lambda load: load.keep_calling(singles, after(STRAIN_SECONDS), 1400, 0.1),
+            capacity,
+        )
+        print(f"  straight after: {await throughput(server, singles, 16):.0f} a second")
 
 
-async def throughput(server, messages) -> float:
+async def throughput(server, messages, clients: int = 4) -> float:
     load = Caller(server.port)
-    await load.keep_calling(messages, after(3), 4)
+    await load.keep_calling(messages, after(3), clients)
     assert set(load.statuses) == {200}, load.statuses
     return load.statuses[200] / 3
 
 
-async def strain(server, run) -> None:
-    load, health, memory = Caller(server.port), Caller(server.port), [megabytes(server)]
+async def strain(server, run, capacity: float) -> None:
+    load, health, sizes = Caller(server.port), Caller(server.port), [megabytes(server)]
     await health.call(HEALTH)
-    running = asyncio.create_task(run(load))
+    start, running = time.monotonic(), asyncio.create_task(run(load))
     while not running.done():
         await health.call(HEALTH)
-        memory.append(megabytes(server))
+        sizes.append(megabytes(server))
         await asyncio.sleep(0.05)
     await running
-    print(f"  {dict(load.statuses)}; memory {memory[0]:.0f} MB, at most {max(memory):.0f} MB")
+    useful = load.statuses[200] / (time.monotonic() - start)
+    print(f"  {useful:.0f} answers a second, {useful / capacity:.0%} of capacity")
+    print(f"  {dict(load.statuses)}; memory {sizes[0]:.0f} MB, at most {max(sizes):.0f} MB")
     times = f"99% within {health.milliseconds(99)}, slowest {health.milliseconds(100)}"
     print(f"  health {dict(health.statuses)}: {times}")
 
@@ -147,7 +161,7 @@ async def soak(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    scenarios = {each.__name__: each for each in (swaps, overload, mixed, soak)}
+    scenarios = {each.__name__: each for each in (swaps, overload, mixed, memory, soak)}
     for name in sys.argv[1:] or scenarios:
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["INKLEDGER_MODELS"] = scratch

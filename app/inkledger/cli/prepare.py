@@ -3,13 +3,29 @@
 from inkledger.cli.common import note, progress_display, settings_for
 from inkledger.kinds import KINDS
 
+STAGE = "Compiling the models for this processor, which is done once"
+
 
 def prepare() -> None:
-    """Build the built-in models now, so that the first start is as quick as later ones."""
-    from inkledger.catalog import builtin_model
+    """Compile and cache the built-in models now, so that the first start is as quick as any."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor, as_completed
 
     settings = settings_for(None)
-    with progress_display() as progress:
-        for kind in KINDS.values():
-            kind.warm(builtin_model(kind, settings, progress).predictor)
-    note(f"The built-in models are ready in {settings.cache}.")
+    # Numba compiles on one thread, so each model gets a process.
+    context = multiprocessing.get_context("spawn")
+    with progress_display() as progress, ProcessPoolExecutor(len(KINDS), context) as processes:
+        progress(STAGE, 0, len(KINDS))
+        jobs = {processes.submit(_prepare_one, name): name for name in KINDS}
+        for done, job in enumerate(as_completed(jobs), 1):
+            job.result()
+            progress(STAGE, done, len(KINDS))
+            note(f"The {jobs[job]} model is ready.")
+    note(f"The built-in models are in {settings.cache}.")
+
+
+def _prepare_one(name: str) -> None:
+    from inkledger.catalog import builtin_model
+
+    kind = KINDS[name]
+    kind.warm(builtin_model(kind, settings_for(None)).predictor)

@@ -60,7 +60,7 @@ def check_models(settings: Settings) -> None:
             print(reason, file=sys.stderr)
         if (version := saved.current()) != BUILT_IN:
             read_version(saved.folder_of(version))
-        # In a process of its own, which takes the memory of training away with it.
+        # In a process of its own, which takes the memory of compiling away with it.
         elif not builtin_folder(kind, settings).exists() and subprocess.call(
             [sys.executable, "-P", "-m", "inkledger", "prepare"]
         ):

@@ -15,7 +15,12 @@ from inkledger.limits import MEGABYTE
 from inkledger.serving.batching import Batcher
 from inkledger.serving.jobs import PredictionJob
 from inkledger.serving.ledger_process import LedgerProcess
-from inkledger.serving.memory import Memory, release_freed_memory, request_claim
+from inkledger.serving.memory import (
+    Memory,
+    load_numba_without_blas,
+    release_freed_memory,
+    request_claim,
+)
 from inkledger.serving.metrics import Metrics
 from inkledger.serving.queues import INSTANT_BYTES, INSTANT_ITEMS, SHORT_ITEMS, SMALL_BODY, Queues
 from inkledger.serving.reloading import ModelReloader
@@ -50,6 +55,7 @@ class Service:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        load_numba_without_blas()
         for reloader in self._reloaders.values():
             reloader.start()
         sys.setswitchinterval(SWITCH_SECONDS)

@@ -4,7 +4,7 @@ import statistics
 import sys
 from dataclasses import dataclass, field
 
-from .contenders import INKLEDGER, PEERS, UNBATCHED
+from .contenders import INKLEDGER, PEERS, UNBATCHED, WITHOUT_MODELS
 from .fleet import Entry
 from .server import NoAnswerError
 from .workloads import WORKLOADS, Workload
@@ -38,6 +38,7 @@ class Result:
 @dataclass
 class Row:
     ours: Result
+    ceiling: Result
     peers: list[Result]
     estimators_in_peer: Result | None = None
 
@@ -81,6 +82,7 @@ def compare(fleet, rounds, seconds):
     rows = [
         Row(
             Result(Entry(INKLEDGER), workload),
+            Result(Entry(WITHOUT_MODELS), workload),
             [
                 tuned(
                     fleet,
@@ -93,7 +95,8 @@ def compare(fleet, rounds, seconds):
         )
         for workload in WORKLOADS
     ]
-    run_rounds(fleet, [each for row in rows for each in (row.ours, *row.peers)], rounds, seconds)
+    results = [each for row in rows for each in (row.ours, row.ceiling, *row.peers)]
+    run_rounds(fleet, results, rounds, seconds)
     memory = {each.name: fleet[Entry(each)].worker_megabytes() for each in (INKLEDGER, *PEERS)}
 
     print("Serving Inkledger's estimators from the best peer of each row", file=sys.stderr)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 SERVED = f"{__package__}.served"
@@ -55,6 +55,10 @@ INKLEDGER = Contender(
     "inkledger serve --port {port} --workers 1",
     {"digits": "/digits/predict", "budget": "/budget/predict_proba"},
     lambda answer: len(answer["predictions"]),
+)
+
+WITHOUT_MODELS = replace(
+    INKLEDGER, name="Inkledger with no model", arguments=f"{SERVED}.without_models {{port}}"
 )
 
 PEERS = (

@@ -10,7 +10,7 @@ from inkledger.kinds import KINDS
 from inkledger.settings import Settings
 
 from . import classic
-from .contenders import INKLEDGER, UNBATCHED, Batching, Contender
+from .contenders import UNBATCHED, Batching, Contender
 from .environments import ROOT, python_for
 from .server import Server
 from .workloads import Bodies
@@ -65,7 +65,7 @@ class Fleet(ExitStack):
         return self.servers[entry]
 
     def _start(self, contender, batching, own_estimators):
-        python = sys.executable if contender is INKLEDGER else python_for(contender, self.work)
+        python = python_for(contender, self.work) if contender.requirement else sys.executable
         models = self.own if own_estimators else self.classic
         variables = self.variables | {
             "PEER_BATCH_SIZE": str(batching.size),

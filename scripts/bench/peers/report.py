@@ -24,17 +24,21 @@ def table(header, lines):
 
 
 def tables(rows, memory):
-    ours, *peers = memory.values()
     speeds = [
         [
             f"{row.ours.workload.title} ({unit_of(row.ours.workload)})",
             *map(with_spread, (row.ours, *row.peers)),
             f"**{row.ratio:.1f}x** as fast",
+            f"{figure_of(row.ceiling.median)}: {row.ceiling.speed / row.best_peer.speed:.1f}x",
         ]
         for row in rows
     ]
-    weights = ["One worker after the load (MB)", *map(figure_of, memory.values())]
-    weights.append(f"**{ours / min(peers):.2f}** of the lightest")
+    titles = "One worker after the load (MB resident)", "The same, less shared libraries (MB)"
+    weights = [
+        [title, *map(figure_of, (ours, *peers)), f"**{ours / min(peers):.2f}** of the lightest", ""]
+        for title, ours, *peers in zip(titles, *memory.values(), strict=True)
+    ]
+    header = ["Work", *memory, "Against the best peer", "Ceiling, with no model"]
     shares = [
         [
             row.ours.workload.title,
@@ -48,7 +52,7 @@ def tables(rows, memory):
     gains = ["With Inkledger's estimators", "Gain from the model", "Gain from the server"]
     return "\n\n".join(
         [
-            table(["Work", *memory, "Against the best peer"], [*speeds, weights]),
+            table(header, [*speeds, *weights]),
             "Medians of the rounds; ± is half their range.",
             table(["Work", "Best peer", *gains], shares),
         ]

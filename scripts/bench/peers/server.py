@@ -64,8 +64,12 @@ class Server:
         return outcome["answered"] / outcome["seconds"]
 
     def worker_megabytes(self):
-        """The largest process alone: a peer's supervisor and queues are not counted."""
-        return max(process.memory_info().rss for process in self._processes()) / 2**20
+        """Resident, and that less what is mapped from files, which workers share.
+
+        The largest process alone: a peer's supervisor and queues are not counted.
+        """
+        sizes = max((each.memory_info() for each in self._processes()), key=lambda size: size.rss)
+        return sizes.rss / 2**20, (sizes.rss - sizes.shared) / 2**20
 
     def stop(self):
         self._each(psutil.Process.kill)
