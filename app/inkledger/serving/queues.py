@@ -64,6 +64,7 @@ class Queues:
         self.instant = BoundedQueue(32, settings.max_waiting_requests, patience)
         self.short = ThreadQueue(2, settings.max_waiting_requests, patience)
         self.long = ThreadQueue(1, jobs, patience)
+        self.heavy = ThreadQueue(1, jobs, patience)
         # In a helper process, since spreadsheet libraries hold the GIL for seconds.
         self.ledgers = BoundedQueue(1, jobs, patience)
         self._last_refusal = 0.0

@@ -22,7 +22,14 @@ from inkledger.serving.memory import (
     request_claim,
 )
 from inkledger.serving.metrics import Metrics
-from inkledger.serving.queues import INSTANT_BYTES, INSTANT_ITEMS, SHORT_ITEMS, SMALL_BODY, Queues
+from inkledger.serving.queues import (
+    INSTANT_BYTES,
+    INSTANT_ITEMS,
+    SHORT_ITEMS,
+    SMALL_BODY,
+    Queues,
+    ThreadQueue,
+)
 from inkledger.serving.reloading import ModelReloader
 from inkledger.settings import Settings
 
@@ -38,7 +45,8 @@ PARSING_A_BYTE = 56
 PARSED_A_BYTE = 8
 # Work that needs no more than this claims nothing, so it never waits for memory.
 SHORT_NEED = 64 * MEGABYTE
-WORTH_RELEASING = 128 * MEGABYTE
+# Enough for a batch of 10,000 rows.
+LONG_NEED = 512 * MEGABYTE
 
 
 class Service:
@@ -80,7 +88,7 @@ class Service:
     ) -> Response:
         """Parse a body of `size` bytes and do the job, in the queue that suits its work."""
         if size > SMALL_BODY:
-            return await self.queues.long.run(self._answer_long, job, size, parse)
+            return await self._answer_long(job, size, parse)
         return await self.answer_parsed(job, size, parse())
 
     async def answer_parsed(self, job: PredictionJob[P], size: int, items: Items) -> Response:
@@ -94,35 +102,45 @@ class Service:
             outcome = await short.run(short.in_thread, self._try, job, lambda: items, SHORT_NEED)
             if isinstance(outcome, Response):
                 return outcome
-        return await self.queues.long.run(self._answer_long, job, size, lambda: items)
+        return await self._answer_long(job, size, lambda: items)
 
     async def _answer_long(
         self, job: PredictionJob[P], size: int, parse: Callable[[], Items]
     ) -> Response:
-        claim, in_thread = request_claim.get(), self.queues.long.in_thread
+        """A need that was guessed too low is found out before the work, and the job starts anew."""
+        need = max(PARSING_A_BYTE * size, min(LONG_NEED, self.memory.room_for_job))
+        while True:
+            # Work that may wait long for memory does so apart from the ordinary batches.
+            queue = self.queues.long if need <= LONG_NEED else self.queues.heavy
+            outcome = await queue.run(self._try_claimed, queue, job, size, parse, need)
+            if isinstance(outcome, Response):
+                return outcome
+            need = PARSED_A_BYTE * size + outcome
+
+    async def _try_claimed(
+        self,
+        queue: ThreadQueue,
+        job: PredictionJob[P],
+        size: int,
+        parse: Callable[[], Items],
+        need: int,
+    ) -> Response | int:
+        claim = request_claim.get()
         with claim.for_now():
+            await claim.wait_for(need)
             try:
-                await claim.wait_for(max(PARSING_A_BYTE * size, SHORT_NEED))
-                held = PARSED_A_BYTE * size
-                outcome = await in_thread(self._try, job, parse, claim.size - held)
-                if isinstance(outcome, Response):
-                    return outcome
-                items, need = outcome
-                await claim.wait_for(held + need)
-                return await in_thread(self._complete, job, items)
+                return await queue.in_thread(self._try, job, parse, need - PARSED_A_BYTE * size)
             finally:
-                if claim.size > WORTH_RELEASING:
-                    await in_thread(release_freed_memory)
+                if queue is self.queues.heavy:
+                    await queue.in_thread(release_freed_memory)
 
     def _try(
         self, job: PredictionJob[P], parse: Callable[[], Items], allowed: int
-    ) -> Response | tuple[Items, int]:
-        """The answer or, if that needs more memory than is `allowed`, the items and their need."""
+    ) -> Response | int:
+        """The answer or, if that needs more memory than is `allowed`, how much."""
         items = parse()
-        need = job.memory(items)
-        return self._complete(job, items) if need <= allowed else (items, need)
-
-    def _complete(self, job: PredictionJob[P], items: Items) -> Response:
+        if (need := job.memory(items)) > allowed:
+            return need
         return self._respond(job, items, job.predict(items))
 
     def _respond(self, job: PredictionJob[P], items: Items, results: Any) -> Response:
