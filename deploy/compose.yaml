@@ -26,4 +26,5 @@ services:
       resources:
         limits:
           cpus: "2"
+          # INKLEDGER_MAX_MEMORY_BYTES, 4 GB unless it is set, for each worker.
           memory: 8G

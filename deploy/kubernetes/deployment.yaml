@@ -44,6 +44,10 @@ spec:
                 secretKeyRef:
                   name: inkledger
                   key: api-key
+            - name: INKLEDGER_MAX_MEMORY_BYTES
+              valueFrom:
+                resourceFieldRef:
+                  resource: limits.memory
           resources:
             requests:
               cpu: "1"

@@ -1,6 +1,7 @@
 """Work is admitted by the memory that it needs, and the ledger process is held to its share."""
 
 import asyncio
+import io
 import json
 import socket
 from contextlib import ExitStack, closing
@@ -9,6 +10,7 @@ from http.client import HTTPConnection
 
 import psutil
 import pytest
+from PIL import Image
 
 from inkledger.catalog import current_model
 from inkledger.errors import BusyError, LimitError
@@ -86,6 +88,22 @@ def test_a_fault_in_the_helper_gives_its_place_and_not_its_words(run):
     with pytest.raises(LedgerWorkError, match=r"in fail.*KeyError") as raised:
         run(ledger_jobs.fail)
     assert "words" not in str(raised.value)
+
+
+def test_a_picture_is_admitted_by_what_decoding_it_will_take(tmp_path):
+    def blank(side):
+        Image.new("L", (side, side), 255).save(
+            content := io.BytesIO(), "WEBP", lossless=True, method=0
+        )
+        return content.getvalue()
+
+    with (
+        running_server(tmp_path, max_memory_bytes=700 * MEGABYTE) as server,
+        server.client(headers={"Content-Type": "image/webp"}) as http,
+    ):
+        assert http.post("/digits/predict", content=blank(2500)).status_code == 200
+        refusal = http.post("/digits/predict", content=blank(5000))
+    assert (refusal.status_code, "MAX_MEMORY_BYTES" in refusal.text) == (413, True)
 
 
 def test_clients_that_never_read_give_way_to_work(tmp_path):

@@ -44,9 +44,10 @@ SWITCH_SECONDS = 0.0005
 PARSING_A_BYTE = 56
 PARSED_A_BYTE = 8
 # Work that needs no more than this claims nothing, so it never waits for memory.
-SHORT_NEED = 64 * MEGABYTE
+SHORT_NEED = 96 * MEGABYTE
 # Enough for a batch of 10,000 rows.
 LONG_NEED = 512 * MEGABYTE
+WORTH_RELEASING = 128 * MEGABYTE
 
 
 class Service:
@@ -99,7 +100,9 @@ class Service:
             return self._respond(job, items, results)
         if len(items) <= SHORT_ITEMS:
             short = self.queues.short
-            outcome = await short.run(short.in_thread, self._try, job, lambda: items, SHORT_NEED)
+            outcome = await short.run(
+                short.in_thread, self._try, job, size, lambda: items, SHORT_NEED
+            )
             if isinstance(outcome, Response):
                 return outcome
         return await self._answer_long(job, size, lambda: items)
@@ -108,40 +111,34 @@ class Service:
         self, job: PredictionJob[P], size: int, parse: Callable[[], Items]
     ) -> Response:
         """A need that was guessed too low is found out before the work, and the job starts anew."""
-        need = max(PARSING_A_BYTE * size, min(LONG_NEED, self.memory.room_for_job))
-        while True:
-            # Work that may wait long for memory does so apart from the ordinary batches.
-            queue = self.queues.long if need <= LONG_NEED else self.queues.heavy
-            outcome = await queue.run(self._try_claimed, queue, job, size, parse, need)
-            if isinstance(outcome, Response):
-                return outcome
-            need = PARSED_A_BYTE * size + outcome
 
-    async def _try_claimed(
-        self,
-        queue: ThreadQueue,
-        job: PredictionJob[P],
-        size: int,
-        parse: Callable[[], Items],
-        need: int,
-    ) -> Response | int:
-        claim = request_claim.get()
-        with claim.for_now():
-            await claim.wait_for(need)
-            try:
-                return await queue.in_thread(self._try, job, parse, need - PARSED_A_BYTE * size)
-            finally:
-                if queue is self.queues.heavy:
-                    await queue.in_thread(release_freed_memory)
+        async def attempt(queue: ThreadQueue, need: int) -> Response | int:
+            with (claim := request_claim.get()).for_now():
+                await claim.wait_for(need)
+                if self.memory.claimed + LONG_NEED <= self.memory.room:
+                    claim.grow_to(LONG_NEED)
+                return await queue.in_thread(self._try, job, size, parse, claim.size)
+
+        outcome: Response | int = PARSING_A_BYTE * size
+        while isinstance(outcome, int):
+            # Work that may wait long for memory does so apart from the ordinary batches.
+            queue = self.queues.long if outcome <= LONG_NEED else self.queues.heavy
+            outcome = await queue.run(attempt, queue, outcome)
+        return outcome
 
     def _try(
-        self, job: PredictionJob[P], parse: Callable[[], Items], allowed: int
+        self, job: PredictionJob[P], size: int, parse: Callable[[], Items], allowed: int
     ) -> Response | int:
         """The answer or, if that needs more memory than is `allowed`, how much."""
-        items = parse()
-        if (need := job.memory(items)) > allowed:
-            return need
-        return self._respond(job, items, job.predict(items))
+        need = 0
+        try:
+            items = parse()
+            if (need := PARSED_A_BYTE * size + job.memory(items)) > allowed:
+                return max(need, PARSING_A_BYTE * size)
+            return self._respond(job, items, job.predict(items))
+        finally:
+            if WORTH_RELEASING < max(need, PARSING_A_BYTE * size) <= allowed:
+                release_freed_memory()
 
     def _respond(self, job: PredictionJob[P], items: Items, results: Any) -> Response:
         self.metrics.batch_size(job.model.manifest.kind).observe(len(items))
