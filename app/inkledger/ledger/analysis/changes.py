@@ -17,6 +17,7 @@ from inkledger.ledger.plan import Role
 from inkledger.ledger.question import ChangesQuestion
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.labelled import Labelled
+from inkledger.ledger.review.wordings import Indices, distinct
 from inkledger.ledger.shapes import Changes, ClassChange, Driver, GroupChange, Move
 from inkledger.store.trained import ModelName
 
@@ -125,18 +126,19 @@ class Sums:
     def __init__(self, spending: Spending, time: Timeline, account: Sequence[str]) -> None:
         ledgers = spending.labelled.ledgers[: len(time.names)]
         headers = headers_in_each(ledgers, account, "--account")
-        self.accounts, of_line = numbered(list(map(accounts_of, ledgers, headers)))
+        kinds = list(map(accounts_of, ledgers, headers))
+        self.accounts, of_kind = numbered([named["account"] for named, _ in kinds])
         self.periods = [str(index) for index in range(len(ledgers))]
         self.before, self.after = self.periods[time.before], self.periods[time.after]
         self.codes: dict[int, set[str]] = defaultdict(set)
         parts = []
-        for index, numbers in enumerate(of_line):
-            if not account and CODE in ledgers[index].lines.columns:
-                coded = ledgers[index].lines.select(numbers.alias("account"), CODE)
-                for number, code in coded.unique().drop_nulls().rows():
-                    self.codes[number].add(code)
+        for index, ((named, of_line), numbers) in enumerate(zip(kinds, of_kind, strict=True)):
+            for number, code in named.with_columns(account=numbers).drop_nulls().unique().rows():
+                self.codes[number].add(code)
             own = spending.lines.filter(ledger=index)
-            own = own.group_by("group", "class", account=numbers.gather(own["line"]))
+            own = own.group_by(
+                "group", "class", account=numbers.gather(of_line).gather(own["line"])
+            )
             parts.append(own.agg(pl.col("cents").sum().alias(self.periods[index])))
         self.cents = pl.concat(parts, how="diagonal").fill_null(0)
 
@@ -189,12 +191,17 @@ def move(before: float, after: float) -> dict[str, Any]:
     return {"before": before, "after": after, "change": change, "percent": percent}
 
 
-def accounts_of(ledger: Ledger, headers: Sequence[str]) -> pl.Series:
+def accounts_of(ledger: Ledger, headers: Sequence[str]) -> tuple[pl.DataFrame, Indices]:
+    """The `account` and `code` of each kind of line, and each line's kind."""
+    roles = [role for some in ACCOUNT_ROLES for role in some]
+    own = map(ledger.cells.get_column, headers or ledger.flat_plan.named(*roles))
+    coded = [column for column in ledger.lines if column.name.endswith("_code") and not headers]
+    columns = [*own, *coded] or [ledger.lines["sheet"]]
+    firsts, kinds = distinct(pl.DataFrame({str(at): one for at, one in enumerate(columns)}))
+    lines = pl.Series(firsts)
     if headers:
-        return ledger.cells.select(joined(map(ledger.cells.get_column, headers))).to_series()
-    found = pl.Series(dtype=pl.String).clear(len(ledger))
-    for roles in ACCOUNT_ROLES:
-        if found.has_nulls() and set(roles) & set(ledger.lines.columns):
-            words = own_words(ledger, roles, slice(None))
-            found = found.fill_null(words.select(joined([pl.all()])).to_series())
-    return found
+        names = [joined(ledger.cells[header].gather(lines) for header in headers)]
+    else:
+        names = [joined(own_words(ledger, some, lines)) for some in ACCOUNT_ROLES]
+    code = next((column.gather(lines) for column in coded if column.name == CODE), None)
+    return pl.select(account=pl.coalesce(names), code=code), kinds

@@ -42,7 +42,7 @@ def joined(parts: Iterable[pl.Expr | pl.Series | str]) -> pl.Expr:
     return pl.when(words != "").then(words)
 
 
-def own_words(ledger: Ledger, roles: Iterable[Role], lines: pl.Series | slice) -> pl.DataFrame:
+def own_words(ledger: Ledger, roles: Iterable[Role], lines: pl.Series) -> pl.DataFrame:
     """Some lines' words under each role: the file's own or, if it has none, a chart's title."""
     found, plan = [], ledger.flat_plan
     for role in (role for role in roles if role in ledger.lines.columns):
@@ -50,7 +50,7 @@ def own_words(ledger: Ledger, roles: Iterable[Role], lines: pl.Series | slice) -
         titles = ledger.lines[role][lines].cast(pl.String).to_frame("")
         cells = [ledger.cells[header][lines].alias(f"own {header}") for header in headers]
         found.append(titles.select(pl.coalesce(joined(cells), pl.first()).alias(role)).to_series())
-    return pl.DataFrame(found or [pl.Series(dtype=pl.String).clear(len(ledger.lines[lines]))])
+    return pl.DataFrame(found or [pl.Series(dtype=pl.String).clear(len(lines))])
 
 
 def located(labelled: Labelled, entries: pl.DataFrame) -> pl.DataFrame:
@@ -82,7 +82,7 @@ def matches(spending: Spending) -> list[Match]:
 def to_check(spending: Spending) -> list[Doubtful]:
     """The doubtful wordings that could move the subject, or any class, by the most dollars."""
     classes = spending.classes
-    sums = spending.units.group_by("wording").agg(pl.col("cents").sum()).sort("wording")
+    sums = spending.lines.group_by("wording").agg(pl.col("cents").sum()).sort("wording")
     wordings = sums["wording"].to_numpy()
     own = classes.of_wording[wordings]
     doubt = 1 - classes.probabilities[wordings, own]
@@ -112,18 +112,17 @@ def to_check(spending: Spending) -> list[Doubtful]:
 
 
 def lines_to_review(spending: Spending, index: int, order: Sequence[int]) -> list[Line]:
-    """Some lines of the ledger at `index`, each standing for all that have its wording."""
+    """Some lines of the ledger at `index`, each standing for its wording's merged row."""
     lines = np.array(order, np.int32)
     wordings = spending.labelled.of_line[index][lines].astype(np.int32)
     entries = pl.DataFrame({"line": lines, "wording": wordings})
-    entries = entries.join(spending.units, on="wording", maintain_order="left")
+    entries = entries.join(spending.lines.drop("line"), on="wording", maintain_order="left")
     return described(spending.labelled, entries)
 
 
 def lines_of_class(spending: Spending, page: slice, model: ModelName) -> LinePage:
     """A page of what a class is the sum of, largest first. Lines that cancel out are not listed."""
-    largest = spending.classes.names[int(spending.cents.sum(axis=0).argmax())]
-    name = spending.subject or largest
+    name = spending.subject or spending.classes.names[int(spending.cents.sum(axis=0).argmax())]
     spending = replace(spending, subject=name).in_subject()
     # A wording leaves out the school's name, which a reader of these lines wants to see.
     parts = []

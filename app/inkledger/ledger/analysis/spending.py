@@ -20,7 +20,7 @@ from inkledger.ledger.shapes import Amount, Settled
 
 Whole = NDArray[np.int64]
 Pupils = Sequence[float | None]
-# Of some lines or units, the one that is shown for them all.
+# Of some lines, the one that is shown for them all.
 LARGEST = pl.col("size").arg_max()
 
 
@@ -45,6 +45,7 @@ class Spending:
     # The class that the question is about.
     subject: str | None
     # Each line in question: ledger, line, group, wording, class, cents and, if matched, why.
+    # A row may stand for several `lines`.
     lines: pl.DataFrame
     notes: Sequence[str] = ()
 
@@ -61,6 +62,7 @@ class Spending:
                 "cents",
                 ledger=pl.lit(index, pl.Int16),
                 line=pl.int_range(pl.len(), dtype=pl.Int32),
+                lines=pl.lit(1, pl.Int32),
                 group=group,
                 wording=pl.Series(wordings, dtype=pl.Int32),
             )
@@ -72,11 +74,8 @@ class Spending:
         return cls(labelled, label, classes, groups, subject, lines)
 
     def under(self, label: str) -> Self:
-        """The same sums under another label, with no need to add the lines up again."""
         classes = self.labelled.spending(label)
-        other = replace(self, label=label, classes=classes, lines=classed(self.lines, classes))
-        vars(other)["units"] = classed(self.units, classes)
-        return other
+        return replace(self, label=label, classes=classes, lines=classed(self.lines, classes))
 
     def matching(self, sought: str | None) -> Self:
         if not sought:
@@ -100,20 +99,13 @@ class Spending:
             return self
         return self.where(pl.col("class") == self.classes.names.index(self.subject))
 
-    @cached_property
-    def units(self) -> pl.DataFrame:
-        """The lines of one wording in one group of one ledger, which share a class."""
-        return self.lines.group_by("ledger", "group", "wording", maintain_order=True).agg(
-            pl.col("class").first(), pl.col("cents").sum(), lines=pl.len()
-        )
-
     def summed(self, column: str) -> Whole:
         """`cents` or `lines` by group and class."""
-        units = self.units
-        sums = np.zeros((len(self.groups.names), len(self.classes.names)), np.int64)
-        at = units["group"].to_numpy(), units["class"].to_numpy()
-        np.add.at(sums, at, units[column].to_numpy())
-        return sums
+        width = len(self.classes.names)
+        sums = np.zeros(len(self.groups.names) * width, np.int64)
+        at = self.lines["group"].to_numpy() * np.intp(width) + self.lines["class"].to_numpy()
+        np.add.at(sums, at, self.lines[column].cast(pl.Int64).to_numpy())
+        return sums.reshape(-1, width)
 
     @cached_property
     def cents(self) -> Whole:
@@ -125,17 +117,12 @@ class Spending:
 
     def doubt(self, weight: pl.Expr | None = None, *, pooled: bool = False) -> Doubt:
         """The doubt in each sum. Weighted with signs, a sum is a gap, and shared errors cancel."""
-        units = (
-            self.units.with_columns(
-                dollars=pl.col("cents") / 100 * (1 if weight is None else weight),
-                group=pl.lit(0) if pooled else "group",
-            )
-            .group_by("group", "wording", maintain_order=True)
-            .agg(pl.col("dollars").sum())
+        amounts = pl.col("cents") / 100 * (1 if weight is None else weight)
+        columns = self.lines.select("wording", pl.col("group") * int(not pooled), amounts)
+        wording, group, weighted = (column.to_numpy() for column in columns)
+        return doubt(
+            self.classes, wording, group, weighted, 1 if pooled else len(self.groups.names)
         )
-        wording, group = (units[name].to_numpy().astype(np.intp) for name in ("wording", "group"))
-        count = 1 if pooled else len(self.groups.names)
-        return doubt(self.classes, wording, group, units["dollars"].to_numpy(), count)
 
     def amounts(self, operating: Whole, pupils: Pupils) -> list[list[Amount]]:
         """Each group's classes, largest first."""
@@ -162,9 +149,14 @@ class Spending:
 
     def settled(self) -> Settled:
         at = self.labelled.position(self.label)
-        basis = self.labelled.basis[self.units["wording"].to_numpy(), at]
-        cents = self.units["cents"].to_numpy()
+        basis = self.labelled.basis[self.lines["wording"].to_numpy(), at]
+        cents = self.lines["cents"].to_numpy()
         return Settled(**{one.name.lower(): dollars(cents[basis == one].sum()) for one in Basis})
+
+    def merged(self) -> Self:
+        """The same sums from a row for each wording, for lines that are all in one group."""
+        sums = pl.exclude("cents", "lines").first(), pl.sum("cents", "lines")
+        return replace(self, lines=self.lines.group_by("wording").agg(*sums).sort("wording"))
 
     def by_wording(self, *more: str) -> pl.DataFrame:
         """Each wording's sum and count, with the rest of its largest line. Largest first."""
@@ -173,7 +165,7 @@ class Spending:
             self.lines.lazy()
             .with_columns(size=pl.col("cents").abs())
             .group_by(keys)
-            .agg(pl.exclude("cents", "size").get(LARGEST), pl.col("cents").sum(), lines=pl.len())
+            .agg(pl.exclude("cents", "lines", "size").get(LARGEST), pl.sum("cents", "lines"))
             .sort(-pl.col("cents").abs(), "ledger", "line")
             .collect()
         )

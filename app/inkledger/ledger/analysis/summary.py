@@ -43,7 +43,7 @@ SummaryRow = list[str | float | int | None]
 def overview(labelled: Labelled, index: int, order: Sequence[int], model: ModelName) -> Overview:
     classes, groups = dict(labelled.schema.classes), groups_apart(labelled.ledgers, (), ())
     first = Spending.of(labelled, groups, Selection(label=next(iter(classes))))
-    first = first.where(pl.col("ledger") == index)
+    first = first.where(pl.col("ledger") == index).merged()
     totals, settled = {}, {}
     for label in classes:
         spending = first.under(label)
