@@ -74,7 +74,9 @@ class Client:
     ) -> Predictions[dict[str, Any]]:
         """Each prediction maps a label to the probabilities of its classes. NaN is sent as null."""
         body, shape = {"rows": list(rows)}, Predictions[dict[str, Any]]
-        return self._post_json("budget/predict_proba", body, shape, top=top, explain=explain)
+        return self._post_json(
+            "budget/predict_proba", body, shape, top=top or None, explain=explain
+        )
 
     def classify(self, ledger: Path, **options: Option) -> bytes:
         """The classified file. Options are the route's, such as `format="xlsx"`."""

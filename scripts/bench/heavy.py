@@ -1,4 +1,7 @@
-"""The requests that take most memory within the default limits, all at once and under a cap."""
+"""The requests that take most memory within the limits, all at once and under a cap.
+
+Lower INKLEDGER_MAX_* settings make it smaller and quicker.
+"""
 
 import asyncio
 import io
@@ -19,12 +22,12 @@ from inkledger.settings import Settings
 from scripts.bench.traffic import BUDGET, DIGITS, Caller, request
 from tests.servers import running_server
 
-DEFAULTS = Settings.model_construct()
+LIMITS = Settings()
 
 
 def largest_picture(form: str, **options) -> bytes:
-    picture = Image.new("RGBA", (12_000, DEFAULTS.max_picture_pixels // 12_000), "white")
-    ImageDraw.Draw(picture).line([(3000, 2000), (8000, 2000), (5000, 8000)], "black", 600)
+    picture = Image.new("RGBA", (12_000, LIMITS.max_picture_pixels // 12_000), "white")
+    ImageDraw.Draw(picture).line([(3000, 500), (4500, 500), (3600, 2500)], "black", 200)
     content = io.BytesIO()
     picture.save(content, form, **options)
     return content.getvalue()
@@ -43,23 +46,23 @@ def ledger(size: int, width: int) -> bytes:
 
 
 def heavy_requests() -> dict[str, list[bytes]]:
-    most, body = DEFAULTS.max_ledger_bytes, DEFAULTS.max_body_bytes
+    most, body = LIMITS.max_ledger_bytes, LIMITS.max_body_bytes
     rows = [{"text": random_words(32_000, seed)} for seed in range(body // 32_100)]
     nested = b"[" * 50 + b"]" * 50 + b","
     webp = largest_picture("WEBP", lossless=True, method=0, quality=0)
     return {
-        "120-megapixel WebP": [request(DIGITS, webp, "image/webp")] * 3
+        "largest WebP": [request(DIGITS, webp, "image/webp")] * 3
         + [request("/numbers/predict", webp, "image/webp")],
-        "120-megapixel PNG": [
-            request(DIGITS, largest_picture("PNG", compress_level=1), "image/png")
-        ],
-        "32 MB of nested lists": [
+        "largest PNG": [request(DIGITS, largest_picture("PNG", compress_level=1), "image/png")],
+        "nested lists": [
             request(DIGITS, b'{"images":[[%b[]]]}' % (nested * (body // len(nested) - 1)))
         ],
-        "32 MB of long rows": [request(BUDGET, json.dumps({"rows": rows}).encode())],
-        "256 MB of long descriptions": [request("/budget/compare", ledger(most, 2000), "text/csv")],
-        "2 million different lines": [
-            request("/budget/classify", ledger(2_000_000 * 70, 60), "text/csv")
+        "long rows": [request(BUDGET, json.dumps({"rows": rows}).encode())],
+        "a ledger of long descriptions": [
+            request("/budget/compare", ledger(most, 2000), "text/csv")
+        ],
+        "a ledger of all different lines": [
+            request("/budget/classify", ledger(LIMITS.max_ledger_lines * 69, 60), "text/csv")
         ],
     }
 
@@ -85,7 +88,7 @@ def capped(server):
     def watch():
         while not stop.wait(0.02):
             sizes.append(resident(server))
-            if sizes[-1] > DEFAULTS.max_memory_bytes:
+            if sizes[-1] > LIMITS.max_memory_bytes:
                 return server.process.kill()
         return None
 
@@ -96,7 +99,7 @@ def capped(server):
     finally:
         stop.set()
         watcher.join()
-    assert max(sizes) <= DEFAULTS.max_memory_bytes, "The server passed its limit."
+    assert max(sizes) <= LIMITS.max_memory_bytes, "The server passed its limit."
 
 
 async def memory(folder: Path) -> None:
@@ -114,5 +117,5 @@ async def memory(folder: Path) -> None:
 
         print("Beside 16 clients that never read 10,000 rows, all at once:")
         await asyncio.gather(*map(send, requests, requests.values()))
-        cap, peak = DEFAULTS.max_memory_bytes // MEGABYTE, max(sizes) // MEGABYTE
+        cap, peak = LIMITS.max_memory_bytes // MEGABYTE, max(sizes) // MEGABYTE
         print(f"  at most {peak:,} of {cap:,} MB; afterwards {resident(server) // MEGABYTE:,} MB")
