@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -111,6 +113,9 @@ def progress_display() -> Iterator[Progress]:
 
 
 def load_current(kind: ModelKind[P], settings: Settings) -> Model[P]:
+    # Walking the libraries' objects for garbage, as they load and at exit, is a third of a run.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     from inkledger.catalog import current_model, why_built_in
 
     if reason := why_built_in(kind, settings):

@@ -104,14 +104,14 @@ def opened_books(
     output: Path | None,
     pupils: str | None = None,
 ) -> Iterator[Books]:
-    from inkledger.ledger.core import Books
-
     charts = list(filter(None, map(file_named, options.chart)))
     if output:
         others = [Path(one.name) for one in (*charts, file_named(pupils)) if one]
         protect_inputs(output, [*files, *(answers_from or ()), *others])
     settings = settings_for(models)
     model, earlier = load_current(BUDGET, settings), sources_at(answers_from or ())
+    from inkledger.ledger.core import Books
+
     with progress_display() as progress:
         yield Books(sources_at(files), options, model, settings, charts, earlier, progress)
 

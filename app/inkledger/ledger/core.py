@@ -8,14 +8,14 @@ from pathlib import Path
 
 from inkledger.budget.model.predictor import Predictor
 from inkledger.catalog import Model
-from inkledger.errors import InputError, Question
+from inkledger.errors import InputError
 from inkledger.ledger.analysis.changes import Timeline, changes
 from inkledger.ledger.analysis.compare import compare
 from inkledger.ledger.analysis.grouping import groups_across, groups_apart
 from inkledger.ledger.analysis.lines import lines_of_class
 from inkledger.ledger.analysis.places import answers_in, placed
 from inkledger.ledger.analysis.pupils import Count, pupils_in, read_counts
-from inkledger.ledger.analysis.sides import Side, span_of
+from inkledger.ledger.analysis.sides import read_span, span_of
 from inkledger.ledger.analysis.spending import Spending
 from inkledger.ledger.analysis.summary import (
     SummaryRow,
@@ -31,7 +31,7 @@ from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import Kind, Role
 from inkledger.ledger.question import ChangesQuestion, CompareQuestion, Selection
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.reading.opening import LedgerFile, ask, open_files, read_files
+from inkledger.ledger.reading.opening import LedgerFile, open_files, read_files
 from inkledger.ledger.review.labelled import Labelled
 from inkledger.ledger.review.labelling import Prepared, label, prepare
 from inkledger.ledger.review.order import review_order
@@ -141,18 +141,18 @@ class Books:
         self, asked: ChangesQuestion, pupils: Source | None = None, answers: Answers = ()
     ) -> Changes:
         span = span_of(self.files, asked.before, asked.after)
-        ends = [span.before, span.after]
-        sides = span.trend or ends
-        ledgers = list(map(with_amounts, self._read(sides)))
+        read, notes = read_span(span)
+        sides, ledgers = list(read), list(map(with_amounts, read.values()))
+        self.limits.check("max_ledger_lines", sum(map(len, ledgers)), "lines in these periods")
         groups = groups_across(ledgers, asked.by, asked.group)
         self.limits.check("max_batch", len(groups.names), "groups to compare")
-        before, after = map(sides.index, ends)
+        before, after = map(sides.index, (span.before, span.after))
         counts = None
         if (given := self._counts(asked, pupils)) is not None:
             counts = [
                 pupils_in(given, groups, ledgers[at], at, sides[at].name) for at in (before, after)
             ]
-        time = Timeline([side.name for side in sides], before, after, counts)
+        time = Timeline([side.name for side in sides], before, after, counts, notes)
         return changes(self._label(ledgers, answers), groups, time, asked, self.model.named)
 
     def size(self) -> int:
@@ -168,20 +168,6 @@ class Books:
             + sum(int(frame.estimated_size()) + CELL_BYTES * prod(frame.shape) for frame in frames)
             + sum(2 * labelled.probabilities.nbytes for *_, labelled in self._labels.values())
         )
-
-    def _read(self, sides: Sequence[Side]) -> list[Ledger]:
-        questions: dict[str, Question] = {}
-        ledgers = []
-        for side in sides:
-            try:
-                ledgers.append(side.file.read(side.period))
-            except InputError as error:
-                if not error.questions:
-                    raise
-                questions |= {question.message: question for question in error.questions}
-        ask(list(questions.values()))
-        self.limits.check("max_ledger_lines", sum(map(len, ledgers)), "lines in these periods")
-        return ledgers
 
     def _counts(self, asked: CompareQuestion, file: Source | None) -> list[Count] | str | None:
         return (

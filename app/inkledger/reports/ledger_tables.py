@@ -279,10 +279,9 @@ def change_rows(changes: Changes) -> Iterable[list[str]]:
     yield [
         *("group", "class", "before", "after", "change", "percent", "low", "high"),
         *("before_per_pupil", "after_per_pupil", "change_per_pupil", "drivers", "remainder"),
-        *map(as_csv_cell, changes.periods),
     ]
     for group in changes.groups:
-        for entry in group.classes:
+        for entry in (one for one in group.classes if one.before or one.after):
             each = entry.per_pupil
             drivers = "; ".join(f"{one.account}: {one.change:+.2f}" for one in entry.drivers)
             yield [
@@ -290,7 +289,7 @@ def change_rows(changes: Changes) -> Iterable[list[str]]:
                 *map(plain, (entry.before, entry.after, entry.change, entry.percent)),
                 *map(plain, (entry.low, entry.high)),
                 *(map(plain, (each.before, each.after, each.change)) if each else [""] * 3),
-                *(as_csv_cell(drivers), plain(entry.remainder), *map(plain, entry.trend)),
+                *(as_csv_cell(drivers), plain(entry.remainder)),
             ]
 
 

@@ -123,6 +123,14 @@ def test_more_than_two_years_show_the_trend(budget_model):
     )
 
 
+def test_a_fault_in_another_year_only_shortens_the_trend(budget_model):
+    changes = changed(
+        budget_model, THREE_YEARS + "2021,Alder,Dues,lots\n", before="2023", after="2024"
+    )
+    assert changes.periods == ["2022", "2023", "2024"]
+    assert changes.notes[0].startswith("2021 is left out of the trend. a.csv, row 9")
+
+
 def test_any_column_can_name_the_drivers(budget_model):
     drivers = changed(budget_model, BY_YEAR, account=["School"]).total.drivers
     assert [(one.account, one.change) for one in drivers] == [("Alder", -40), ("Birch", 25)]

@@ -115,7 +115,7 @@ async def read_order(request: Request, asked: type[Asked]) -> Order[Asked]:
         + [file.content for file in upload.files if file.field == part and file.content]
         for part in JSON_PARTS
     }
-    sent, shared, question = (_take(given, one) for one in (Sent, ReadOptions, asked))
+    sent, shared, question = _take(given, Sent), _take(given, ReadOptions), _take(given, asked)
     for name in (name for name, values in given.items() if values):
         if name in FILE_PARTS:
             raise InputError(f"Send `{name}` as a file, with a file name.", field=name)

@@ -45,6 +45,7 @@ class Timeline:
     after: int
     # For each of those two, the pupil counts of the groups that have lines in it.
     pupils: Sequence[dict[int, float | None]] | None
+    notes: Sequence[str]
 
 
 def changes(
@@ -90,7 +91,7 @@ def changes(
         (g,): (before.get(g), after.get(g)) for g in range(len(groups.names))
     }
     (total,) = level([], {(): (all_pupils(before), all_pupils(after))})
-    notes = list(spending.notes)
+    notes = [*time.notes, *spending.notes]
     for counts, end in ((before, time.before), (after, time.after)):
         names = [groups.names[group] for group in counts]
         notes += missing_counts(names, list(counts.values()), f" in {time.names[end]}")
@@ -136,10 +137,10 @@ class Sums:
             for number, code in named.with_columns(account=numbers).drop_nulls().unique().rows():
                 self.codes[number].add(code)
             own = spending.lines.filter(ledger=index)
-            own = own.group_by(
+            sets = own.group_by(
                 "group", "class", account=numbers.gather(of_line).gather(own["line"])
             )
-            parts.append(own.agg(pl.col("cents").sum().alias(self.periods[index])))
+            parts.append(sets.agg(pl.col("cents").sum().alias(self.periods[index])))
         self.cents = pl.concat(parts, how="diagonal").fill_null(0)
 
     def by(self, keys: list[str], counts: dict[Key, Counts]) -> dict[Key, dict[str, Any]]:

@@ -128,7 +128,7 @@ def ranking(spending: Spending, groups: Sequence[Group]) -> Ranking | None:
         ]
         ranks.append(rank)
     rest = np.flatnonzero(has_lines & ~counted & per_pupil)
-    others = [unranked(groups[index], subject.subject) for index in rest]
+    others = [unranked(groups[index], subject.subject) for index in rest.tolist()]
     return Ranking(per_pupil, median, ranks + sorted(others, key=lambda rank: -rank.amount))
 
 

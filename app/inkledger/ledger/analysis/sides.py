@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from inkledger.errors import InputError, Question, excerpt
 from inkledger.ledger.analysis.grouping import file_titles, find
 from inkledger.ledger.plan import Role
-from inkledger.ledger.reading.opening import LedgerFile, Period
+from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.opening import LedgerFile, Period, ask
 from inkledger.ledger.reading.selecting import is_filtered
 from inkledger.ledger.years import year_in, year_of
 
@@ -58,6 +59,24 @@ def span_of(files: Sequence[LedgerFile], before: str | None, after: str | None) 
     if first == last:
         raise InputError(f"--from and --to both name {excerpt(first.name)}.", option="--to")
     return Span(first, last, _trend(sides, first, last))
+
+
+def read_span(span: Span) -> tuple[dict[Side, Ledger], list[str]]:
+    """The sides' ledgers in order, and a note for each year of the trend that cannot be read."""
+    ends, read, notes = [span.before, span.after], {}, []
+    questions: dict[str, Question] = {}
+    for side in span.trend or ends:
+        try:
+            read[side] = side.file.read(side.period)
+        except InputError as error:
+            if side not in ends:
+                notes.append(f"{side.name} is left out of the trend. {error}")
+            elif not error.questions:
+                raise
+            else:
+                questions |= {question.message: question for question in error.questions}
+    ask(list(questions.values()))
+    return read, notes
 
 
 def widened(file: LedgerFile) -> LedgerFile:

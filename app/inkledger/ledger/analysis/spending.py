@@ -80,7 +80,8 @@ class Spending:
     def matching(self, sought: str | None) -> Self:
         if not sought:
             return self
-        parts, notes = [], []
+        parts = []
+        notes: list[str] = []
         for index in range(len(self.groups.of_line)):
             found = matching_lines(self.labelled, index, sought)
             own = self.lines.filter(ledger=index)

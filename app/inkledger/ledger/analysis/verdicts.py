@@ -111,9 +111,10 @@ def of_changes(changes: Changes) -> str:
     total, money = changes.total, money_of(changes)
     about = topic(changes).removesuffix(IN_ALL)
     whose = f" for {changes.groups[0].name}" if changes.by and len(changes.groups) == 1 else ""
+    spending = f"Spending {about}".strip() + whose
     is_open = bool(changes.subject) and any(one.low < 0 < one.high for one in total.classes)
     sentences = [
-        f"{f'Spending {about}'.strip()}{whose} {moved(total, money)}, from {money(total.before)} in "
+        f"{spending} {moved(total, money)}, from {money(total.before)} in "
         f"{changes.before} to {money(total.after)} in {changes.after}{CAUTION * is_open}."
     ]
     if each := total.per_pupil:
