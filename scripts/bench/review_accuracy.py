@@ -76,8 +76,9 @@ class District:
     def in_rounds(self, size: int) -> list[int]:
         """The order that comes of asking for a new one after every few answers."""
         order = []
-        while len(order) < size:
-            order += review_order(self.answered(order), 0, 10 if len(order) < FEW else 25)
+        for step in [10] * (FEW // 10) + [25] * ((MANY - FEW) // 25):
+            if len(order) < size:
+                order += review_order(self.answered(order), 0, step)
         return order[:size]
 
     def measure(self, shuffles: int = 5) -> Result:
