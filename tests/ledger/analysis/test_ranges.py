@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from scipy.stats import gamma
 
-from inkledger.ledger.analysis.ranges import doubt
+from inkledger.ledger.analysis.ranges import TAILS, doubt
 from inkledger.ledger.review.labelled import Classes
 
 
@@ -73,3 +74,9 @@ def test_ranges_hold_at_least_nine_in_ten_totals_when_the_probabilities_are_righ
     below, above = reach(chances, dollars)
     errors = (random.random((4000, 40)) < chances) @ dollars - (chances >= 0.5) @ dollars
     assert np.mean((errors >= -below) & (errors <= above)) >= 0.9
+
+
+def test_the_table_of_tails_is_the_gamma_curves():
+    shapes = np.geomspace(1e-3, 1e6, 200)
+    found = np.interp(np.log2(shapes), list(TAILS), list(TAILS.values()))
+    assert found == pytest.approx(gamma.ppf(0.95, shapes) / shapes, abs=0.12)

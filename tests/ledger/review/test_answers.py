@@ -137,6 +137,7 @@ def test_answers_about_one_job_do_not_spread_through_what_all_lines_share(budget
         return line("Salaries", answer, Job=job, Fund="General Fund", School="Oak Elementary")
 
     rows = [post(f"Custodian {grade}", "Security & Safety") for grade in range(15)]
+    rows += [post(f"Aide {grade}") for grade in range(30)]
     result = labelled(budget_model, [*rows, post("Night custodian"), post("Teacher Gr 3")])
     assert predicted(result)[-2:] == ["Security & Safety", "Teacher Compensation"]
     assert confidence(result)[-1] > 0.7

@@ -6,16 +6,20 @@ raise it, and the same upwards. It reaches further for large wordings, each righ
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import gammaincinv
 
 from inkledger.ledger.review.labelled import Classes
 from inkledger.ledger.review.wordings import Doubles, Indices
 
-TAIL = 0.05
+# For a gamma curve of shape 2**key, how many times its mean the top 5% starts at. Importing
+# scipy.special for this would take longer than a whole comparison's ranges.
+TAILS = {
+    -8: 0.0, -7: 0.1, -6.5: 0.5, -6: 1.4, -5.5: 2.69, -5: 4.02, -4.5: 5.05,
+    -4: 5.65, -3.5: 5.83, -3: 5.68, -2: 4.84, -1: 3.84, 0: 3.0, 1: 2.37,
+    2: 1.94, 3: 1.64, 4: 1.44, 6: 1.21, 8: 1.1, 12: 1.03, 20: 1.0,
+}  # fmt: skip
 # Set with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
 SHARED_ERROR = 2.5
 # A large wording's odds of being wrong are WRONG_ODDS times the model's, to this power: the model
@@ -77,12 +81,5 @@ def _moments(sizes: csr_array, chance: Doubles) -> Doubles:
 def _reach(doubtful: Doubles, mean: Doubles, variance: Doubles, most: Doubles) -> Doubles:
     # The upper tail of the gamma curve with these moments. A few large lines make it lopsided.
     shape = np.maximum(mean**2 / np.maximum(variance, 1e-12), 1e-12)
-    tail = mean * np.interp(np.log(shape), *_tails())
+    tail = mean * np.interp(np.log2(shape), list(TAILS), list(TAILS.values()))
     return np.asarray(np.minimum(SHARED_ERROR * doubtful + tail, most))
-
-
-@cache
-def _tails() -> tuple[Doubles, Doubles]:
-    """For the logarithm of a gamma curve's shape, how many times its mean the tail starts at."""
-    shapes = np.geomspace(1e-3, 1e6, 400)
-    return np.log(shapes), gammaincinv(shapes, 1 - TAIL) / shapes
