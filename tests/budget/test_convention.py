@@ -52,6 +52,8 @@ def test_a_line_of_strange_words_says_so(budget_model):
         {},
         {"description": "Xyzzy textbooks"},
         {"place": "Transportation"},
+        {"vendor": "Xyzzy Inc"},
+        {"vendor": "Sysco"},
     ]
     rows = [row_of(budget_model.schema, line) for line in lines]
-    assert knows_a_word(budget_model, rows).tolist() == [False, False, True, True]
+    assert knows_a_word(budget_model, rows).tolist() == [False, False, True, True, False, True]

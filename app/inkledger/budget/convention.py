@@ -19,6 +19,7 @@ from inkledger.text import words
 ORDINARY = {"Pre_K": "Non PreK", "Student_Type": "Unspecified", "Position_Type": "Non-Position"}
 PAY = ("Base Salary/Compensation", "Other Compensation/Stipend", "Substitute Compensation")
 WORDS_FOR_PAY = {"pay", "payroll", "salaries", "salary", "stipend", "stipends", "wage", "wages"}
+IDLE_WORDS = {SCHOOL, "co", "company", "corp", "corporation", "inc", "incorporated", "llc", "ltd"}
 # What a class keeps where the convention is against it, so that answers can still bring it back.
 TRACE = np.float32(0.002)
 
@@ -111,7 +112,7 @@ class Conventional(Predictor):
 def knows_a_word(model: Predictor, rows: Rows) -> NDArray[np.bool_]:
     """Whether each row has a word that the model has met. If not, its probabilities are a guess.
 
-    Numbers, single letters and being a school say nothing of what was bought, and do not count.
+    Numbers, single letters, and being a school or a firm say nothing of what was bought.
     """
     distinct = {
         cell: [word for word in words(cell) if _is_telling(word)]
@@ -124,4 +125,4 @@ def knows_a_word(model: Predictor, rows: Rows) -> NDArray[np.bool_]:
 
 
 def _is_telling(word: str) -> bool:
-    return not (word.isdecimal() or word == SCHOOL or (len(word) == 1 and word.isascii()))
+    return not (word.isdecimal() or word in IDLE_WORDS or (len(word) == 1 and word.isascii()))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkledger.budget.model.features import PAIRED_PHRASES, TYPE_MASK, FeatureType, Lines
+from inkledger.budget.model.features import PAIRED_PHRASES, TYPE_MASK, FeatureType, Lines, word_keys
 from inkledger.budget.taxonomy import Schema
 from inkledger.text import words
 
@@ -63,6 +63,17 @@ def test_short_words_count(one, other):
 
 def test_case_punctuation_and_width_do_not():
     assert keys(a="TEACHER,MATH") == keys(a=" teacher  math. ") == keys(a="\uff34eacher/Math")
+
+
+def test_a_fields_name_gives_its_words_a_role():
+    def found(field, by_role=True):
+        schema = Schema((field,), (), SCHEMA.classes, by_role)
+        return set(Lines(schema, [{field: "principal"}]).features.keys.tolist())
+
+    assert found("Job Title") == found("Position") != found("Account")
+    assert found("Notes") < found("Job Title")
+    assert found("Vendor", by_role=False) == found("Notes")
+    assert set(word_keys(["principal"]).tolist()) <= found("Notes") - found("Vendor")
 
 
 def test_scripts_without_spaces_are_split():

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from inkledger.budget.model.drift import predict_with_unknown_share
 from inkledger.budget.model.explain import explain
 from inkledger.budget.starter.generate import generate_rows
+from inkledger.budget.starter.vocabulary import load_vocabulary
 from tests.budget.districts import assert_sound, chance, likeliest
 
 NUMBERS = st.none() | st.floats(allow_nan=False, allow_infinity=False) | st.integers(-(10**30))
@@ -70,8 +71,17 @@ def test_removing_the_top_word_lowers_the_probability(budget_model, padding):
     assert chance(budget_model, {"Text_1": rest}, column) < chance(budget_model, rows[0], column)
 
 
-def test_a_row_without_words_has_nothing_to_explain(budget_model):
-    rows = [{"Total": 5.0}]
+def test_a_long_row_is_explained_by_its_telling_words(budget_model):
+    idle = " ".join(load_vocabulary().phrases["month"] + load_vocabulary().phrases["syllable"])
+    rows = [{"text": f"{idle} " * 30, "Object_Description": "Electricity"}] * 2
+    first, second = explain(budget_model, rows, budget_model.predict_proba(rows))
+    assert first == second
+    assert first["Function"][0][0] == "electricity"
+
+
+@pytest.mark.parametrize("row", [{"Total": 5.0}, {"text": "xqzt blorf"}, {"text": "xqzt " * 999}])
+def test_a_row_without_known_words_has_nothing_to_explain(budget_model, row):
+    rows = [row]
     (explanation,) = explain(budget_model, rows, budget_model.predict_proba(rows))
     assert explanation == {label: [] for label in budget_model.schema.classes}
 

@@ -18,6 +18,8 @@ Cells = dict[str, list[list[str]]]
 
 WORDS_SHOWN = 3
 LEAST_WEIGHT = 0.01
+# A word that the model never met counts only if its stem or consonants say this much.
+LEAST_WEIGHT_OF_UNKNOWN = 1.0
 # Each trial reads the row again, so a row past either of these is cut to its most telling words.
 MOST_WORDS = 48
 MOST_CHARACTERS = 1_000
@@ -52,8 +54,12 @@ def _explain_row(
         }
 
     tried = list(dict.fromkeys(_words(cells)))
+    known = predictor.knows(tried)
+    if not known.any():
+        return {label: [] for label in predictor.schema.classes}
     odds = _log_odds(predictor.predict_proba([without(word) for word in ["", *tried]])[:, chosen])
     falls = (odds[0] - odds[1:]).T
+    falls *= known | (falls >= LEAST_WEIGHT_OF_UNKNOWN)
     strongest = np.argsort(-falls, axis=1, kind="stable")[:, :WORDS_SHOWN]
     return {
         label: [(tried[at], round(fall[at], 3)) for at in order if fall[at] >= LEAST_WEIGHT]

@@ -41,6 +41,8 @@ PAIRED_PHRASES = 12
 # Of one row. Normalising can make text ten times longer, and each byte costs a hundred more.
 BYTES_READ = 1_000_000
 _VENDOR = ROLES.index("vendor")
+# Where the hashes of a vendor's words start, so that they share none: `Coach Lines` is no coach.
+_APART = 1 << 32
 _VOWELS = tuple(b"aeiou")
 _CELL_BREAK, _PHRASE_BREAK, _SPACE = map(ord, (CELL_BREAK, PHRASE_BREAK, " "))
 
@@ -84,10 +86,11 @@ class Lines:
         return Features(starts, keys[: starts[-1]], has_words)
 
 
-def word_keys(words: Sequence[str]) -> NDArray[np.int64]:
-    """The `WORD` key of each word, in lower case and in any role but a vendor's."""
+def word_keys(words: Sequence[str], of_vendors: bool = False) -> NDArray[np.int64]:
+    """The `WORD` key of each word, which must be as `text.words` gives it."""
     keys = np.empty(len(words), np.int64)
-    _word_keys(np.frombuffer(" ".join([*words, ""]).encode(), np.uint8), keys)
+    text = np.frombuffer(" ".join([*words, ""]).encode(), np.uint8)
+    _word_keys(text, _APART if of_vendors else 0, keys)
     return keys
 
 
@@ -113,12 +116,12 @@ def _key(kind: int, first: int, second: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _word_keys(text: NDArray[np.uint8], keys: NDArray[np.int64]) -> None:
-    count = word = 0
+def _word_keys(text: NDArray[np.uint8], apart: int, keys: NDArray[np.int64]) -> None:
+    count, word = 0, apart
     for letter in text:
         if letter == _SPACE:
             keys[count] = _key(FeatureType.WORD.value, word, 0)
-            count, word = count + 1, 0
+            count, word = count + 1, apart
         else:
             word = _mix(word, letter)
 
@@ -134,8 +137,7 @@ def _text_keys(text: NDArray[np.uint8], roles: NDArray[np.int64], keys: NDArray[
         if end > start:
             word_at = count
             count += 1
-            # A vendor's words share nothing with the rest: `Coach Lines` is no coach.
-            word = consonants = apart = _VENDOR << 32 if roles[field] == _VENDOR else 0
+            word = consonants = apart = _APART if roles[field] == _VENDOR else 0
             letters = _SPACE
             for at in range(start, end):
                 word = _mix(word, text[at])

@@ -43,8 +43,9 @@ class Predictor(ABC):
         return Index(np.unique(keys[keys & TYPE_MASK == FeatureType.WORD]))
 
     def knows(self, words: Sequence[str]) -> NDArray[np.bool_]:
-        """Whether training saw each of these words."""
-        return self.known_words.find(word_keys(words)) >= 0
+        """Whether training saw each of these words, in a vendor's name or elsewhere."""
+        find = self.known_words.find
+        return (find(word_keys(words)) >= 0) | (find(word_keys(words, of_vendors=True)) >= 0)
 
     @abstractmethod
     def probabilities(self, lines: Lines) -> Floats:
