@@ -60,6 +60,17 @@ def test_stalled_upload_times_out(cramped):
         assert (response.status, response.getheader("Connection")) == (408, "close")
 
 
+def test_a_client_is_not_blamed_for_a_pause_of_the_server(cramped):
+    body, worker = json.dumps(ROW).encode(), psutil.Process(cramped.process.pid)
+    with closing(begin_upload(cramped, len(body))) as connection:
+        time.sleep(0.2)
+        worker.suspend()
+        time.sleep(2.5)
+        connection.send(body)
+        worker.resume()
+        assert connection.getresponse().status == 200
+
+
 def test_trickling_upload_times_out(cramped):
     with closing(begin_upload(cramped, 1000)) as connection:
         connection.sock.settimeout(0.25)

@@ -141,12 +141,19 @@ class Connection(HttpToolsProtocol):
         earned = self._deadline + received / settings.min_bytes_per_second
         self._stop_waiting()
         self._deadline = min(earned, self.loop.time() + settings.stall_seconds)
-        self._timer = self.loop.call_at(self._deadline, self._refuse, 408)
+        self._timer = self.loop.call_at(self._deadline, self._time_out)
 
     def _stop_waiting(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer, self._deadline = None, math.inf
+
+    def _time_out(self) -> None:
+        if self.loop.time() > self._deadline + 1:  # The worker was held up, and not the client.
+            self._stop_waiting()
+            self._wait_for_client(0)
+        else:
+            self._refuse(408)
 
     def _refuse(self, status: int) -> None:
         if self._head_bytes is not None:

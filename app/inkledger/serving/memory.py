@@ -24,6 +24,7 @@ class Memory:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.claimed = 0
+        self.waiting = 0
         self.freed = asyncio.Event()
         # Claims that must give way to work, from what time, and how each is ended.
         self.spare: dict[Claim, tuple[float, Callable[[], None]]] = {}
@@ -80,6 +81,11 @@ class Claim:
             self.set(size)
         return True
 
+    def grow_if_unwanted(self, size: int) -> None:
+        """Take more than is known to be needed, if that keeps nothing else waiting."""
+        if not self.memory.waiting and self.memory.claimed + size <= self.memory.room // 2:
+            self.grow_to(size)
+
     async def wait_for(self, size: int) -> None:
         if size > self.memory.room_for_job:
             raise self.memory.too_large()
@@ -88,9 +94,13 @@ class Claim:
             if monotonic() > deadline:
                 raise BusyError
             self.memory.freed.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LOOK_AGAIN_SECONDS):
-                    await self.memory.freed.wait()
+            self.memory.waiting += 1
+            try:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(LOOK_AGAIN_SECONDS):
+                        await self.memory.freed.wait()
+            finally:
+                self.memory.waiting -= 1
 
     @contextmanager
     def for_now(self) -> Iterator[None]:

@@ -18,7 +18,7 @@ INSTANT_BYTES = 16 * 1024
 SHORT_ITEMS = 64
 # Refusing takes time from work. Past this rate refusals are held back, though never for long,
 # which slows the clients that ask again at once.
-REFUSALS_A_SECOND = 500
+REFUSALS_A_SECOND = 100
 LONGEST_REFUSAL_SECONDS = 0.75
 
 
@@ -48,8 +48,10 @@ class BoundedQueue:
 
 
 class ThreadQueue(BoundedQueue):
-    def __init__(self, threads: int, waiting: int, patience: float) -> None:
-        super().__init__(threads, waiting, patience)
+    def __init__(self, threads: int, waiting: int, patience: float, ahead: int = 0) -> None:
+        """So many jobs wait `ahead` at the threads, which then never wait for a busy event loop."""
+        ahead = min(ahead, waiting)
+        super().__init__(threads + ahead, waiting - ahead, patience)
         self._threads = ThreadPoolExecutor(threads)
 
     def in_thread(self, step: Callable[..., T], *arguments: Any) -> Awaitable[T]:
@@ -63,7 +65,7 @@ class Queues:
         # On the event loop, for work that is quicker than handing it to a thread.
         self.instant = BoundedQueue(32, settings.max_waiting_requests, patience)
         self.short = ThreadQueue(2, settings.max_waiting_requests, patience)
-        self.long = ThreadQueue(1, jobs, patience)
+        self.long = ThreadQueue(1, jobs, patience, ahead=2)
         self.heavy = ThreadQueue(1, jobs, patience)
         # In a helper process, since spreadsheet libraries hold the GIL for seconds.
         self.ledgers = BoundedQueue(1, jobs, patience)

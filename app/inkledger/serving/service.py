@@ -115,11 +115,10 @@ class Service:
         async def attempt(queue: ThreadQueue, need: int) -> Response | int:
             with (claim := request_claim.get()).for_now():
                 await claim.wait_for(need)
-                if self.memory.claimed + LONG_NEED <= self.memory.room:
-                    claim.grow_to(LONG_NEED)
+                claim.grow_if_unwanted(LONG_NEED)
                 return await queue.in_thread(self._try, job, size, parse, claim.size)
 
-        outcome: Response | int = PARSING_A_BYTE * size
+        outcome: Response | int = max(PARSING_A_BYTE * size, SHORT_NEED)
         while isinstance(outcome, int):
             # Work that may wait long for memory does so apart from the ordinary batches.
             queue = self.queues.long if outcome <= LONG_NEED else self.queues.heavy

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
 
@@ -50,9 +51,10 @@ class Transfer:
         start = b""
         received, more, patience = 0, True, settings.stall_seconds
         while more:
-            asked = monotonic()
-            is_here = self.connection and not self.connection.in_body
-            message = await (receive() if is_here else _receive_within(patience, receive))
+            if self.connection and not self.connection.in_body:
+                message = await receive()  # All of it is here.
+            else:
+                message, patience = await _receive_within(patience, receive)
             if message["type"] != "http.request":
                 raise ClientDisconnect
             chunk, more = message.get("body", b""), message.get("more_body", False)
@@ -69,7 +71,7 @@ class Transfer:
                 if not self.claim.grow_to(received):
                     raise BusyError
             # Each byte earns time, but a quick start does not pay for a trickle after it.
-            earned = len(chunk) / settings.min_bytes_per_second - (monotonic() - asked)
+            earned = len(chunk) / settings.min_bytes_per_second
             patience = min(patience + earned, settings.stall_seconds)
             yield chunk
         if received < declared:
@@ -116,13 +118,15 @@ class Transfer:
         self.uploaded = uploaded
 
 
-async def _receive_within(seconds: float, receive: Receive) -> Message:
-    try:
-        async with asyncio.timeout(seconds):
-            return await receive()
-    except TimeoutError:
-        closing = {"Connection": "close"}
-        raise HTTPException(408, "The upload stalled or is too slow.", closing) from None
+async def _receive_within(patience: float, receive: Receive) -> tuple[Message, float]:
+    """The message, and the patience left. Time that the worker itself loses is not counted."""
+    while patience > 0:
+        asked, step = monotonic(), min(patience, 1)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(step):
+                return await receive(), patience - min(monotonic() - asked, step)
+        patience -= step
+    raise HTTPException(408, "The upload stalled or is too slow.", {"Connection": "close"})
 
 
 def _expire(timeout: asyncio.Timeout, after: float = 0) -> None:
