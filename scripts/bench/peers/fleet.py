@@ -51,7 +51,7 @@ class Fleet(ExitStack):
             for name in self.classic
         }
         self.variables = {
-            "PYTHONPATH": str(ROOT),
+            "PYTHONPATH": f"{ROOT}:{ROOT / 'app'}",
             "INKLEDGER_MODELS": str(models),
             "BENTOML_HOME": str(scratch / "bentoml"),
             "BENTOML_DO_NOT_TRACK": "True",
