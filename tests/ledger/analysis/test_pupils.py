@@ -47,6 +47,7 @@ def test_a_file_is_matched_with_or_without_its_suffix(budget_model):
         ("School,Pupils\nAlder High,10\nalder high,20\n", "row 3.*second, different"),
         ("School,Pupils\nAlder High,-10\n", "row 2.*negative"),
         ("School,Pupils\n007,45\nAlder High,many\n", "row 3.*'many'"),
+        ("School;Pupils\nAlder High;1.820\n", "may be 1.82 or 1820"),
         ("School,Fall,Spring\nAlder High,10,11\n", "'Fall' or 'Spring'"),
         ("School\nAlder High\n", "name and its pupil count"),
     ],

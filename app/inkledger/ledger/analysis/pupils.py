@@ -43,9 +43,10 @@ def read_counts(source: Source, limits: Limits, decimal: str | None) -> list[Cou
     counted = _count_headers(table)
     years = next((header for header in table.headers if _holds_years(header)), None)
     named = [header for header in table.headers if header not in (*counted, years)]
+    usual = None if table.grid.delimiter == ";" else "."  # There, 1.820 may well be 1,820.
     rows, counts = table.cells.rows(named=True), []
     for header in counted:
-        for index, pupils in enumerate(table.numbers(header, decimal, usual=".")):
+        for index, pupils in enumerate(table.numbers(header, decimal, usual)):
             if pupils is not None:
                 row, place = rows[index], table.place(index, header)
                 year = year_in(header) if len(counted) > 1 else years and year_of(row[years] or "")
