@@ -187,12 +187,15 @@ def _are_years(named: list[str], values: Sequence[str]) -> bool:
     if known.YEARS.intersection(named) or named[-1:] == ["period"]:
         spelt = known.YEARS.intersection(named) or share(known.YEAR, values) == 1
         return bool(spelt) and sum(bool(year_of(value)) for value in values) >= 0.7 * len(values)
-    if share(known.YEAR, values) < 1:
+    plain = known.YEARS | known.AMOUNTS | terms("fiscal school")
+    if not all(year_in(value) and plain.issuperset(header_words(value)) for value in values):
         return False
     # Under a header such as Function, 2010 is a code.
     years = [int(value) for value in values if value.isdecimal()]
     is_run = len(years) > 1 and max(years) - min(years) < len(years) + 2
-    return not years or (is_run and not known.CODES.intersection(named))
+    if years or not share(known.YEAR, values):
+        return (is_run or not years) and not known.CODES.intersection(named)
+    return True
 
 
 def _are_scenarios(named: list[str], values: Sequence[str]) -> bool:

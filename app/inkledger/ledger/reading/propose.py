@@ -88,7 +88,8 @@ def _plan(survey: Survey, options: ReadOptions, amounts: Amounts) -> Plan:
         sheets=tuple(survey.sheets),
         columns=columns,
         wide=amounts.wide,
-        decimal=options.decimal or _decimal_mark(survey, [*added, *amounts.subtracted]),
+        decimal=options.decimal
+        or _decimal_mark(survey, [*added, *amounts.subtracted, *amounts.choices]),
         encoding=options.encoding,
         year=options.year,
         where=tuple(options.where),
@@ -138,7 +139,9 @@ def _about_columns(survey: Survey, plan: Plan, amounts: Amounts) -> Asked:
                 [c.name for c in plan.columns if c.holds not in (Holds.MONEY, Holds.LABELS)],
             )
     if plan.decimal is None:
-        for place, cell in list(_ambiguous(survey, plan.named(Role.AMOUNT, Role.CREDIT)))[:1]:
+        for place, cell in list(
+            _ambiguous(survey, amounts.choices or plan.named(Role.AMOUNT, Role.CREDIT))
+        )[:1]:
             message = f"{place}: {excerpt(cell)} depends on the decimal mark; give --decimal."
             yield message, "--decimal", [".", ","]
 

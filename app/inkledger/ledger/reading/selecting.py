@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
@@ -96,8 +97,8 @@ def _rows(survey: Survey, found: Filter) -> Mask:
     name = require_column(found.column, names, survey.file, "--where")
     column = survey.columns[name]
     rows = matching(survey.cells[name], found, column.holds, column.role) & survey.lines
-    if not rows.any() and ".." not in found.value and found.keeps:
-        values = survey.values(name) or [""]
+    values = [] if rows.any() or ".." in found.value else survey.values(name) or [""]
+    if values and (found.keeps or get_close_matches(found.value[:200], values, cutoff=0.8)):
         raise InputError(
             f"No line of {survey.file} has {excerpt(found.value)} under {excerpt(name)}; the "
             f"closest is {excerpt(closest(found.value, values))}.",

@@ -15,8 +15,14 @@ from inkledger.ledger.reading.headers import UNNAMED, column_names
 from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.rows.kinds import kind_named
 from inkledger.ledger.reading.rows.totals import rounding
-from inkledger.ledger.reading.stack import find_column, joined, listed
-from inkledger.ledger.reading.vocabulary import MONEY, SUMMARY, header_words, scenario_in, terms
+from inkledger.ledger.reading.stack import Mask, find_column, joined, listed
+from inkledger.ledger.reading.vocabulary import (
+    SUMMARY,
+    header_words,
+    is_plain_amount,
+    scenario_in,
+    terms,
+)
 from inkledger.ledger.years import year_in
 from inkledger.tables.grid import Grid
 
@@ -78,8 +84,7 @@ def _left_by_name(
     if len(grids) > 1:
         headers = (column_names(g, s.header).values() for g, s in zip(grids, sheets, strict=True))
         if lines := [i for i, found in enumerate(headers) if added_headers(found)]:
-            if not any(find_column(name, [names[i] for i in lines]) for name in options.sheet):
-                return {i: "it holds no classified lines" for i in every if i not in lines}
+            return {i: "it holds no classified lines" for i in every if i not in lines}
     if options.sheet and grids[0].sheet is not None:
         for name in options.sheet:
             if not find_column(name, names):
@@ -99,16 +104,18 @@ def _left_by_name(
 def _tables(grids: Sequence[Grid], sheets: Sequence[Sheet], open_: list[int]) -> list[list[int]]:
     """Sheets with much the same columns are one table. One with no header carries on the last."""
     tables: list[tuple[set[str], list[int]]] = []
+    before: dict[str, str] = {}
     for index in open_:
         names = column_names(grids[index], sheets[index].header)
         keys = {_key(name) for name in names.values() if not name.startswith(UNNAMED)}
-        if not sheets[index].header and tables and index - 1 in tables[-1][1]:
-            before = column_names(grids[index - 1], sheets[index - 1].header)
-            if names.keys() <= before.keys() and 2 * len(names) > len(before):
-                tables[-1][1].append(index)
-                continue
+        carries_on = names.keys() <= before.keys() and 2 * len(names) > len(before)
+        before = names
+        if carries_on and not sheets[index].header:
+            tables[-1][1].append(index)
+            continue
         for known, members in tables:
-            if len(keys & known) >= max(0.6 * len(keys), 0.6 * len(known), min(len(keys), 2), 1):
+            least = 0.6 if keys <= known or known <= keys else 0.75
+            if keys and len(keys & known) >= least * max(len(keys), len(known)):
                 members.append(index)
                 break
         else:
@@ -117,11 +124,10 @@ def _tables(grids: Sequence[Grid], sheets: Sequence[Sheet], open_: list[int]) ->
 
 
 def _key(name: str) -> str:
-    said = [word for word in header_words(name) if word != "fy"]
-    return scenario_in(name) or "amount" if MONEY.issuperset(said) else " ".join(said)
+    return "amount" if is_plain_amount(name) else " ".join(header_words(name))
 
 
-def _spends(body: Body) -> np.ndarray:
+def _spends(body: Body) -> Mask:
     return body.verdicts.lines & ~body.earns
 
 
@@ -169,47 +175,47 @@ def _why_not(table: Body, other: Body, options: ReadOptions) -> str:
 
 def _repeats(body: Body) -> tuple[dict[int, str], str]:
     """The sheets of one table that repeat the others' money, and any doubt that remains."""
-    stack, spends = body.stack, _spends(body)
+    stack = body.stack
     names = [str(grid.sheet) for grid in stack.grids]
     if len(names) == 1:
         return {}, ""
-    periods = [(year_in(name), scenario_in(name)) for name in names]
-    rows = np.flatnonzero(spends & (body.sums != 0))
-    hashes = joined(stack.cells[rows]).hash().to_numpy()
-    parts = np.searchsorted(rows, stack.starts)
-    lines = [
-        set(hashes[start:stop].tolist()) for start, stop in zip(parts, parts[1:], strict=False)
-    ]
-    totals = [int(body.sums[rows[a:b]].sum()) for a, b in zip(parts, parts[1:], strict=False)]
-    stems = [[w for w in header_words(name) if w not in _VERSIONS] for name in names]
-    left: dict[int, str] = {}
-    doubt = ""
-    for one, other in combinations([i for i in range(len(names)) if lines[i]], 2):
-        if all(periods[one]) or any(
-            a and b and a != b for a, b in zip(periods[one], periods[other], strict=True)
-        ):
-            if periods[one] != periods[other]:
-                continue
-        is_version = stems[one] == stems[other] and _is_marked(names[one], names[other])
-        shared = len(lines[one] & lines[other])
-        if lines[one] == lines[other] and is_version:
-            left[other] = f"it is a copy of {excerpt(names[one])}"
-        elif is_version or (shared > 1 and shared > 0.5 * min(len(lines[one]), len(lines[other]))):
-            doubt = "repeat one another's lines"
-    kept = [index for index in range(len(names)) if index not in left and lines[index]]
+    rows = np.flatnonzero(_spends(body) & (body.sums != 0))
+    parts = np.searchsorted(rows, stack.starts[1:-1])
+    hashes = np.split(joined(stack.cells[rows]).hash().to_numpy(), parts)
+    lines = {i: set(found.tolist()) for i, found in enumerate(hashes) if len(found)}
+    totals = [int(cents.sum()) for cents in np.split(body.sums[rows], parts)]
+    left, doubt = _copies(names, lines)
+    kept = [index for index in lines if index not in left]
     named = [index for index in kept if re.search(_SUMS_UP, names[index])]
     for index in sorted(kept, key=lambda i: (i not in named, len(lines[i]))):
         rest = [i for i in kept if i != index and (index not in named or i not in named)]
         is_sum = _is_equal(totals[index], sum(totals[i] for i in rest), len(rows))
-        if is_sum and (index in named or len(rest) > 1 or len(lines[index]) < len(lines[rest[0]])):
-            if index not in named:
-                return left | {index: _SUM}, ""
+        if is_sum and index in named:
             left[index], doubt = _SUM, ""
+        elif is_sum and (len(rest) > 1 or len(lines[index]) < len(lines[rest[0]])):
+            return left | {index: _SUM}, ""
     if len(named) < len(kept) and any(index not in left for index in named):
         doubt = "include a summary that does not equal the others"
     return left, doubt
 
 
-def _is_marked(*names: str) -> bool:
+def _copies(names: list[str], lines: dict[int, set[int]]) -> tuple[dict[int, str], str]:
+    """Sheets that are copies, and a doubt if some only may be. Two years' sheets are neither."""
+    periods = [(year_in(name), scenario_in(name)) for name in names]
+    stems = [set(header_words(name)) - _VERSIONS for name in names]
+    left, doubt = {}, ""
+    for one, other in combinations(sorted(lines, key=lambda i: _is_marked(names[i])), 2):
+        if any(a and b and a != b for a, b in zip(periods[one], periods[other], strict=True)):
+            continue
+        is_version = stems[one] == stems[other] and _is_marked(names[other])
+        fewer = min(len(lines[one]), len(lines[other]))
+        if is_version and lines[one] == lines[other]:
+            left[other] = f"it is a copy of {excerpt(names[one])}"
+        elif is_version or len(lines[one] & lines[other]) > max(1, fewer / 2):
+            doubt = "repeat one another's lines"
+    return left, doubt
+
+
+def _is_marked(name: str) -> bool:
     """Whether a sheet is named as a version of another: `Budget (2)`, but not `Page 2`."""
-    return any(re.search(r"\(\d\)$", name) or _VERSIONS & set(header_words(name)) for name in names)
+    return bool(re.search(r"\(\d\)$", name) or _VERSIONS.intersection(header_words(name)))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from inkledger.errors import InputError, closest, excerpt
 from inkledger.ledger.plan import Sheet
 from inkledger.ledger.reading.headers import column_names
-from inkledger.ledger.reading.vocabulary import MONEY, header_words, scenario_in
+from inkledger.ledger.reading.vocabulary import is_plain_amount, scenario_in
 from inkledger.ledger.years import year_in
 from inkledger.tables.grid import Grid
 from inkledger.tables.numbers import Numbers, parse_numbers
@@ -105,7 +105,7 @@ class Stack:
 def _is_same_money(one: str, other: str) -> bool:
     """`Amount` on one sheet may be `Cost` on the next, but `Budget` is not `Actual`."""
     scenarios = {scenario_in(one), scenario_in(other)} - {""}
-    is_money = all(MONEY.intersection(header_words(name)) for name in (one, other))
+    is_money = is_plain_amount(one) and is_plain_amount(other)
     return is_money and len(scenarios) < 2 and year_in(one) == year_in(other)
 
 

@@ -63,6 +63,7 @@ class Survey:
         self.is_listed = _is_listed(self.stack.cells.columns)
         self.lines = self.body.verdicts.lines
         self.notes: list[str] = []
+        self._values: dict[str, list[str]] = {}
         if not self.lines.any():
             raise InputError(f"{self.file} has a header and no lines.")
         limits.check("max_ledger_lines", int(self.lines.sum()), f"lines in {self.file}")
@@ -90,9 +91,12 @@ class Survey:
 
     def values(self, name: str) -> list[str]:
         """The different cells of the lines: all of them if they are few."""
-        cells = rows_of(self.cells[name], self.lines)
-        some = list(dict.fromkeys(guess.sample_of(cells)))
-        return some if len(some) > 60 else cells.drop_nulls().unique().sort().head(200).to_list()
+        if name not in self._values:
+            cells = rows_of(self.cells[name], self.lines)
+            some = list(dict.fromkeys(guess.sample_of(cells)))
+            every = some if len(some) > 30 else cells.unique().drop_nulls().sort().head(200)
+            self._values[name] = list(every)
+        return self._values[name]
 
     def _set(self, name: str, **changes: object) -> None:
         self.columns[name] = replace(self.columns[name], **changes)

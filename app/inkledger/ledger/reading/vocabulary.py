@@ -22,6 +22,11 @@ def scenario_in(text: str) -> str:
     return " ".join(dict.fromkeys(word for word in header_words(text) if word in SCENARIOS))
 
 
+def is_plain_amount(header: str) -> bool:
+    """Whether a header says only that it holds the money: `Amount`, `FY25 Budget`, `Total Cost`."""
+    return (AMOUNTS | SCENARIOS | TOTALS | YEARS).issuperset(header_words(header))
+
+
 # What headers say.
 SCENARIOS = terms("""
     budget budgets budgeted bud approp appropriation appropriations appropriated adopted approved
@@ -80,7 +85,8 @@ MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,5}(?:y|c
 MONTH_HEADER = rf"(?i)^(?:{MONTH}|Q[1-4]|\d\d?/\d\d?/|\d{{4}}-\d\d-)(?:\b|\d)"
 DATE = (
     r"(?i)^(?:(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}"
-    rf"|(?:\d\d?[- ])?{MONTH}\.?[- ](?:\d\d?,? )?\d{{2,4}})(?:[ T]\d\d?:\d\d.*)?|\d\d?:\d\d.{{0,6}})$"
+    rf"|(?:\d\d?[- ])?{MONTH}\.?[- ](?:\d\d?,? )?\d{{2,4}})"
+    r"(?:[ T]\d\d?:\d\d.*)?|\d\d?:\d\d.{0,6})$"
 )
 YEAR = r"(?i)^(?:(?:[FS]Y|fiscal year) ?'?(?:19|20)?|19|20)\d\d(?: ?[-/\u2013] ?(?:19|20)?\d\d)?$"
 SCHOOL = (

@@ -10,10 +10,12 @@ from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import Mask, joined, mask_of, rows_of
 
+TRIAL_LINES = 5000
+
 
 def is_sparse(cells: pl.Series, lines: Mask) -> bool:
     """Whether a column looks as if it named each group on its first line alone."""
-    said = rows_of(cells, lines)
+    said = rows_of(cells, lines).head(TRIAL_LINES)
     if said[0] is None or not said.null_count():
         return False
     return bool((said == said.shift()).sum() <= 0.1 * said.count())
@@ -42,15 +44,14 @@ def proves_fill(body: Body, cells: pl.DataFrame, sparse: Sequence[str]) -> list[
         )
 
     def repeats(names: Sequence[str]) -> int:
-        filled = lines.with_columns(pl.col(names).forward_fill())
+        filled = lines.head(TRIAL_LINES).with_columns(pl.col(names).forward_fill())
         return filled.height - filled.n_unique()
 
     proved = [name for name in sparse if is_totalled(lines[name])]
     # Lines that are twins until their groups are filled in belong to those groups.
-    if len(proved) < len(sparse) and repeats(sparse) == 0:
-        if repeats(proved) > max(1, lines.height // 10):
-            return list(sparse)
-    return proved
+    twins = max(1, min(lines.height, TRIAL_LINES) // 10)
+    is_proved = len(proved) < len(sparse) and repeats(sparse) == 0 and repeats(proved) > twins
+    return list(sparse) if is_proved else proved
 
 
 def fill_down(cells: pl.DataFrame, names: Sequence[str], verdicts: Verdicts) -> pl.DataFrame:

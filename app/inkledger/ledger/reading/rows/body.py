@@ -24,6 +24,7 @@ from inkledger.ledger.reading.rows.totals import Run, find_totals, rounding
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import Ints, Mask, Stack, find_column, joined, mask_of
 from inkledger.ledger.reading.vocabulary import SUMMARY
+from inkledger.ledger.years import year_in
 from inkledger.tables.numbers import to_cents
 from inkledger.tables.places import column_letters
 
@@ -161,6 +162,9 @@ class Body:
         texts = {row: heading.text for row, heading in headings.items()}
         captions = {row: text for row, text in titles.constant.items() if caption_of(text)}
         headings |= {row: Heading(t, (-1, 0)) for row, t in (titles.varying | captions).items()}
+        years = {row: year for row, text in titles.varying.items() if (year := year_in(text))}
+        if len(set(years.values())) > 1:
+            headings |= {row: Heading(f"Year: FY{year}", (-1, 0)) for row, year in years.items()}
         # A title, or the first cell of a header, may say that what follows is revenue.
         tops = np.flatnonzero(self.verdicts.because("header"))
         firsts = zip(tops.tolist(), stack.cells[tops].to_series(), strict=True)

@@ -11,7 +11,7 @@ from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import Mask, Stack, joined, mask_of
 from inkledger.ledger.reading.vocabulary import DATE
 
-RULE = r"^[-=_*]{3,}$"
+RULE = r"^[\W_]+$"
 FOOTER = (
     r"(?i)(?:^|\| )(?:page:? (?:\| )?\d+(?: of \d+)?(?: \||$)|record count|(?:number|no\.?) of \w+:"
     r"|(?:printed|run|generated|prepared|created)(?: (?:on|by|at|date|time)\b|:| \d))"
@@ -61,7 +61,7 @@ def mark_footers(cells: pl.DataFrame, rows: Mask, verdicts: Verdicts) -> None:
     """Among some rows, mark those that number a page, date it, or only draw a line."""
     index = np.flatnonzero(rows)
     some = cells[index]
-    is_empty = [pl.all().str.contains(p).fill_null(True) for p in (DATE, f"{RULE}|^\\$$")]
+    is_empty = [pl.all().str.contains(p).fill_null(True) for p in (DATE, RULE)]
     only = some.select(pl.all_horizontal(is_empty[0] | is_empty[1])).to_series()
     verdicts.mark(index[mask_of(only | joined(some).str.contains(FOOTER))], Kind.NOTE, "footer")
 

@@ -15,7 +15,7 @@ import numpy as np
 from inkledger.ledger.reading.stack import Ints, Mask
 
 # In a long file, a shape that is common and never adds up is ruled out from this many rows.
-TRIAL_ROWS = 3000
+TRIAL_ROWS = 1000
 # A total that is this far from its lines is out of date. One that is farther is something else.
 STALE = 0.2
 # Rows that look like lines are searched for totals in files of up to this many lines.
