@@ -95,6 +95,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     wide: Column | None = None
     # The file writes spending as negative.
     negated: bool = False
+    # The dollars in one of the file's units: 1,000 where it is in thousands.
+    scale: int = 1
     decimal: str | None = None
     encoding: str | None = None
     year: str | None = None

@@ -448,6 +448,50 @@ EXPORTS = {
         "Department,Item,Amount\nEnrollment,Clerk,500\nLibrary,Books,20",
         520,
     ),
+    "spending that is named like a balance, or after its source": (
+        """
+        Funding Source,Function,Category,Amount
+        State Aid,Accounts Payable,Salaries,500
+        Local Sources,Equity,Fixed Assets,20
+        Federal Revenue,Instruction,Vacancy Savings,-5
+        Local Sources,Insurance,Liability,7
+        """,
+        522,
+    ),
+    "entries whose memo is their journal": (
+        "Date,Code,Memo,Amount\n2024-07-01,77410,Accounts Payable,20\n2024-07-02,77110,Payroll,500",
+        520,
+    ),
+    "a vendor called Total whose bill equals those above": (
+        "Vendor,Item,Amount\nAcme,Paper,100.10\nBeta,Pens,200\nTotal Office Supply,Toner,300.10",
+        600.2,
+    ),
+    "an account's closing balance": (
+        "Date,Account,Memo,Debit,Credit\n7/1/24,Books,Opening Balance,,\n7/2/24,Books,Math,300,\n"
+        "7/3/24,Books,Return,,50\n7/31/24,Books,Ending Balance,250,",
+        250,
+    ),
+    "void checks, one of them taken back": (
+        "Vendor,Status,Amount\nAcme,Cleared,100\nBeta,Void,5000\nBolt,Void,7\nBolt,Void,-7",
+        100,
+    ),
+    "accounts that may be revenue": (
+        "Account,Amount\n4000 Tuition,900\n1000 Checking,7000\n6000 Salaries,5000",
+        "--where",
+    ),
+    "accounts that may be revenue, counted": (
+        "Account,Amount\n4000 Tuition,900\n1000 Checking,7000\n6000 Salaries,5000",
+        5900,
+        {"role": "Account=object"},
+    ),
+    "figures in thousands": (
+        "Budget (in thousands)\nAccount,Amount\nPay,1200.5\nBooks,3",
+        1_203_500,
+    ),
+    "an export with answers added by hand": (
+        "Type,Account,Amount,Function (answer)\nRevenue,Levy,900,\nExpense,Counsel,300,Legal",
+        300,
+    ),
     "totals marked by stars": (
         "Code,Item,Amount\n2110.120,Pay,500\n2110.480,Books,20\n2110,TEACHING *,520\n"
         "5510.160,Drivers,70\n5510.450,Fuel,5\n5510,TRANSPORT *,75\n,GENERAL **,595",

@@ -166,7 +166,8 @@ def test_a_wide_table_keeps_its_counts_and_reports_its_own_total(data):
     assert dollars_by(ledger, "Category")["Special Education (BUDGET)"] == 69_363_646
     assert "Total AAFTE* Enrollment (ENROLLMENT)" in ledger.cells
     (note,) = ledger.reconciliation.notes
-    assert "351,758,352.00" in note and "350,060,751.00" in note
+    assert "351,758,352.00" in note
+    assert "350,060,751.00" in note
 
 
 @pytest.mark.parametrize("name", EXPORTS)

@@ -157,7 +157,7 @@ def test_the_summary_goes_from_the_columns_sum_to_spending():
 
 def test_a_printed_total_that_disagrees_is_reported_with_both_figures():
     (note,) = read("Code,Item,Amount\n410,Books,10\n420,Fuel,20\n,Total,99").reconciliation.notes
-    assert "row 4" in note and "99.00" in note and "30.00" in note
+    assert all(part in note for part in ("row 4", "99.00", "30.00"))
 
 
 @pytest.mark.parametrize(
@@ -202,3 +202,10 @@ def test_an_output_comes_back_the_same_with_no_options(cli, tmp_path, suffix, na
     cli("classify", CASES / name, "-o", output, *(f"--{k}={v}" for k, v in given.items()))
     first, again = read(CASES / name, **given).lines, read(output).lines
     assert again.drop("sheet", "row").equals(first.drop("sheet", "row"))
+
+
+def test_a_saved_plan_outlives_a_change_of_case(cli, tmp_path):
+    output = tmp_path / "out.csv"
+    cli("classify", CASES / "codes_only.csv", "-o", output)
+    header, rest = output.read_text(encoding="utf-8-sig").split("\n", 1)
+    assert read(f"{header.upper()}\n{rest}").lines.equals(read(output).lines)

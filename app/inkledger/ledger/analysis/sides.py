@@ -13,7 +13,7 @@ from inkledger.ledger.analysis.grouping import file_titles, find
 from inkledger.ledger.plan import Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile, Period, ask
-from inkledger.ledger.reading.selecting import is_filtered
+from inkledger.ledger.reading.planning.selecting import is_filtered
 from inkledger.ledger.years import year_in, year_of
 
 

@@ -1,7 +1,7 @@
 """From a plan to a ledger's lines. Nothing is guessed here."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from inkledger.errors import InputError, excerpt
 from inkledger.ledger.plan import EVIDENCE, Column, Holds, Kind, Plan, Reconciliation, Role, Step
-from inkledger.ledger.reading.amounts import free_name
 from inkledger.ledger.reading.columns import CODE_FIRST
 from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.planning.amounts import free_name, signed
+from inkledger.ledger.reading.planning.selecting import unselected
 from inkledger.ledger.reading.rows.totals import rounding
-from inkledger.ledger.reading.selecting import unselected, years_of
+from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import Ints, Mask, by_value, joined, mask_of, rows_of
 from inkledger.ledger.reading.survey import Survey, role_of_slot
 from inkledger.ledger.reading.vocabulary import scenario_in
@@ -35,7 +36,7 @@ def apply(
     figures = {
         name: _cents(survey, plan, name, is_line) for name in plan.named(Role.AMOUNT, Role.CREDIT)
     }
-    cents = signed(survey, plan, figures) * stack.in_body
+    cents = signed(survey, plan, figures) * (stack.in_body & ~verdicts.because("header"))
     if not is_line.any():
         raise InputError(f"{survey.file} has no line of spending{' left' * bool(plan.where)}.")
 
@@ -62,15 +63,15 @@ def apply(
         }
     ).with_columns(*_periods(survey, plan, cells, index), *_evidence(cells, flat, decoded))
 
-    first_header = stack.index(0, stack.headers[0])
-    others = np.setdiff1d(np.flatnonzero(~is_line), first_header, assume_unique=True)
-    left_out = pl.DataFrame(
-        {"sheet": sheets.gather(stack.sheet[others]), "row": stack.row[others]}
-    ).with_columns(
-        *verdicts.table(others),
-        text=joined(stack.cells[others]),
-        cents=pl.Series(cents[others] * ~verdicts.because("header")[others]),
-    )
+    is_left = ~is_line
+    is_left[stack.index(0, stack.headers[0])] = False
+
+    def left_out() -> pl.DataFrame:
+        rows = np.flatnonzero(is_left)
+        places = pl.DataFrame({"sheet": sheets.gather(stack.sheet[rows]), "row": stack.row[rows]})
+        text = joined(stack.cells[rows])
+        return places.with_columns(*verdicts.table(rows), text=text, cents=pl.Series(cents[rows]))
+
     notes = [*survey.notes, *_notes(survey, plan, cents, is_line, total)]
 
     def place(line: int, header: str | None = None) -> str:
@@ -79,24 +80,15 @@ def apply(
     flat = replace(flat, sheets=(), year=None, where=(), listed=True)
     flat = replace(flat, columns=tuple(replace(column, fill=False) for column in flat.columns))
     return Ledger(
-        survey.file, plan, flat, cells, lines, left_out, _reconcile(lines, left_out, notes), place
+        survey.file,
+        plan,
+        flat,
+        cells,
+        lines,
+        left_out,
+        _reconcile(lines, verdicts, is_left, cents, notes),
+        place,
     )
-
-
-def signed(survey: Survey, plan: Plan, figures: Mapping[str, Ints]) -> Ints:
-    """Each row's cents, with spending positive."""
-    cents = np.zeros(len(survey.stack), np.int64)
-    for name in plan.named(Role.AMOUNT):
-        cents += figures[name]
-    for name in plan.named(Role.CREDIT):
-        cents -= figures[name]
-    for name in plan.named(Role.SIDE)[:1]:
-        cents[credit_rows(survey.cells[name])] *= -1
-    return -cents if plan.negated else cents
-
-
-def credit_rows(markers: pl.Series) -> Mask:
-    return mask_of(by_value(markers, pl.first().str.contains("^[Cc]")))
 
 
 def _cents(survey: Survey, plan: Plan, name: str, is_line: Mask) -> Ints:
@@ -107,7 +99,8 @@ def _cents(survey: Survey, plan: Plan, name: str, is_line: Mask) -> Ints:
     )
     mark = survey.options.decimal or (min(own.marks) if len(own.marks) == 1 else plan.decimal)
     own.checked(mark, lambda line: survey.stack.place(index[line], name), name)
-    return to_cents(numbers.values(mark or ".").fill_null(0).clip(-1e13, 1e13)).to_numpy()
+    dollars = numbers.values(mark or ".").fill_null(0) * plan.scale
+    return to_cents(dollars.clip(-1e13, 1e13)).to_numpy()
 
 
 def _fte(survey: Survey, plan: Plan) -> pl.Series:
@@ -131,7 +124,7 @@ def _unpivoted(
         dollars.cast(pl.Decimal(20, 2)).cast(pl.String),
     )
     columns = (*kept, plan.wide, amount)
-    return rows, replace(plan, columns=columns, wide=None, negated=False, decimal=".")
+    return rows, replace(plan, columns=columns, wide=None, negated=False, scale=1, decimal=".")
 
 
 def _periods(survey: Survey, plan: Plan, cells: pl.DataFrame, index: Ints) -> list[pl.Expr]:
@@ -139,7 +132,7 @@ def _periods(survey: Survey, plan: Plan, cells: pl.DataFrame, index: Ints) -> li
     years, scenarios = {*map(year_in, headers)}, {*map(scenario_in, headers)}
     year = pl.lit(years.pop() if len(years) == 1 else None, pl.Int32)
     scenario = pl.lit(scenarios.pop() or None if len(scenarios) == 1 else None, pl.String)
-    if plan.named(Role.YEAR) and (of_row := years_of(survey)) is not None:
+    if plan.named(Role.YEAR) and (of_row := survey.years) is not None:
         year = pl.lit(of_row.gather(index))
     for name in plan.named(Role.SCENARIO)[:1]:
         scenario = pl.lit(cells[name])
@@ -147,15 +140,16 @@ def _periods(survey: Survey, plan: Plan, cells: pl.DataFrame, index: Ints) -> li
 
 
 def _evidence(cells: pl.DataFrame, plan: Plan, decoded: pl.DataFrame) -> Iterator[pl.Series]:
-    """Each role's words, with the chart's title where the file has none for a code, and the codes."""
+    """Each role's words, with the chart's title where the file gives none, and the codes."""
     uncoded, lower = pl.first().str.replace(CODE_FIRST, "$1"), pl.first().str.to_lowercase()
+    coded = [slot.column for slot in plan.coding.slots] if plan.coding else []
     for role in EVIDENCE:
         own = {
             column.name: by_value(cells[column.name], uncoded)
             if column.coded
             else cells[column.name]
             for column in plan.columns
-            if column.role is role
+            if column.role is role and not (column.holds is Holds.CODES and column.name in coded)
         }
         said = list(own.values())
         for slot in plan.coding.slots if plan.coding else ():
@@ -171,15 +165,16 @@ def _evidence(cells: pl.DataFrame, plan: Plan, decoded: pl.DataFrame) -> Iterato
     yield from (column for column in decoded if column.name.endswith("_code"))
 
 
-def _reconcile(lines: pl.DataFrame, left_out: pl.DataFrame, notes: list[str]) -> Reconciliation:
-    sums = {
-        kind: (n, c)
-        for kind, n, c in left_out.group_by("kind").agg(pl.len(), pl.sum("cents")).rows()
-    }
+def _reconcile(
+    lines: pl.DataFrame, verdicts: Verdicts, is_left: Mask, cents: Ints, notes: list[str]
+) -> Reconciliation:
     order = (Kind.TOTAL, Kind.UNSELECTED, Kind.REVENUE, Kind.BALANCE, Kind.HEADING, Kind.NOTE)
-    steps = tuple(Step(kind, sums[kind][0], sums[kind][1] / 100) for kind in order if kind in sums)
+    left = {kind: cents[verdicts.are(kind) & is_left] for kind in order}
+    steps = tuple(
+        Step(k, len(rows), int(rows.sum()) / 100) for k, rows in left.items() if len(rows)
+    )
     spending = int(lines["cents"].sum())
-    whole = spending + int(left_out["cents"].sum())
+    whole = spending + int(cents[is_left].sum())
     return Reconciliation(whole / 100, steps, len(lines), spending / 100, tuple(notes))
 
 
@@ -189,12 +184,14 @@ def _notes(
     stack = survey.stack
     if plan.negated:
         yield "The file writes spending as negative, so every sign is turned."
+    if plan.scale != 1:
+        yield f"The file says that each figure stands for {plan.scale:,} dollars, so all are scaled."
     disagreeing = list(_disagreeing(survey, cents, is_line))
     yield from disagreeing[:NOTED_TOTALS]
     if len(disagreeing) > NOTED_TOTALS:
         yield f"{len(disagreeing) - NOTED_TOTALS:,} more printed totals differ from their lines."
     if total and not any(re.match(f"(?i){plan.wide and plan.wide.name}", w) for w in plan.where):
-        printed = abs(survey.body.figures[total][is_line].sum())
+        printed = abs(survey.body.figures[total][is_line].sum()) * plan.scale
         if printed != (added := cents[is_line].sum()):
             yield (
                 f"The column {excerpt(total)} adds up to {printed / 100:,.2f}, but the columns of "

@@ -62,13 +62,11 @@ def holds_of(header: str, sample: Sequence[str]) -> Holds:
     numbers = [cell for cell in sample if len(cell) < 40 and re.match(known.FIGURE, cell)]
     # A formula or an error stands where a number should, and reading the column will say so.
     numeric = len(numbers) / len(sample) + share("^[=#]", sample)
-    if numeric >= (0.3 if said in (Holds.MONEY, Holds.FTE) else 0.7) or (
-        said is Holds.MONEY and set(named) <= known.AMOUNTS and share(r"\d", sample) == 1
-    ):
-        if share(known.DATE, sample) < 0.8 and (said or share(r"^\d+-\d", sample) < 0.5):
-            return _holds_of_numbers(header, said, numbers)
+    is_numeric = numeric >= (0.3 if said in (Holds.MONEY, Holds.FTE) else 0.7)
     if share(known.DATE, sample) >= 0.8:
         return Holds.DATES
+    if is_numeric or (named and known.AMOUNTS.issuperset(named) and share(r"^\W*\d", sample) == 1):
+        return _holds_of_numbers(header, said, numbers)
     if _names_people(named, sample):
         return Holds.PEOPLE
     worded = [cell for cell in sample if not re.match(_IDENTIFIER, cell)]

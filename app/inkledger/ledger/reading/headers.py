@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from inkledger.ledger.reading.vocabulary import DATE, FIGURE, HEADERS, YEAR, header_words
 from inkledger.tables.grid import Grid
@@ -90,7 +91,7 @@ def _spread(row: list[str | None], below: Row, merged: list[tuple[int, int]]) ->
     """Repeat a cell such as `2024-25` over each column that it spans."""
     for left, right in merged:
         row[left : right + 1] = [row[left]] * len(row[left : right + 1])
-    if not merged and not any(map(all, zip(row[1:], row[2:], strict=False))):
+    if not merged and not any(map(all, pairwise(row[1:]))):
         for i in range(2, len(row)):
             if not row[i] and below[i] and below[i - 1]:
                 row[i] = row[i - 1]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
@@ -21,8 +22,7 @@ class Ledger:
     # The same rows: sheet, row, cents, fte, year, scenario, and for each evidence role that is
     # present, its words and any `<role>_code`.
     lines: pl.DataFrame
-    # The other rows: sheet, row, kind, why, text, cents.
-    left_out: pl.DataFrame
+    list_left_out: Callable[[], pl.DataFrame]
     reconciliation: Reconciliation
     # Where a line is in the file, or its cell under a header, for a message.
     place: Callable[..., str]
@@ -30,11 +30,16 @@ class Ledger:
     def __len__(self) -> int:
         return len(self.lines)
 
+    @cached_property
+    def left_out(self) -> pl.DataFrame:
+        """The other rows: sheet, row, kind, why, text, cents."""
+        return self.list_left_out()
+
     @property
     def needs_counted(self) -> bool:
         """Whether no one column of `cells` plainly holds each line's dollars."""
         plan = self.flat_plan
-        is_signed = plan.negated or plan.named(Role.CREDIT, Role.SIDE)
+        is_signed = plan.negated or plan.scale != 1 or plan.named(Role.CREDIT, Role.SIDE)
         return bool(is_signed) or len(plan.holding(Holds.MONEY)) > 1
 
     def column(self, name: str, option: str) -> str:

@@ -12,9 +12,9 @@ from inkledger.ledger.plan import Kind, Preview, PreviewRow, Sheet
 from inkledger.ledger.reading.apply import apply
 from inkledger.ledger.reading.headers import column_names, find_header
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.reading.periods import Period, period_named, periods_of
-from inkledger.ledger.reading.propose import Draft, propose
-from inkledger.ledger.reading.selecting import filter_of, unselected
+from inkledger.ledger.reading.planning.periods import Period, period_named, periods_of
+from inkledger.ledger.reading.planning.propose import Draft, propose
+from inkledger.ledger.reading.planning.selecting import filter_of, unselected
 from inkledger.ledger.reading.stack import find_column
 from inkledger.ledger.reading.survey import Survey
 from inkledger.limits import Limits

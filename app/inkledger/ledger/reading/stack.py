@@ -68,7 +68,7 @@ class Stack:
         return found
 
     def place(self, index: int, name: str | None = None) -> str:
-        sheet = self.sheet[index]
+        sheet = int(self.sheet[index])
         letters = next((key for key, known in self.names[sheet].items() if known == name), None)
         return self.grids[sheet].place(int(index - self.starts[sheet]), letters, name)
 
@@ -91,7 +91,7 @@ class Stack:
         if not has_header:
             return {letters: self.names[-1].get(letters, name) for letters, name in names.items()}
         known = list(dict.fromkeys(name for earlier in self.names for name in earlier.values()))
-        lined = {}
+        lined: dict[str, str] = {}
         for letters, name in names.items():
             free = [other for other in known if other not in lined.values()]
             lined[letters] = find_column(name, free) or name

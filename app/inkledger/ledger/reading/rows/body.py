@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 import polars as pl
@@ -64,7 +65,7 @@ class Body:
     def earns(self) -> Mask:
         """The rows that are named as revenue or as the balance sheet."""
         others = [rows for kind, rows in self.kinds.items() if kind is not Kind.SPENDING]
-        return np.any([np.zeros(len(self.stack), bool), *others], axis=0)
+        return reduce(or_, others, np.zeros(len(self.stack), bool))
 
     def sort_rows(self, settled: Mask | None = None) -> None:
         """Give each row that is not a line its verdict. `settled` rows are lines already."""

@@ -11,45 +11,46 @@ from inkledger.ledger.reading.rows.totals import Run
 from inkledger.ledger.reading.stack import Mask, Stack, by_value, mask_of, rows_of
 from inkledger.ledger.reading.vocabulary import SPENT_ON, header_words
 
-_SPENDING = (
+SPENDING = (
     r"(?i)\b(?:expenditures?|expenses?|appropriations?|disbursements?|requirements|spending)\b"
 )
 _REVENUE = r"(?i)\b(?:revenues?|income|receipts|financing sources|transfers? in)\b"
-_NOT_REVENUE = (
-    r"(?i)\b(?:special|low|of|deferred|unearned|internal|net)[ -](?:revenue|income)"
+NOT_REVENUE = (
+    r"(?i)\b(?:special|low|of|deferred|unearned|internal|net|disability)[ -](?:revenue|income)"
     r"|(?:revenues?|income) (?:funds?|bonds?|antic|notes?|tax|statement|protection|services?)"
 )
 _BALANCE = (
-    r"(?i)^\W*(?:\d+\W*)?(?:total )?(?:(?:current|fixed|other|long.term|net) )*"
-    r"(?:assets?|liabilit(?:y|ies)|(?:fund )?equity|fund balances?|balance sheet|net position"
+    r"(?i)^\W*(?:\d+\W*)?(?:total )?(?:(?:current|other|long.term|net) )*"
+    r"(?:assets|liabilities|(?:fund|total) equity|fund balances?|balance sheet|net position"
     r"|deferred (?:in|out)flows?)(?: (?:and|&) .*| of resources| accounts?)?\W*$"
 )
-# An account's own title. These leave no doubt: `Accounts payable clerk` is none of them.
-_REVENUE_TITLE = (
-    r"(?i)\b(?:revenues?|income|receipts)\W*(?:\W(?:local|state|federal|other)\W*)?$"
-    r"|^[\d\W]*(?:(?:other|local|state|federal) )*revenues? ?(?:from\b|in lieu|[-:])"
-    r"|\b(?:property|ad valorem) tax(?:es)?\W*(?:current|prior|delinquent|levy|$)|\btax levy\W*$"
-    r"|\b(?:state|federal|foundation|equalization) aid\W*$|\binterest (?:earn|on (?:invest|depos))"
-    r"|\b(?:investment earnings|earnings on investments|(?:local|state|federal) sources)\W*$"
-    r"|\btransfers? in\W*$|\b(?:bond|loan) proceeds\W*$"
+_BALANCE_TYPE = (
+    r"(?i)^(?:bank|cash|credit card|fixed assets?)$|\b(?:asset|liability)$|\b(?:pay|receiv)able"
 )
-_BALANCE_TITLE = (
-    r"(?i)^[\d\W]*(?:cash(?:$| *-| (?:in|on|with|and|&|at)\b)|petty cash$|investments?$|prepaid\b"
-    r"|due (?:to|from)\b|accrued\b|(?:deferred|unearned) (?:revenue|inflow)|accumulated deprec"
-    r"|retained earnings|net (?:assets|position)|inventory$)"
-    r"|\b(?:checking|savings|money market)(?: account)?\W*$|\bopening balance equity"
-    r"|\b(?:payables?|receivables?|liabilities)\W*$|\bfund (?:balance|equity)\b"
-)
-_NOT_BALANCE = r"(?i)lieu|payout|meal|unappropriated|expense|contingenc|reserved? for next|(?:bonds?|notes?) payable"
-_BALANCE_TYPE = r"(?i)^(?:bank|cash|credit card)$|\b(?:pay|receiv)able"
 # These only suggest revenue, and count among accounts or headings that are revenue already.
-_SOURCES = (
+SOURCES = (
     r"(?i)\b(?:tax(?:es)?|levy|aid|grants?|sales|donations?|gifts?|contributions|sources|local|state"
     r"|federal|intermediate|interest|earnings|tuition|fees|reimbursements?|rentals?|title [iv]+)\b"
 )
 _LETTERS = {"r": Kind.REVENUE, "i": Kind.REVENUE, "e": Kind.SPENDING, "x": Kind.SPENDING}
 _LETTERS |= dict.fromkeys(
-    ["a", "l", "q", "b", "f", "bs", "ast", "lia", "liab", "eq", "fb"], Kind.BALANCE
+    [
+        "a",
+        "l",
+        "q",
+        "b",
+        "f",
+        "asset",
+        "liability",
+        "equity",
+        "bs",
+        "ast",
+        "lia",
+        "liab",
+        "eq",
+        "fb",
+    ],
+    Kind.BALANCE,
 )
 _LETTERS |= {"rev": Kind.REVENUE, "inc": Kind.REVENUE, "exp": Kind.SPENDING, "cogs": Kind.SPENDING}
 # The letter of 100-R-1111, 10E000 1110 or E 100-2200.
@@ -60,8 +61,8 @@ def kind_named(text: str) -> Kind | None:
     """The kind that a heading, a total, a sheet or a type names, if it names just one."""
     if re.match(_BALANCE, text):
         return Kind.BALANCE
-    spends = re.search(_SPENDING, text)
-    earns = re.search(_REVENUE, text) and not re.search(_NOT_REVENUE, text)
+    spends = re.search(SPENDING, text)
+    earns = re.search(_REVENUE, text) and not re.search(NOT_REVENUE, text)
     return None if bool(spends) == bool(earns) else Kind.SPENDING if spends else Kind.REVENUE
 
 
@@ -91,8 +92,8 @@ def kinds_by_heading(
             # A heading that names no kind is either a part of this section or the end of it.
             ahead = order[np.searchsorted(order, row) :][:1]
             is_closed = any(r in labels or not _is_part(texts[r]) for r in ahead)
-            is_part = follows_at_once or is_closed or re.search(_SOURCES, texts[row])
-            is_spent = re.search(SPENT_ON, texts[row]) and not re.search(_SOURCES, texts[row])
+            is_part = follows_at_once or is_closed or re.search(SOURCES, texts[row])
+            is_spent = re.search(SPENT_ON, texts[row]) and not re.search(SOURCES, texts[row])
             kind = kind if is_part and not is_spent else of_sheet
     # Arithmetic has the last word, and an inner total's is later than an outer one's.
     proved = [row for row in order if row in runs and runs[row].exact]
@@ -116,11 +117,11 @@ def kinds_of_values(header: str, values: Sequence[str], *, told: bool = False) -
     plain = [value for value in kinds if len(header_words(value)) == 1]
     spends = any(kinds[value] is Kind.SPENDING for value in plain)
     others = {kinds[value] for value in plain} - {Kind.SPENDING}
+    is_whole = len(kinds) == len(values)
     if is_short:
-        is_type = spends and len(kinds) == len(values) and (Kind.REVENUE in others or is_typed)
+        is_type = spends and is_whole and (is_typed or Kind.REVENUE in others)
     else:
-        is_type = len(kinds) == len(values) or (is_typed and others)
-        is_type = is_type and plain and (spends or is_typed)
+        is_type = (is_whole and spends) or (is_typed and bool(others))
     if not (is_type or told):
         return {}
     return {value: Kind.BALANCE for value in values if re.search(_BALANCE_TYPE, value)} | kinds
@@ -136,41 +137,6 @@ def kinds_in_codes(cells: pl.Series, lines: Mask) -> pl.Series | None:
     if not (seen & {"e", "x"} and seen & {"r", "l"} and seen <= _LETTERS.keys()):
         return None
     return letters.replace_strict({key: kind.value for key, kind in _LETTERS.items()}, default=None)
-
-
-def kinds_in_titles(titles: pl.Series) -> pl.Series:
-    """The kind that each account's own title gives, where it is not spending."""
-    says = pl.first().str.contains
-    is_balance = (says(_BALANCE_TITLE) & ~says(_NOT_BALANCE)) | says(_BALANCE)
-    is_revenue = says(_REVENUE_TITLE) & ~says(_NOT_REVENUE) & ~says(_SPENDING)
-    kind = pl.when(is_balance).then(pl.lit(Kind.BALANCE.value))
-    return by_value(titles, kind.when(is_revenue).then(pl.lit(Kind.REVENUE.value)))
-
-
-def kinds_in_series(codes: pl.Series, titles: pl.Series, kinds: pl.Series) -> pl.Series | None:
-    """Accounts that are numbered alike, as 4100 and 4350 are, share the kind of their titles."""
-    segments = codes.str.extract_all(r"\d+")
-    accounts = pl.DataFrame({"code": segments, "title": titles, "kind": kinds}).drop_nulls("title")
-    accounts = accounts.unique(["code", "title"]).with_columns(
-        spent=pl.col("title").str.contains(SPENT_ON) & ~pl.col("title").str.contains(_SOURCES),
-        source=pl.col("title").str.contains(_SOURCES),
-    )
-    kind, spent = pl.col("kind"), pl.col("spent") & pl.col("kind").is_null()
-    for part in reversed(range(min(int(segments.list.len().max() or 0), 8))):  # type: ignore[arg-type]
-        code = pl.col("code").list.get(part, null_on_oob=True)
-        series = (code.str.head(1) + code.str.len_chars().cast(pl.String)).alias("series")
-        counts = accounts.group_by(series).agg(
-            kind=kind.drop_nulls().mode().sort().first(),
-            is_clean=~spent.any() & kind.is_not_null().any(),
-            is_agreed=(kind.is_not_null() | pl.col("source")).mean() >= 0.5,
-            is_spending=kind.is_null().all(),
-        )
-        shared = counts.filter("is_clean", "is_agreed").drop_nulls("series")
-        if len(shared) and (counts["is_spending"] | counts["is_clean"]).all():
-            if counts["is_spending"].any():
-                each = series.replace_strict(shared["series"], shared["kind"], default=None)
-                return segments.to_frame("code").select(each).to_series()
-    return None
 
 
 def masks_of(kinds: pl.Series) -> dict[Kind, Mask]:

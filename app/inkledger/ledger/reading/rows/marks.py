@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 import polars as pl
@@ -14,13 +16,15 @@ from inkledger.ledger.reading.vocabulary import CODES, DATE, MONEY, TOTALS, head
 from inkledger.tables.places import column_index
 
 # Figures that are worked out from others, and are not the sum of the lines beside them.
+_BALANCE = r"(?i)^\W*(?:(?:beginning|opening|ending|closing) balance|balance forward)\W*$"
 RESULT = (
     r"(?i)^\W*(?:(?:balance )?(?:carried|brought) (?:forward|fwd)|gross profit|(?:of which|memo:).*"
     r"|net (?:operating |other )?(?:income|loss|revenues?|change|increase|decrease|surplus|of)\b.*"
     r"|(?:excess|deficiency)\b.*\b(?:revenues?|receipts)\b.*|revenues? (?:over|less|minus)\b.*"
     r"|(?:operating )?surplus\W*(?:or)?\W*deficit|(?:operating )?(?:surplus|deficit)|page:"
     r"|record count|number of \w+|(?:(?:total|student|projected) )*(?:enrol+ment|adm|ada|ftes?)"
-    r"|(?:cost|spending|expenditures?) per \w+|per.(?:pupil|student) (?:cost|spending|expend\w+))\W*$"
+    r"|(?:cost|spending|expend\w+) per \w+|per.(?:pupil|student) (?:cost|spend|expend)\w*)\W*$"
+    f"|{_BALANCE.removeprefix('(?i)')}"
 )
 TOTAL = r"(?i)\b(?:sub-?)?totals?\b|^(?:all(?: \w+s)?|sum|summe|gesamt|overall|combined)\W*$"
 _TOTAL_WORDS = TOTALS | terms("sum summe gesamt")
@@ -122,12 +126,14 @@ def _labels(
         known = headings.union(map(_key, groups))
         of_label = {label: _strength(label, known, name in words[-1:]) for label in found}
         index = np.flatnonzero(mask_of(column.is_in(found.implode())) & rows)
-        for row, label in zip(index.tolist(), column.gather(index), strict=True):
-            if of_label[label] > strength[row]:
+        # `Total Office Supply` is a name where a later column says what was bought.
+        later = stack.cells[words[-1]].gather(index) if name in words[:-1] else [None] * len(index)
+        for row, label, bought in zip(index.tolist(), column.gather(index), later, strict=True):
+            if of_label[label] > max(strength[row], LOOSE if bought else 0):
                 labels[row], strength[row] = label, of_label[label]
     # A row with a date is an entry, whatever its memo says, unless it adds up.
     for name in (name for name in holds if holds[name] is Holds.DATES):
-        index = np.flatnonzero(strength)
+        index = np.array([row for row, text in labels.items() if not re.match(_BALANCE, text)], int)
         strength[index[mask_of(stack.cells[name].gather(index).str.contains(DATE))]] = LOOSE
     return labels, strength
 
@@ -139,7 +145,8 @@ def _code_parents(stack: Stack, holds: Mapping[str, Holds], index: Ints) -> Mask
     for name in names[:1] if len(index) <= OUTLINE_LINES else ():
         code = stack.cells[name].gather(index).str.extract(r"^(\d{2,})(?:$| )")
         stem, below = code.str.strip_chars_end("0"), code.shift(-1)
-        found = mask_of(below.str.starts_with(stem) & (below != code) & (stem != code))
+        is_stem = pl.select(pl.lit(below).str.starts_with(pl.lit(stem))).to_series()
+        found = mask_of(is_stem & (below != code) & (stem != code))
     return found
 
 
@@ -171,7 +178,7 @@ def _echoes(words: pl.DataFrame, headings: set[str]) -> Mask:
     if headings:
         named = [value for value in last.drop_nulls().unique() if _key(value) in headings]
         echoes.append(last.is_in(named))
-    return np.any([np.zeros(words.height, bool), *map(mask_of, echoes)], axis=0)
+    return reduce(or_, map(mask_of, echoes), np.zeros(words.height, bool))
 
 
 def _summed(stack: Stack, money: list[str]) -> Mask:

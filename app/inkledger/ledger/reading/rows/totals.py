@@ -184,7 +184,8 @@ def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
     kept = [0] * counted.shape[1]
     top = (0, kept)
     # Each start is its row and the sums up to it.
-    starts, after_shape = [top], {}
+    starts = [top]
+    after_shape: dict[int, tuple[int, list[int]]] = {}
     by_sum: list[dict[int, tuple[int, list[int]]]] = [{} for _ in columns]
     runs = {}
 
@@ -200,7 +201,7 @@ def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
         if plain[row]:
             continue
         shape = rows.shape[row]
-        tries = [start for c in columns if own[c] and (start := by_sum[c].get(here[c] - own[c]))]
+        tries = [hit for c in columns if own[c] and (hit := by_sum[c].get(here[c] - own[c]))]
         tries += [after_shape.get(shape, top), *starts[:-6:-1], top]
         run, since = Run(starts[-1][0], row, 0), starts[-1][1]
         if any(own):

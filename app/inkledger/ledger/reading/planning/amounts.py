@@ -1,18 +1,27 @@
 """Which columns hold the money that is meant: one, a debit and a credit, or a wide table's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import polars as pl
 
 from inkledger.errors import InputError
 from inkledger.ledger.options import ReadOptions
-from inkledger.ledger.plan import COUNTED, EVIDENCE, Column, Holds, Kind, Role
+from inkledger.ledger.plan import COUNTED, EVIDENCE, Column, Holds, Kind, Plan, Role
 from inkledger.ledger.reading import vocabulary as known
 from inkledger.ledger.reading.columns import names_a_category, role_of_names
 from inkledger.ledger.reading.rows.kinds import kind_named
-from inkledger.ledger.reading.stack import Ints, Mask, find_column, listed, require_column
+from inkledger.ledger.reading.stack import (
+    Ints,
+    Mask,
+    by_value,
+    find_column,
+    listed,
+    mask_of,
+    require_column,
+)
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import header_words, scenario_in, terms
 from inkledger.ledger.years import year_in, year_of
@@ -194,7 +203,8 @@ def _sum_columns(cents: dict[str, Ints]) -> list[str]:
 
 def _agree(one: Ints, other: Ints) -> Mask:
     """Figures that were rounded to dollars for printing may be a dollar or two apart."""
-    return np.less_equal(abs(one - other), np.minimum(200, abs(one) // 2000))
+    agree: Mask = abs(one - other) <= np.minimum(200, abs(one) // 2000)
+    return agree
 
 
 def _header_column(survey: Survey, parts: Sequence[str]) -> Column:
@@ -226,3 +236,19 @@ def fte_for(survey: Survey, amounts: Sequence[str]) -> str | None:
         return len(shared), -abs(names.index(name) - names.index(amounts[0]))
 
     return max(found, key=closeness, default=None)
+
+
+def signed(survey: Survey, plan: Plan, figures: Mapping[str, Ints]) -> Ints:
+    """Each row's cents, with spending positive."""
+    cents = np.zeros(len(survey.stack), np.int64)
+    for name in plan.named(Role.AMOUNT):
+        cents += figures[name]
+    for name in plan.named(Role.CREDIT):
+        cents -= figures[name]
+    for name in plan.named(Role.SIDE)[:1]:
+        cents[credit_rows(survey.cells[name])] *= -1
+    return -cents if plan.negated else cents
+
+
+def credit_rows(markers: pl.Series) -> Mask:
+    return mask_of(by_value(markers, pl.first().str.contains("^[Cc]")))

@@ -1,5 +1,6 @@
 """From what a file proves and what the options say, to a plan and the questions still open."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,16 +10,21 @@ from msgspec.structs import replace
 
 from inkledger.errors import InputError, Question, excerpt
 from inkledger.ledger.options import ReadOptions
-from inkledger.ledger.plan import EVIDENCE, ROW, Holds, Plan, Role
-from inkledger.ledger.reading.amounts import ALL_YEARS, Amounts, choose_amounts, fte_for
-from inkledger.ledger.reading.apply import credit_rows, signed
-from inkledger.ledger.reading.selecting import (
-    dates_of,
+from inkledger.ledger.plan import COUNTED, EVIDENCE, ROW, Holds, Plan, Role
+from inkledger.ledger.reading.dates import dates_of
+from inkledger.ledger.reading.planning.amounts import (
+    ALL_YEARS,
+    Amounts,
+    choose_amounts,
+    credit_rows,
+    fte_for,
+    signed,
+)
+from inkledger.ledger.reading.planning.selecting import (
     filter_of,
     is_filtered,
     matching,
     unselected,
-    years_of,
 )
 from inkledger.ledger.reading.stack import Ints, Mask, find_column, listed, rows_of
 from inkledger.ledger.reading.survey import Survey
@@ -28,6 +34,11 @@ from inkledger.ledger.years import year_in, year_of
 DAYS_IN_ONE_YEAR = 440
 # Where this share of the dollars is negative, the file writes spending that way.
 NEGATIVE = 0.9
+
+_SCALES = {
+    1000: r"(?i)\bin thousands|thousands of dollars|\(\$? ?thousands\)|[$(] ?'?000'?s?\b(?![,.]\d)",
+    1_000_000: r"(?i)\bin millions|millions of dollars|\(\$? ?millions\)",
+}
 
 Asked = Iterator[tuple[str, str, Sequence[str]]]
 
@@ -59,6 +70,7 @@ def propose(survey: Survey, options: ReadOptions) -> Draft:
     if not survey.is_listed:
         counted = kept & ((survey.body.sums if amounts.choices else cents) != 0)
         asked += [*_about_periods(survey, plan, counted), *_about_rows(survey, plan, counted)]
+        asked += _about_titles(survey, plan, counted)
     questions = [Question(*question, survey.file) for question in asked]
     return Draft(plan, [*survey.questions, *questions], amounts.total)
 
@@ -90,12 +102,23 @@ def _plan(survey: Survey, options: ReadOptions, amounts: Amounts) -> Plan:
         wide=amounts.wide,
         decimal=options.decimal
         or _decimal_mark(survey, [*added, *amounts.subtracted, *amounts.choices]),
+        scale=_scale(survey, added),
         encoding=options.encoding,
         year=options.year,
         where=tuple(options.where),
         coding=survey.coding,
         listed=survey.is_listed,
     )
+
+
+def _scale(survey: Survey, amounts: Sequence[str]) -> int:
+    """What a title or the amount's header says that the figures are in."""
+    if survey.saved:
+        return 1 if COUNTED in amounts else survey.saved.scale
+    titles = survey.stack.cells.head(int(survey.stack.in_body.argmax())).rows()
+    said = " ".join(cell for row in titles[: -len(survey.stack.headers[0])] for cell in row if cell)
+    said = " ".join([said, *amounts])
+    return next((scale for scale, words in _SCALES.items() if re.search(words, said)), 1)
 
 
 def _decimal_mark(survey: Survey, amounts: Sequence[str]) -> str | None:
@@ -120,6 +143,7 @@ def _ambiguous(survey: Survey, amounts: Sequence[str]) -> Iterator[tuple[str, st
 
 
 def _about_columns(survey: Survey, plan: Plan, amounts: Amounts) -> Asked:
+    asks_chart = any(question.option == "--chart" for question in survey.questions)
     if amounts.choices:
         years = {year_in(name) for name in amounts.choices} - {None}
         by_year = " or --year" if len(years) == len(amounts.choices) else ""
@@ -129,15 +153,14 @@ def _about_columns(survey: Survey, plan: Plan, amounts: Amounts) -> Asked:
             "--amount",
             amounts.choices,
         )
-    elif not (plan.named(*EVIDENCE) or plan.coding or plan.wide):
-        if all(question.option != "--chart" for question in survey.questions):
-            yield (
-                f"No column of {survey.file} describes its lines in words, and its codes follow "
-                "no chart of accounts that is built in. Name a column with --text, or give a "
-                "table of codes and titles with --chart.",
-                "--text",
-                [c.name for c in plan.columns if c.holds not in (Holds.MONEY, Holds.LABELS)],
-            )
+    elif not (plan.named(*EVIDENCE) or plan.coding or plan.wide or asks_chart):
+        yield (
+            f"No column of {survey.file} describes its lines in words, and its codes follow "
+            "no chart of accounts that is built in. Name a column with --text, or give a "
+            "table of codes and titles with --chart.",
+            "--text",
+            [c.name for c in plan.columns if c.holds not in (Holds.MONEY, Holds.LABELS)],
+        )
     if plan.decimal is None:
         for place, cell in list(
             _ambiguous(survey, amounts.choices or plan.named(Role.AMOUNT, Role.CREDIT))
@@ -170,7 +193,7 @@ def _about_signs(survey: Survey, plan: Plan, plus: int, minus: int) -> tuple[str
 
 def years_in(survey: Survey, rows: Mask) -> dict[int, str]:
     """The years of some rows, in order, each as the file writes it."""
-    years = years_of(survey)
+    years = survey.years
     if years is None or not rows.any():
         return {}
     for name in survey.named(Role.YEAR):
@@ -206,16 +229,16 @@ def _check_year(survey: Survey, plan: Plan, rows: Mask) -> None:
 
 def _about_periods(survey: Survey, plan: Plan, rows: Mask) -> Asked:
     columns = survey.named(Role.YEAR) or survey.named(Role.DATE)
-    if not plan.year and columns and not is_filtered(plan.where, columns[0]):
-        if spans_years(survey, rows):
-            years = list(years_in(survey, rows).values())
-            by_date = "" if survey.named(Role.YEAR) else " (by its dates, July to June)"
-            yield (
-                f"{survey.file} holds several years{by_date}: {listed(years)}; choose one with "
-                "--year, or add them up with --year all.",
-                "--year",
-                [*years, ALL_YEARS],
-            )
+    is_told = plan.year or any(is_filtered(plan.where, name) for name in columns)
+    if not is_told and spans_years(survey, rows):
+        years = list(years_in(survey, rows).values())
+        by_date = "" if survey.named(Role.YEAR) else " (by its dates, July to June)"
+        yield (
+            f"{survey.file} holds several years{by_date}: {listed(years)}; choose one with "
+            "--year, or add them up with --year all.",
+            "--year",
+            [*years, ALL_YEARS],
+        )
     for name in survey.named(Role.SCENARIO):
         values = rows_of(survey.cells[name], rows).drop_nulls().unique().sort().to_list()
         if len(values) > 1 and not is_filtered(plan.where, name):
@@ -226,6 +249,21 @@ def _about_periods(survey: Survey, plan: Plan, rows: Mask) -> Asked:
                 "--where",
                 [f"{name}={value}" for value in values],
             )
+
+
+def _about_titles(survey: Survey, plan: Plan, rows: Mask) -> Asked:
+    keeping = [text for text in plan.where if filter_of(text).keeps]
+    if not survey.unsure or is_filtered(keeping, survey.unsure[0]):
+        return
+    name, unsure = survey.unsure
+    if titles := survey.cells[name].filter(rows & unsure).unique().sort().to_list():
+        yield (
+            f"{listed(titles)} in {survey.file} may be revenue. Leave each out with --where "
+            f"{excerpt(f'{name}!={titles[0]}')}, or count them as spending with --role "
+            f"{excerpt(name + '=object')}.",
+            "--where",
+            [f"{name}!={title}" for title in titles],
+        )
 
 
 def _about_rows(survey: Survey, plan: Plan, rows: Mask) -> Asked:

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from inkledger.errors import InputError, excerpt
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import Role
-from inkledger.ledger.reading.amounts import ALL_YEARS, among, choose_amounts, period_of
-from inkledger.ledger.reading.propose import spans_years, years_in
-from inkledger.ledger.reading.selecting import is_filtered
+from inkledger.ledger.reading.planning.amounts import ALL_YEARS, among, choose_amounts, period_of
+from inkledger.ledger.reading.planning.propose import spans_years, years_in
+from inkledger.ledger.reading.planning.selecting import is_filtered
 from inkledger.ledger.reading.stack import find_column, listed, mask_of
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import header_words
@@ -35,7 +35,7 @@ def periods_of(survey: Survey, options: ReadOptions) -> list[Period]:
     )
     if options.year not in (None, ALL_YEARS):
         years = {year: name for year, name in years.items() if year == year_of(options.year)}
-    scenarios = [
+    scenarios: list[tuple[str, str] | None] = [
         (name, value)
         for name in survey.named(Role.SCENARIO)[:1]
         if not is_filtered(options.where, name) and len(survey.values(name)) > 1

@@ -10,11 +10,11 @@ import polars as pl
 
 from inkledger.errors import InputError, closest, excerpt
 from inkledger.ledger.plan import ROW, Holds, Kind, Plan, Role
-from inkledger.ledger.reading.amounts import ALL_YEARS
+from inkledger.ledger.reading.dates import dates_of
+from inkledger.ledger.reading.planning.amounts import ALL_YEARS
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import (
     Mask,
-    by_value,
     find_column,
     mask_of,
     require_column,
@@ -24,10 +24,6 @@ from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.years import year_of
 from inkledger.tables.numbers import parse_numbers
 from inkledger.text import name_key
-
-_DATE_FORMATS = ("%m/%d/%y", "%m/%d/%Y", "%Y-%m-%d", "%d.%m.%Y", "%d-%b-%y", "%d-%b-%Y", "%m-%d-%Y")
-# The month in which a school's fiscal year starts, where only dates tell the year.
-JULY = 7
 
 
 class Filter(NamedTuple):
@@ -63,7 +59,7 @@ def unselected(survey: Survey, plan: Plan) -> Verdicts:
         telling = [c.name for c in plan.columns if c.holds is not Holds.MONEY or c.name in amounts]
         is_empty = cells.select(pl.all_horizontal(pl.col(telling).is_null())).to_series()
         verdicts.mark(mask_of(is_empty), Kind.NOTE, "it has no words and no amount")
-    if plan.year not in (None, ALL_YEARS) and (years := years_of(survey)) is not None:
+    if plan.year not in (None, ALL_YEARS) and (years := survey.years) is not None:
         verdicts.mark(mask_of(years.is_null()), Kind.UNSELECTED, "it has no year")
         verdicts.mark(mask_of(years != year_of(str(plan.year))), Kind.UNSELECTED, "another year")
     for text in plan.where:
@@ -71,23 +67,6 @@ def unselected(survey: Survey, plan: Plan) -> Verdicts:
         if not (plan.wide and find_column(found.column, [plan.wide.name])):
             verdicts.mark(_rows(survey, found) != found.keeps, Kind.UNSELECTED, f"--where {text}")
     return verdicts
-
-
-def years_of(survey: Survey) -> pl.Series | None:
-    """Each row's fiscal year, from a column of years or else of dates."""
-    for name in survey.named(Role.YEAR):
-        values = survey.cells[name].drop_nulls().unique()
-        years = pl.Series([year_of(value) for value in values], dtype=pl.Int32)
-        return survey.cells[name].replace_strict(values, years, default=None)
-    for name in survey.named(Role.DATE):
-        dates = dates_of(survey.cells[name])
-        return dates.dt.year() + (dates.dt.month() >= JULY)
-    return None
-
-
-def dates_of(cells: pl.Series) -> pl.Series:
-    day = pl.first().str.replace(r"[ T]\d\d?:.*", "")
-    return by_value(cells, pl.coalesce(day.str.to_date(f, strict=False) for f in _DATE_FORMATS))
 
 
 def _rows(survey: Survey, found: Filter) -> Mask:
@@ -133,7 +112,9 @@ def matching(cells: pl.Series, found: Filter, holds: Holds, role: Role) -> Mask:
     is_kept &= True if limits[0] is None else sizes >= limits[0]
     is_kept &= True if limits[1] is None else sizes <= limits[1]
     key = name_key(found.value)
-    is_kept = is_kept.fill_null(False) | pl.Series([name_key(v) == key for v in values], dtype=bool)
+    is_kept = is_kept.fill_null(False) | pl.Series(
+        [name_key(v) == key for v in values], dtype=pl.Boolean
+    )
     return mask_of(cells.is_in(values.filter(is_kept).implode()))
 
 
