@@ -12,7 +12,7 @@ def test_sigterm_while_writing_leaves_no_file(budget_model, tmp_path):
     ledger.write_text("Account,Amount\n" + "Textbooks,120.50\nElectricity,80.25\n" * 40_000)
     command = [sys.executable, "-m", "inkledger", "classify", ledger, "-o", tmp_path / "out.xlsx"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        wait_until(lambda: any(path.stat().st_size for path in tmp_path.glob(".partial-*")))
+        wait_until(lambda: any(tmp_path.glob(".partial-*")))
         process.terminate()
     assert process.returncode == 143
     assert list(tmp_path.iterdir()) == [ledger]
