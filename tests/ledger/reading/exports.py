@@ -492,6 +492,199 @@ EXPORTS = {
         "Type,Account,Amount,Function (answer)\nRevenue,Levy,900,\nExpense,Counsel,300,Legal",
         300,
     ),
+    "subtotals with a masked account number": (
+        """
+        Fd T Loc Obj Func Prj,Description,2023-24 FYTD Activity
+        10 R 800 211 500000 000,CURRENT YEAR LEVY,412345
+        10 R 800 621 500000 000,EQUALIZATION,311222
+        10 E 101 100 110000 000,SALARIES,61230
+        10 E 101 411 110000 000,GENERAL SUPPLIES,5320
+        10 E --- --- ------ ---,GENERAL FUND,66550
+        10 R --- --- ------ ---,GENERAL FUND,723567
+        """,
+        66550,
+    ),
+    "subtotals with shorter codes": (
+        """
+        Budget Account,Description,Expensed
+        A 2110.120-01,TEACHER SAL K-6,61230
+        A 2110.480-01,TEXTBOOKS,5320
+        A 2110,TEACHING-REGULAR SCHOOL *,66550
+        A 21,TEACHING **,66550
+        A 9020.800-00,TEACHERS RETIREMENT,22300
+        A 9020,TEACHERS RETIREMENT *,22300
+        A 90,EMPLOYEE BENEFITS **,22300
+        """,
+        88850,
+    ),
+    "the same money by function and by object": (
+        """
+        Category,Amount
+        Expenditures by Function,
+        Instruction,61230
+        Transportation,5320
+        Operations,9300
+        Total,75850
+        Expenditures by Object,
+        Salaries,50100
+        Benefits,15200
+        Supplies,10550
+        Total,75850
+        """,
+        75850,
+    ),
+    "memos under the total": (
+        """
+        Item,Amount
+        Instruction,61230
+        Transportation,5320
+        Operations,9300
+        Total Expenditures,75850
+        Enrollment,10
+        Cost per pupil,7585
+        Prior year expenditures,71200
+        Increase,4650
+        """,
+        75850,
+    ),
+    "a forecast with balances under its total": (
+        """
+        Line,Description,FY2024 Actual
+        1.010,General Property Tax (Real Estate),81234
+        1.035,Unrestricted State Grants-in-Aid,31122
+        1.070,Total Revenues,112356
+        3.010,Personal Services,61230
+        3.020,Employees' Retirement/Insurance Benefits,22000
+        3.030,Purchased Services,9300
+        3.040,Supplies and Materials,5320
+        4.500,Total Expenditures,97850
+        6.010,Excess of Revenues over (under) Expenditures,14506
+        7.010,Cash Balance July 1,40111
+        7.020,Cash Balance June 30,54617
+        8.010,Estimated Encumbrances June 30,1200
+        10.010,Fund Balance June 30 for Certification of Appropriations,53417
+        """,
+        97850,
+    ),
+    "a summary that ends in fund balances": (
+        """
+        ESTIMATED REVENUES,GENERAL,SPECIAL REVENUE,TOTAL ALL FUNDS
+        Federal sources,1000,9000,10000
+        State sources,40000,100,40100
+        Local sources,30000,200,30200
+        TOTAL SOURCES,71000,9300,80300
+        Fund Balances/Net Position,8000,1000,9000
+        TOTAL REVENUES & BALANCES,79000,10300,89300
+        EXPENDITURES,,,
+        Instruction,58230,3000,61230
+        Pupil Transportation Services,5320,0,5320
+        Food Services,3000,6300,9300
+        TOTAL EXPENDITURES,66550,9300,75850
+        Fund Balances/Net Position,12450,1000,13450
+        TOTAL APPROPRIATED EXPENDITURES & BALANCES,79000,10300,89300
+        """,
+        75850,
+    ),
+    "a part that is headed like a code": (
+        """
+        Function,Total,Administrative,Program,Capital
+        Board of Education,5320,5320,0,0
+        Teaching Regular School,61230,1230,60000,0
+        Operation of Plant,22300,0,0,22300
+        """,
+        88850,
+    ),
+    "journals of budgets and orders": (
+        """
+        ORG,OBJECT,ACCOUNT DESCRIPTION,YEAR,PER,JOURNAL,EFF DATE,SRC,T,PO/REF2,AMOUNT,VDR NAME/ITEM DESC
+        1001,561000,SUPPLIES,2024,1,1,07/01/2023,BUC,5,,9000,ORIGINAL BUDGET 2024
+        1001,561000,SUPPLIES,2024,2,14,08/01/2023,POE,4,2401,1500,STAPLES
+        1001,561000,SUPPLIES,2024,3,22,09/01/2023,API,1,2401,1130,STAPLES
+        1001,561000,SUPPLIES,2024,3,22,09/01/2023,POL,4,2401,-1130,STAPLES
+        1001,564000,TEXTBOOKS,2024,3,25,09/11/2023,API,1,,440,PEARSON
+        """,
+        "--where",
+    ),
+    "budget and actual by a letter": (
+        """
+        Fund,Account,B/A,Amount
+        General,Salaries,B,62000
+        General,Salaries,A,61230
+        General,Supplies,B,6000
+        General,Supplies,A,5320
+        """,
+        "--where",
+    ),
+    "snapshots of the year to date": (
+        """
+        As Of,Account,YTD Expended
+        07/31/2023,Salaries,5100
+        07/31/2023,Supplies,320
+        08/31/2023,Salaries,10230
+        08/31/2023,Supplies,910
+        09/30/2023,Salaries,15400
+        09/30/2023,Supplies,1210
+        """,
+        "--where",
+    ),
+    "a journal with credits to a bank": (
+        """
+        JE,Date,Account,Debit,Credit
+        1,9/1/2023,Teacher Salaries,5100,
+        1,9/1/2023,Federal Withholding,,600
+        1,9/1/2023,TRS Payable,,400
+        1,9/1/2023,First National Bank,,4100
+        2,9/2/2023,Supplies,1130,
+        2,9/2/2023,Accounts Payable,,1130
+        3,9/3/2023,Textbooks,440,
+        3,9/3/2023,Visa Card,,440
+        """,
+        "--where",
+    ),
+    "revenue as credits with no telling title": (
+        """
+        Account,Description,Actual
+        1-4110,Current levy,-41234
+        1-4310,Foundation formula,-3122
+        1-5110,Teacher salaries,61230
+        1-5610,Supplies,5320
+        """,
+        "--where",
+    ),
+    "a void check by a letter": (
+        """
+        Check,Date,Vendor,Description,Status,Amount
+        501,9/1/2023,Staples,Paper,C,1130
+        502,9/2/2023,Pearson,Textbooks,V,4400
+        503,9/6/2023,Pearson,Textbooks,O,440
+        """,
+        1570,
+    ),
+    "a void check by its memo": (
+        """
+        Check,Date,Vendor,Description,Amount
+        501,9/1/2023,Staples,Paper,1130
+        502,9/2/2023,Pearson,**VOID**,4400
+        503,9/6/2023,Pearson,Textbooks,440
+        """,
+        1570,
+    ),
+    "a check's amount beside each of its invoices": (
+        "Check No,Vendor,Item,Check Amount\n5001,Acme,Paper,450\n5001,Acme,Toner,450\n5002,Bolt,Pens,7",
+        "--where",
+    ),
+    "a table of counts under the ledger": (
+        "Item,Amount\nPaper,100\nPens,200\n\nSchool,Enrollment\nElm,400\nOak,350",
+        "--where",
+    ),
+    "quarters among the months": (
+        "Account,Jul,Aug,Q1,Oct,Nov,Q2\nHeat,110,210,320,120,220,340\nWater,15,17,32,16,18,34",
+        726,
+    ),
+    "one school year's dates under no telling header": (
+        "Posted,Item,Amount\n09/01/2023,Paper,10\n03/01/2024,Pens,20",
+        30,
+    ),
     "totals marked by stars": (
         "Code,Item,Amount\n2110.120,Pay,500\n2110.480,Books,20\n2110,TEACHING *,520\n"
         "5510.160,Drivers,70\n5510.450,Fuel,5\n5510,TRANSPORT *,75\n,GENERAL **,595",

@@ -82,6 +82,8 @@ def test_a_sheet_that_differs_a_little_is_still_read(birch):
         ({"Budget": ALDER, "Budget v2": BIRCH}, "--sheet"),
         ({"May": ALDER, "For the board": [*ALDER, ["012", "Mops", 5]]}, "--sheet"),
         ({"Alder": ALDER, "Birch": BIRCH, "Summary": [HEADER, ["", "Schools", 9000]]}, "--sheet"),
+        ({"Jul YTD": ALDER, "Aug YTD": BIRCH}, "--sheet"),
+        ({"Expenditures": ALDER, "Open POs": BIRCH}, "--sheet"),
         ({"Budget": ALDER, "Actual": BIRCH}, "--where"),
         ({"Alder 2023-24": ALDER, "Alder 2024-25": ALDER}, "--year"),
         ({"23-24": ALDER, "24-25": BIRCH}, "--year"),

@@ -185,7 +185,7 @@ def _notes(
     if plan.negated:
         yield "The file writes spending as negative, so every sign is turned."
     if plan.scale != 1:
-        yield f"The file says that each figure stands for {plan.scale:,} dollars, so all are scaled."
+        yield f"The file says that its unit is {plan.scale:,} dollars, so its figures are scaled."
     disagreeing = list(_disagreeing(survey, cents, is_line))
     yield from disagreeing[:NOTED_TOTALS]
     if len(disagreeing) > NOTED_TOTALS:

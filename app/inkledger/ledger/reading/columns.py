@@ -38,6 +38,8 @@ _SCENARIO_HEADERS = terms("scenario version colcode")
 _OTHER_YEARS = terms("hire hired birth grant project award model built bond")
 _OTHER_DATES = _OTHER_YEARS | terms("start end due expiry seniority")
 _SHORT_SCENARIOS = terms("act bud enc")
+# How Munis marks the journals of budgets and of purchase orders.
+_BUDGET_JOURNALS = terms("bua buc bud enc poe pol pom")
 _SIDES = terms("debit credit dr cr d c")
 
 
@@ -148,6 +150,9 @@ def role_of(header: str, holds: Holds, values: Sequence[str]) -> Role | None:
     named = header_words(header)
     if values and not _OTHER_YEARS.intersection(named) and _are_years(named, values):
         return Role.YEAR
+    if named[:2] == ["as", "of"]:
+        # Each date's figures include those of the date before.
+        return Role.SCENARIO
     if holds is Holds.DATES:
         return Role.IGNORE if _OTHER_DATES.intersection(named) else Role.DATE
     if values and _are_scenarios(named, values):
@@ -188,6 +193,8 @@ def _are_years(named: list[str], values: Sequence[str]) -> bool:
     plain = known.YEARS | known.AMOUNTS | terms("fiscal school")
     if not all(year_in(value) and plain.issuperset(header_words(value)) for value in values):
         return False
+    if not all(re.match(known.YEAR, value) or header_words(value) for value in values):
+        return False
     # Under a header such as Function, 2010 is a code.
     years = [int(value) for value in values if value.isdecimal()]
     is_run = len(years) > 1 and max(years) - min(years) < len(years) + 2
@@ -200,8 +207,13 @@ def _are_scenarios(named: list[str], values: Sequence[str]) -> bool:
     if _SCENARIO_HEADERS.intersection(named):
         return True
     plain = known.SCENARIOS | known.AMOUNTS | known.YEARS | _TYPES | terms("entries je adjustment")
-    if {value.lower() for value in values} <= _SHORT_SCENARIOS:
+    marks = {value.lower() for value in values}
+    if marks <= _SHORT_SCENARIOS or (marks == {"a", "b"} and marks <= set(named)):
         return len(values) > 1
+    if named[-1:] in (["src"], ["source"]) and marks & _BUDGET_JOURNALS:
+        return True
+    if "status" in named:
+        return False
     said = [v for v in values if scenario_in(v) and plain.issuperset(header_words(v))]
     is_type = _TYPES.intersection(named[-1:]) and "category" not in named and len(values) < 30
     if is_type:

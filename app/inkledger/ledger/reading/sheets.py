@@ -17,6 +17,7 @@ from inkledger.ledger.reading.rows.kinds import kind_named
 from inkledger.ledger.reading.rows.totals import rounding
 from inkledger.ledger.reading.stack import Mask, find_column, joined, listed
 from inkledger.ledger.reading.vocabulary import (
+    MONTH,
     SUMMARY,
     header_words,
     is_plain_amount,
@@ -31,6 +32,8 @@ SIDE_TABLE = 0.01
 _VERSIONS = terms("copy of old new draft backup v ver version rev orig")
 _RATES = r"(?i)\bper\b|%|\bpercent|\bratios?\b|\bfte\b|\benrol+ment\b|\bheadcount\b"
 _SUMS_UP = rf"{SUMMARY}|\b(?:totals?|consolidated|combined|overview|roll.?up|pivot)\b|^all\b"
+_TO_DATE = r"(?i)\bf?ytd\b|to date|as of"
+_UNSPENT = r"(?i)\bopen (?:pos?|orders)\b|purchase orders|encumb"
 _SUM = "it sums up other sheets"
 
 Read = Callable[[Sequence[Sheet]], Body]
@@ -196,6 +199,11 @@ def _repeats(body: Body) -> tuple[dict[int, str], str]:
             return left | {index: _SUM}, ""
     if len(named) < len(kept) and any(index not in left for index in named):
         doubt = "include a summary that does not equal the others"
+    if sum(bool(re.search(_TO_DATE, names[index])) for index in kept) > 1:
+        months = {re.sub(f"(?i).*({MONTH}).*|.+", r"\1", names[index]) for index in kept}
+        doubt = "each run from the start of the year" if len(months) > 1 else doubt
+    if 0 < sum(bool(re.search(_UNSPENT, names[index])) for index in kept) < len(kept):
+        doubt = "hold both orders and spending"
     return left, doubt
 
 

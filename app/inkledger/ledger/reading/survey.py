@@ -26,7 +26,7 @@ from inkledger.ledger.reading.first_look import (
 )
 from inkledger.ledger.reading.rows import kinds
 from inkledger.ledger.reading.rows.blanks import fill_down, is_sparse, proves_fill
-from inkledger.ledger.reading.rows.titles import BY_TITLE, kinds_by_title, may_be_revenue, void_rows
+from inkledger.ledger.reading.rows.titles import kinds_by_title, void_rows
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.sheets import choose_sheets
 from inkledger.ledger.reading.stack import (
@@ -83,8 +83,6 @@ class Survey:
         self.kinds = Verdicts(len(self.stack))
         # The lines that nothing marks as spending, or as anything else.
         self.undecided = self.lines.copy()
-        # A column of titles, and the lines that only it suggests are revenue.
-        self.unsure: tuple[str, Mask] | None = None
         if not self.is_listed:
             self._mark_kinds()
             self._ask_about(candidates)
@@ -264,13 +262,11 @@ class Survey:
             for by_title, why in kinds_by_title(self.cells, columns, self.lines, spends):
                 self._decide(by_title, why)
         self.undecided &= ~spends
-        if self.undecided.any():
-            is_mixed = bool(self.kinds.because(BY_TITLE).any())
-            free = [c for c in self.columns.values() if c.name not in self.told]
-            self.unsure = may_be_revenue(
-                self.cells, free, self.undecided * self.body.sums, is_mixed
-            )
-        void = void_rows(self.cells, self.cells.columns, self.lines * self.body.sums)
+        void = void_rows(
+            self.stack,
+            self._holding(Holds.WORDS, Holds.CODES, Holds.DATES),
+            self.lines * self.body.sums,
+        )
         if void.any():
             self.kinds.mark(void, Kind.UNSELECTED, "it is void")
             self.notes.append(f"Rows marked as void or cancelled are left out: {void.sum():,}.")

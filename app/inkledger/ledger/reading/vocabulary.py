@@ -33,7 +33,7 @@ SCENARIOS = terms("""
     proposed requested recommended original revised amended working final preliminary tentative
     estimate estimated projected projection forecast plan planned actual actuals expended spent
     ytd fytd mtd encumbrance encumbrances encumbered enc committed commitment commitments
-    obligated prior previous current next
+    obligated prior previous current next last this
 """)
 AMOUNTS = terms("""
     amount amounts amt value dollars usd eur sum net cost costs expenditure expenditures expense

@@ -166,6 +166,7 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
         return Amounts(parts) if is_alone and len(set(map(period_of, names))) == 1 else None
     agreeing = {name: np.mean(_agree(cents[name], whole)) for name in names if name not in parts}
     total = max(agreeing, key=agreeing.__getitem__, default=None)
+    total = total if total and (total in totals or agreeing[total] >= 0.5) else None
     if total and len({scenario_in(total), scenario_in(parts[0])} - {""}) > 1:
         return None
     is_proved = total is not None and agreeing[total] >= 0.5
@@ -178,7 +179,11 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
         np.sum(whole)
     )
     is_pay = all(known.PAY.intersection(header_words(name)) for name in parts)
-    is_unexplained = not all(_is_likely(name, cents[name]) for name in parts)
+    # A column called Teachers may count them.
+    sizes = [abs(cents[name]).max() for name in parts]
+    is_unexplained = not all(_is_likely(name, cents[name]) for name in parts) or any(
+        0 < size < min(10_000, max(sizes) / 100) for size in sizes
+    )
     is_named = 3 * len(categories) >= 2 * len(parts) and not (is_pay or is_unexplained or total)
     if not (is_proved or is_near or is_named):
         return None

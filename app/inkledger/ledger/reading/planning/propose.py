@@ -26,6 +26,7 @@ from inkledger.ledger.reading.planning.selecting import (
     matching,
     unselected,
 )
+from inkledger.ledger.reading.rows.titles import BY_TITLE, may_be_revenue
 from inkledger.ledger.reading.stack import Ints, Mask, find_column, listed, rows_of
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.years import year_in, year_of
@@ -57,20 +58,25 @@ def propose(survey: Survey, options: ReadOptions) -> Draft:
     spends = survey.lines & survey.kinds.lines
     cents = signed(survey, plan, survey.body.figures)
     asked = list(_about_columns(survey, plan, amounts))
+    is_unsigned = False
     if survey.saved:
         is_same = plan.named(Role.AMOUNT) == survey.saved.named(Role.AMOUNT)
         plan = replace(plan, negated=survey.saved.negated and is_same)
     elif not (survey.is_listed or options.subtract or Role.AMOUNT in survey.told.values()):
         plus, minus = (int(abs(cents[spends & side]).sum()) for side in (cents > 0, cents < 0))
         plan = replace(plan, negated=minus > NEGATIVE * (plus + minus))
-        if not plan.negated and (minus >= plus > 0 or _has_two_sides(survey, plan, cents)):
+        is_unsigned = not plan.negated and (
+            minus >= plus > 0 or _has_two_sides(survey, plan, cents)
+        )
+        if is_unsigned:
             asked.append(_about_signs(survey, plan, plus, minus))
     kept = spends & unselected(survey, plan).lines
     _check_year(survey, plan, spends)
     if not survey.is_listed:
         counted = kept & ((survey.body.sums if amounts.choices else cents) != 0)
         asked += [*_about_periods(survey, plan, counted), *_about_rows(survey, plan, counted)]
-        asked += _about_titles(survey, plan, counted)
+        if not is_unsigned:
+            asked += _about_titles(survey, plan, counted, -cents if plan.negated else cents)
     questions = [Question(*question, survey.file) for question in asked]
     return Draft(plan, [*survey.questions, *questions], amounts.total)
 
@@ -251,14 +257,18 @@ def _about_periods(survey: Survey, plan: Plan, rows: Mask) -> Asked:
             )
 
 
-def _about_titles(survey: Survey, plan: Plan, rows: Mask) -> Asked:
+def _about_titles(survey: Survey, plan: Plan, rows: Mask, cents: Ints) -> Asked:
     keeping = [text for text in plan.where if filter_of(text).keeps]
-    if not survey.unsure or is_filtered(keeping, survey.unsure[0]):
+    free = [
+        c for c in plan.columns if c.name not in survey.told and not is_filtered(keeping, c.name)
+    ]
+    is_mixed = bool(survey.kinds.because(BY_TITLE).any())
+    if not (found := may_be_revenue(survey.cells, free, cents * survey.undecided, is_mixed)):
         return
-    name, unsure = survey.unsure
+    name, unsure = found
     if titles := survey.cells[name].filter(rows & unsure).unique().sort().to_list():
         yield (
-            f"{listed(titles)} in {survey.file} may be revenue. Leave each out with --where "
+            f"{listed(titles)} in {survey.file} may not be spending. Leave each out with --where "
             f"{excerpt(f'{name}!={titles[0]}')}, or count them as spending with --role "
             f"{excerpt(name + '=object')}.",
             "--where",
@@ -281,8 +291,8 @@ def _about_rows(survey: Survey, plan: Plan, rows: Mask) -> Asked:
     every = f"{ROW}=1..{stack.row.max()}"
     text = " ".join(filter(None, stack.cells.row(int(doubts[0][0]))))
     yield (
-        f"{stack.place(doubts[0][0])}, {excerpt(text)}, may add up other lines, and nothing "
-        f"proves it. Leave such rows out with --where '{choices[0]}', or count every row with "
+        f"{stack.place(doubts[0][0])}, {excerpt(text)}, may be a total or something else that is "
+        f"not spending. Leave such rows out with --where '{choices[0]}', or count every row with "
         f"--where '{every}'.",
         "--where",
         [*choices, every],

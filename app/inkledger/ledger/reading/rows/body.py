@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property, reduce
+from itertools import pairwise
 from operator import or_
 
 import numpy as np
@@ -24,7 +25,7 @@ from inkledger.ledger.reading.rows.marks import RESULT, blanks_pattern, marks_of
 from inkledger.ledger.reading.rows.totals import Run, find_totals, rounding
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import Ints, Mask, Stack, find_column, joined, mask_of
-from inkledger.ledger.reading.vocabulary import SUMMARY
+from inkledger.ledger.reading.vocabulary import SPENT_ON, SUMMARY, header_words
 from inkledger.ledger.years import year_in
 from inkledger.tables.numbers import to_cents
 from inkledger.tables.places import column_letters
@@ -32,6 +33,8 @@ from inkledger.tables.places import column_letters
 _WHOLE_GROUP = (
     r"(?i)\b(?:totals?|all|combined|consolidated)\b|(?:district|system|state).?(?:wide)?$"
 )
+_VIEW = r"(?i)\b(?:expend\w+|expenses|spending|budget|appropriations) by \w+"
+_END = r"(?i)^\W*(?:grand total|total (?:expenditures|expenses))\W*$"
 _GRAND = r"(?i)\b(?:grand|report|overall)\b"
 
 
@@ -91,6 +94,7 @@ class Body:
             self._mark_totals(pattern, rows, bare, is_open)
         if settled is not None:
             return
+        self._doubt_repeated_checks(verdicts.lines & rows)
         self._mark_whole_groups(words, verdicts.lines & rows)
         if columns:
             remarks = np.flatnonzero(has_text & (pattern == 0))
@@ -121,7 +125,21 @@ class Body:
         self.verdicts.mark(exact, Kind.TOTAL, "it adds up other rows")
         self.verdicts.mark(list(self.runs), Kind.TOTAL, "it is printed as a total")
         for row in results:
+            if self.labels[row] in self.stack.cells.select(self.money).row(row):
+                # The header of another table, of counts, unless it numbers a page.
+                end = self.stack.starts[self.stack.sheet[row] + 1] - 1
+                self.doubts += [(row, end)] * (":" not in self.labels[row])
             del self.runs[row], self.labels[row]
+
+    def _doubt_repeated_checks(self, lines: Mask) -> None:
+        """A check's amount may be printed again beside each invoice that it pays."""
+        checks = [name for name in self.holds if "check" in header_words(name)]
+        numbers = [name for name in checks if self.holds[name] in (Holds.CODES, Holds.NUMBERS)]
+        if numbers and len(self.money) == 1 and self.money[0] in checks:
+            number = self.cells[numbers[0]]
+            again = mask_of(number == number.shift()) & lines
+            if (self.sums == np.roll(self.sums, 1))[again].all():
+                self.doubts += [(row, row) for row in np.flatnonzero(again).tolist()]
 
     def _mark_whole_groups(self, words: list[str], lines: Mask) -> None:
         """The rows of a group such as `District` may repeat all the others, wherever they lie."""
@@ -176,6 +194,8 @@ class Body:
                 texts[row] = text
         self.kinds = kinds_by_heading(stack, texts, self.labels, self.runs)
         self._mark_recaps(layout, texts)
+        self._mark_views(layout, texts)
+        self._mark_memos(layout, texts)
         for name, column in heading_columns(layout, headings, self.labels).items():
             own = find_column(name, self.cells.columns)
             is_taken = own and self.cells[own].filter(layout.lines).is_not_null().any()
@@ -211,6 +231,30 @@ class Body:
                     and before[following] != before[opener]
                 ):
                     self.doubts.append((opener, following - 1))
+
+    def _mark_views(self, layout: Layout, headings: Mapping[int, str]) -> None:
+        """`Spending by function` and `Spending by object` are the same money."""
+        views = sorted(row for row, text in headings.items() if re.search(_VIEW, text))
+        cents = self.sums * (self.verdicts.lines & ~self.earns)
+        spans = [span for span in pairwise([*views, len(cents)]) if cents[slice(*span)].any()]
+        for start, stop in spans[1:]:
+            first, own = int(cents[slice(*spans[0])].sum()), int(cents[start:stop].sum())
+            if abs(first - own) <= rounding(first, own, stop - start):
+                again = np.flatnonzero(cents[start:stop]) + start
+                self.verdicts.mark(again, Kind.TOTAL, "it sums up the lines again")
+
+    def _mark_memos(self, layout: Layout, headings: Mapping[int, str]) -> None:
+        """Figures under the last total of all spending, none of them named like spending."""
+        last = max(self.runs, default=0)
+        label = self.labels.get(last, "")
+        is_end = re.search(_END, label) and self.runs[last].exact and self.runs[last].stop <= last
+        if is_end and self.stack.sheet[last] == self.stack.sheet[-1] and layout.columns:
+            rows = np.flatnonzero(self.verdicts.lines & ~self.earns)
+            rows = rows[rows > last]
+            said = joined(self.stack.cells.select(layout.columns)[rows])
+            spends = said.str.contains(f"{SPENT_ON}|transfer|contingenc|reserve").any()
+            if len(rows) < 20 and not spends and max(headings, default=0) < last:
+                self.verdicts.mark(rows, Kind.NOTE, "it follows the total of spending")
 
     def fill_merged(self) -> None:
         """A cell that is merged down its rows speaks for each."""

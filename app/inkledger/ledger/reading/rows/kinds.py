@@ -54,14 +54,14 @@ _LETTERS |= dict.fromkeys(
 )
 _LETTERS |= {"rev": Kind.REVENUE, "inc": Kind.REVENUE, "exp": Kind.SPENDING, "cogs": Kind.SPENDING}
 # The letter of 100-R-1111, 10E000 1110 or E 100-2200.
-_LETTER_IN_CODE = r"^(?:\d+[-. ]?)?([A-Z])[-. ]?\d"
+_LETTER_IN_CODE = r"^(?:\d+[-. ]?)?([A-Z]|REV|EXP)[-. ]?[-\d]"
 
 
 def kind_named(text: str) -> Kind | None:
     """The kind that a heading, a total, a sheet or a type names, if it names just one."""
     if re.match(_BALANCE, text):
         return Kind.BALANCE
-    spends = re.search(SPENDING, text)
+    spends = re.search(SPENDING, text) and not re.search(r"(?i)(?:&|and) .*balances?", text)
     earns = re.search(_REVENUE, text) and not re.search(NOT_REVENUE, text)
     return None if bool(spends) == bool(earns) else Kind.SPENDING if spends else Kind.REVENUE
 
@@ -134,7 +134,7 @@ def kinds_in_codes(cells: pl.Series, lines: Mask) -> pl.Series | None:
         return None
     letters = by_value(cells, pl.first().str.extract(_LETTER_IN_CODE).str.to_lowercase())
     seen = set(rows_of(letters, lines).drop_nulls().unique())
-    if not (seen & {"e", "x"} and seen & {"r", "l"} and seen <= _LETTERS.keys()):
+    if not (seen & {"e", "x", "exp"} and seen & {"r", "l", "rev"} and seen <= _LETTERS.keys()):
         return None
     return letters.replace_strict({key: kind.value for key, kind in _LETTERS.items()}, default=None)
 

@@ -22,11 +22,15 @@ RESULT = (
     r"|net (?:operating |other )?(?:income|loss|revenues?|change|increase|decrease|surplus|of)\b.*"
     r"|(?:excess|deficiency)\b.*\b(?:revenues?|receipts)\b.*|revenues? (?:over|less|minus)\b.*"
     r"|(?:operating )?surplus\W*(?:or)?\W*deficit|(?:operating )?(?:surplus|deficit)|page:"
+    r"|average|square feet"
     r"|record count|number of \w+|(?:(?:total|student|projected) )*(?:enrol+ment|adm|ada|ftes?)"
     r"|(?:cost|spending|expend\w+) per \w+|per.(?:pupil|student) (?:cost|spend|expend)\w*)\W*$"
     f"|{_BALANCE.removeprefix('(?i)')}"
 )
-TOTAL = r"(?i)\b(?:sub-?)?totals?\b|^(?:all(?: \w+s)?|sum|summe|gesamt|overall|combined)\W*$"
+TOTAL = (
+    r"(?i)\b(?:sub-?)?totals?\b"
+    r"|^(?:all(?: \w+s)?|(?:gross|net) budget|sum|summe|gesamt|overall|combined)\W*$"
+)
 _TOTAL_WORDS = TOTALS | terms("sum summe gesamt")
 _WHOLE = terms("""
     grand sub overall report all of for the and general operating fund funds budget expenditure
@@ -89,6 +93,10 @@ def marks_of(
     is_parent = np.r_[(np.diff(indent) > 0) & ~opens[1:], False]
     if not (indent.any() or thin.any()):
         is_parent = _code_parents(stack, holds, index)
+    stems, adding = _stems(
+        stack, holds, index, sum(figures.values(), np.zeros_like(pattern, shape=len(stack)))[index]
+    )
+    is_parent |= stems
     set_in = np.where(is_parent, 1, np.r_[False, np.diff(indent) != 0] * ~opens * (2 + indent))
     echoes = _echoes(stack.cells.select(words), headings)[index] if words else False
     look = np.minimum(set_in, 15) * (strength == 0) << 2 | echoes << 1 | (strength > 0)
@@ -103,7 +111,7 @@ def marks_of(
     opens |= is_apart | np.r_[False, is_apart[:-1]]
     thin &= (strength == 0) | ~np.isin(pattern, seen)
     sure = (strength == PLAIN) | ((strength == NAMED) & (is_odd | alone))
-    sure |= _summed(stack, list(figures))[index]
+    sure |= _summed(stack, list(figures))[index] | adding
     matrix = np.column_stack([cents[index] for cents in figures.values()])
     return Marks(index, Rows(matrix, opens, shape, sure, strength > 0, thin), labels)
 
@@ -150,13 +158,29 @@ def _code_parents(stack: Stack, holds: Mapping[str, Holds], index: Ints) -> Mask
     return found
 
 
+def _stems(stack: Stack, holds: Mapping[str, Holds], index: Ints, cents: Ints) -> tuple[Mask, Mask]:
+    """Rows whose code starts others', as `A 21` or `10 E ---` does, and those that add them up."""
+    stems, adding = np.zeros(len(index), bool), np.zeros(len(index), bool)
+    names = [name for name in holds if holds[name] is Holds.CODES]
+    for name in names[:1] if len(index) <= OUTLINE_LINES else ():
+        codes = stack.cells[name].gather(index).str.replace(r"\W*(?:--|\*\*).*", "").fill_null("~")
+        order = codes.arg_sort().to_numpy()
+        ranked = codes.sort()
+        first, stop = ranked.search_sorted(codes, "right"), ranked.search_sorted(codes + "~")
+        stems = mask_of((stop > first) & (codes.str.len_chars() > 1))
+        before = np.cumsum(np.r_[0, (cents * ~stems)[order]])
+        adding = stems & (before[stop.to_numpy()] - before[first.to_numpy()] == cents)
+    is_proved = 2 * adding.sum() > stems.sum() and len(set(cents[adding]) - {0}) > 1
+    return stems, adding & is_proved
+
+
 def _strength(label: str, headings: set[str], is_last: bool) -> int:
     said = header_words(label)
     rest = [word for word in said if word not in _TOTAL_WORDS]
     if re.match(RESULT, label):
         # In an earlier column, `Enrollment` is a department.
         return PLAIN if is_last else NAMED
-    if said[:1] in (["subtotal"], ["subtotals"]):
+    if said[:1] in (["subtotal"], ["subtotals"]) or said[1:] == ["budget"]:
         return PLAIN
     if rest == said:
         return LOOSE

@@ -7,7 +7,7 @@ import polars as pl
 
 from inkledger.ledger.plan import Column, Holds, Kind, Role
 from inkledger.ledger.reading.rows.kinds import NOT_REVENUE, SOURCES, SPENDING, masks_of
-from inkledger.ledger.reading.stack import Ints, Mask, by_value, mask_of
+from inkledger.ledger.reading.stack import Ints, Mask, Stack, by_value, mask_of
 from inkledger.ledger.reading.vocabulary import SPENT_ON, header_words, terms
 
 # These leave no doubt: `Accounts payable clerk` and `Revenue bond interest` are none of them.
@@ -23,8 +23,8 @@ _BALANCE = (
     r"(?i)^[\d\W]*(?:cash(?:$| *-| (?:in|on|with|and|&|at)\b)|petty cash$|investments?$|prepaid\b"
     r"|due (?:to|from)\b|accrued\b|(?:deferred|unearned) (?:revenue|inflow)|accumulated deprec"
     r"|retained earnings|net (?:assets|position)|(?:inventory|savings|(?:current )?assets)$)"
-    r"|\b(?:checking|money market)(?: account)?\W*$|\bopening balance equity"
-    r"|\b(?:payables?|receivables?|liabilities)\W*$|\bfund (?:balance|equity)\b"
+    r"|\b(?:checking|money market)(?: account)?\W*$|\bopening balance equity|\bon deposit\b"
+    r"|\b(?:payables?|receivables?|liabilities)\W*$|\bfund (?:balances?|equity)\b"
 )
 _NOT_BALANCE = r"(?i)lieu|payout|meal|unappropriated|expense|contingenc|reserved? for next"
 # Either revenue or spending: a district pays tuition and fees too.
@@ -33,6 +33,8 @@ _EITHER = (
     r"|^[\d\W]*(?:contributions|interest|student fees)$"
 )
 _PAID = rf"{SPENT_ON}|\b(?:paid|payments?|expenses?|to|out|employer|special|private)\b"
+_REFUND = rf"{SPENT_ON}|refund|rebate|saving|credit|adjust|less|void|return|discount|offset|revers"
+_REFUND += "|abate|reimb|correct|cancel|transfer|indirect|reclass"
 _VOID = r"(?i)^\W*(?:void(?:ed)?|cancell?ed)\W*$"
 BY_TITLE = "its title says so"
 _ACCOUNT = terms("account acct object obj gl")
@@ -68,24 +70,36 @@ def kinds_by_title(
 def may_be_revenue(
     cells: pl.DataFrame, columns: Sequence[Column], cents: Ints, is_mixed: bool
 ) -> tuple[str, Mask] | None:
-    """Titles such as `Tuition`, where they loom large or the file holds more than spending."""
-    for column in _accounts(columns)[:1]:
+    """A column of titles, and the rows of its accounts that may not be spending.
+
+    Those are titles such as `Tuition`, where they loom large or the file holds more than spending,
+    and accounts that took in more than they paid out.
+    """
+    for column in _accounts(columns)[:1] if cents.any() else ():
         titles, says = cells[column.name], pl.first().str.contains
         rows = mask_of(by_value(titles, says(_EITHER) & ~says(_PAID))) & (cents != 0)
         is_large = 3 * abs(cents[rows]).sum() > abs(cents).sum()
-        if rows.any() and (is_mixed or (is_large and titles.filter(rows).n_unique() > 1)):
+        rows &= is_mixed or (is_large and titles.filter(rows).n_unique() > 1)
+        if (cents < 0).any():
+            nets = pl.DataFrame({"title": titles, "cents": cents}).group_by("title").sum()
+            credits = nets.filter(pl.col("cents") < 0, ~says(_REFUND))
+            share = -credits["cents"].sum() / max(int(cents[cents > 0].sum()), 1)
+            if share > (0.05 if len(credits) > 1 or is_mixed else 0.5):
+                rows |= mask_of(titles.is_in(credits["title"].implode())) & (cents != 0)
+        if rows.any():
             return column.name, rows
     return None
 
 
-def void_rows(cells: pl.DataFrame, names: Sequence[str], cents: Ints) -> Mask:
-    """Payments that a status calls void, unless another row takes them back."""
+def void_rows(stack: Stack, names: Sequence[str], cents: Ints) -> Mask:
+    """Payments that are called void, unless another row takes them back."""
     void = np.zeros(len(cents), bool)
-    for name in names:
-        said = set(header_words(name))
-        if said & {"status", "void", "voided"}:
-            pattern = _VOID if "status" in said else rf"{_VOID}|^(?:y|yes|x|v|true)$|\d/\d|\d-\d"
-            void |= mask_of(by_value(cells[name], pl.first().str.contains(pattern)))
+    for name in (name for name in names if name in stack.cells):
+        said, values = set(header_words(name)), stack.values(name)
+        pattern = _VOID + "|^v$" * ("status" in said)
+        pattern += r"|^(?:y|yes|x|v|true)$|\d[-/]\d" * bool(said & {"void", "voided"})
+        if len(marks := values.filter(values.str.contains(pattern))):
+            void |= mask_of(stack.cells[name].is_in(marks.implode()))
     return void & (cents > 0) & ~np.isin(cents, -cents[cents < 0]) if void.any() else void
 
 

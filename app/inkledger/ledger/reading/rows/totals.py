@@ -152,7 +152,8 @@ def _adds_up(rows: Rows, tested: dict[int, Run]) -> bool:
     different = {int(rows.figures[row].sum()) for row in exact}
     rate, example = _rate(tested), next(iter(tested))
     if not rows.loose[example]:
-        return rate > (0.4 if len(several) > 1 else 0.5) and bool(several or len(different) > 2)
+        is_close = len(several) > 1 or all(run.gap <= STALE / 4 for run in tested.values())
+        return rate > (0.4 if is_close else 0.5) and bool(several or len(different) > 2)
     if rows.thin[example]:
         return rate >= 0.25
     # With only a label to go on, a round figure may equal its neighbours by chance.
