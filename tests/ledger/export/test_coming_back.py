@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from inkledger.errors import LimitError
+from inkledger.errors import InputError, LimitError
 from inkledger.ledger.question import CompareQuestion
 from inkledger.limits import Limits
 from tests.ledger.export.outputs import (
@@ -112,3 +112,13 @@ def test_what_classify_adds_does_not_count_against_the_limits(tmp_path, suffix):
     assert books_of(path, limits).ledgers[0].reconciliation.spending == 1_004_950
     with pytest.raises(LimitError, match="MAX_LEDGER_BYTES"):
         len(books_of(ledger * 20, limits).ledgers)
+
+
+@formats
+def test_an_amount_corrected_in_one_of_its_two_columns_is_asked_about(tmp_path, suffix):
+    path = written(tmp_path / f"out{suffix}", LEDGERS["debit and credit"][0])
+    typed_in(path, {(2, "Debit"): "170"})
+    with pytest.raises(InputError, match=r"row 4.* is 70\.00, but .*Debit.* gives 170\.00"):
+        totals_of(books_of(path))
+    typed_in(path, {(2, "Amount (counted)"): "170"})
+    assert sum(totals_of(books_of(path)).values()) == pytest.approx(970.5)

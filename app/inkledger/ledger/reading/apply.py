@@ -8,14 +8,33 @@ import polars as pl
 from msgspec.structs import replace
 
 from inkledger.errors import InputError, excerpt
-from inkledger.ledger.plan import EVIDENCE, Column, Holds, Kind, Plan, Reconciliation, Role, Step
+from inkledger.ledger.plan import (
+    COUNTED,
+    EVIDENCE,
+    Column,
+    Holds,
+    Kind,
+    Plan,
+    Reconciliation,
+    Role,
+    Step,
+)
 from inkledger.ledger.reading.columns import CODE_FIRST
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.planning.amounts import free_name, signed
 from inkledger.ledger.reading.planning.selecting import unselected
 from inkledger.ledger.reading.rows.totals import rounding
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import Ints, Mask, by_value, joined, mask_of, rows_of
+from inkledger.ledger.reading.stack import (
+    Ints,
+    Mask,
+    by_value,
+    find_column,
+    joined,
+    listed,
+    mask_of,
+    rows_of,
+)
 from inkledger.ledger.reading.survey import Survey, role_of_slot
 from inkledger.ledger.reading.vocabulary import scenario_in
 from inkledger.ledger.years import year_in
@@ -40,6 +59,7 @@ def apply(
     if not is_line.any():
         raise InputError(f"{survey.file} has no line of spending{' left' * bool(plan.where)}.")
 
+    _check_counted(survey, plan, cents, is_line)
     index = np.flatnonzero(is_line)
     cells, flat = rows_of(survey.cells, is_line), plan
     decoded = rows_of(survey.decoded, is_line) if plan.coding else survey.decoded
@@ -101,6 +121,23 @@ def _cents(survey: Survey, plan: Plan, name: str, is_line: Mask) -> Ints:
     own.checked(mark, lambda line: survey.stack.place(index[line], name), name)
     dollars = numbers.values(mark or ".").fill_null(0) * plan.scale
     return to_cents(dollars.clip(-1e13, 1e13)).to_numpy()
+
+
+def _check_counted(survey: Survey, plan: Plan, cents: Ints, is_line: Mask) -> None:
+    """A classified file may hold each amount twice, and a person may have corrected only one."""
+    name = find_column(COUNTED, survey.body.money)
+    if not name or not survey.saved or survey.options.amount or name in plan.named(Role.AMOUNT):
+        return
+    counted = _cents(survey, replace(plan, scale=1), name, is_line)
+    differs = is_line & mask_of(survey.stack.numbers(name).is_number) & (counted != cents)
+    if differs.any():
+        row, own = int(differs.argmax()), plan.named(Role.AMOUNT, Role.CREDIT)
+        raise InputError(
+            f"{survey.stack.place(row, name)} is {counted[row] / 100:,.2f}, but {listed(own)} "
+            f"gives {cents[row] / 100:,.2f}. Make them agree, or choose one with --amount.",
+            option="--amount",
+            choices=[name, *own],
+        )
 
 
 def _fte(survey: Survey, plan: Plan) -> pl.Series:

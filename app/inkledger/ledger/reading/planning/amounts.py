@@ -63,15 +63,12 @@ def choose_amounts(survey: Survey, options: ReadOptions) -> Amounts:
         )
         is_wide = is_wide and len(survey.body.money) > 1 and not survey.saved
         return Amounts(added, subtracted, _header_column(survey, added) if is_wide else None)
+    if survey.saved and not subtracted:
+        added, credits = survey.saved.named(Role.AMOUNT), survey.saved.named(Role.CREDIT)
+        if (added or credits) and survey.columns.keys() >= {*added, *credits}:
+            return Amounts(added, credits)
     if not subtracted and (counted := find_column(COUNTED, survey.body.money)):
         return Amounts([counted])
-    if survey.saved and not subtracted:
-        saved = [
-            [n for n in survey.saved.named(r) if n in survey.columns]
-            for r in (Role.AMOUNT, Role.CREDIT)
-        ]
-        if any(saved):
-            return Amounts(*saved)  # type: ignore[arg-type]
     names = [name for name in candidates(survey) if name not in subtracted]
     if subtracted:
         return (
