@@ -685,6 +685,14 @@ EXPORTS = {
         "Posted,Item,Amount\n09/01/2023,Paper,10\n03/01/2024,Pens,20",
         30,
     ),
+    "a deduction between gross and net": (
+        "Item,Amount\nPay,6123\nBuses,532\nGross budget,6655\nLess: vacancies,500\nNet budget,6155",
+        6155,
+    ),
+    "a salary beside each of its funds": (
+        "Position ID,Job,Fund,Percent,Salary\n101,Nurse,General,60%,600\n101,Nurse,Health,40%,600",
+        "--where",
+    ),
     "totals marked by stars": (
         "Code,Item,Amount\n2110.120,Pay,500\n2110.480,Books,20\n2110,TEACHING *,520\n"
         "5510.160,Drivers,70\n5510.450,Fuel,5\n5510,TRANSPORT *,75\n,GENERAL **,595",

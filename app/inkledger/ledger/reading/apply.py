@@ -120,7 +120,7 @@ def _cents(survey: Survey, plan: Plan, name: str, is_line: Mask) -> Ints:
     mark = survey.options.decimal or (min(own.marks) if len(own.marks) == 1 else plan.decimal)
     own.checked(mark, lambda line: survey.stack.place(index[line], name), name)
     dollars = numbers.values(mark or ".").fill_null(0) * plan.scale
-    return to_cents(dollars.clip(-1e13, 1e13)).to_numpy()
+    return survey.body.with_deductions(to_cents(dollars.clip(-1e13, 1e13)).to_numpy())
 
 
 def _check_counted(survey: Survey, plan: Plan, cents: Ints, is_line: Mask) -> None:

@@ -61,8 +61,20 @@ class Body:
             numbers = self.stack.numbers(name)
             marks = numbers.marks or {"," if self.stack.grids[0].delimiter == ";" else "."}
             values = numbers.values(self.decimal or max(marks)).fill_null(0).clip(-1e13, 1e13)
-            found[name] = to_cents(values).to_numpy()
+            found[name] = self.with_deductions(to_cents(values).to_numpy())
         return found
+
+    def with_deductions(self, cents: Ints) -> Ints:
+        """A row such as `Less: vacancies` is taken away, though it is printed with no sign."""
+        for name in (name for name, holds in self.holds.items() if holds is Holds.WORDS):
+            values = self.stack.values(name)
+            less = values.filter(
+                values.str.contains(r"(?i)^less(?::| (?:est|vacan|transf|reimb|saving))")
+            )
+            if len(less) and cents.sum() > 0:
+                rows = mask_of(self.stack.cells[name].is_in(less.implode()))
+                cents = np.where(rows, -abs(cents), cents)
+        return cents
 
     @property
     def earns(self) -> Mask:
@@ -94,7 +106,7 @@ class Body:
             self._mark_totals(pattern, rows, bare, is_open)
         if settled is not None:
             return
-        self._doubt_repeated_checks(verdicts.lines & rows)
+        self._doubt_repeats(verdicts.lines & rows)
         self._mark_whole_groups(words, verdicts.lines & rows)
         if columns:
             remarks = np.flatnonzero(has_text & (pattern == 0))
@@ -131,13 +143,15 @@ class Body:
                 self.doubts += [(row, end)] * (":" not in self.labels[row])
             del self.runs[row], self.labels[row]
 
-    def _doubt_repeated_checks(self, lines: Mask) -> None:
-        """A check's amount may be printed again beside each invoice that it pays."""
-        checks = [name for name in self.holds if "check" in header_words(name)]
-        numbers = [name for name in checks if self.holds[name] in (Holds.CODES, Holds.NUMBERS)]
-        if numbers and len(self.money) == 1 and self.money[0] in checks:
-            number = self.cells[numbers[0]]
-            again = mask_of(number == number.shift()) & lines
+    def _doubt_repeats(self, lines: Mask) -> None:
+        """A check's amount may stand beside each invoice, and a salary beside each of its funds."""
+        said = {name: set(header_words(name)) for name in self.holds}
+        owners = {"check"}.intersection(*(said[name] for name in self.money))
+        if any(words & {"percent", "pct", "split"} for words in said.values()):
+            owners |= {"position", "employee", "emp"}
+        is_id = (Holds.CODES, Holds.NUMBERS)
+        for name in [n for n in said if said[n] & owners and self.holds[n] in is_id][:1]:
+            again = mask_of(self.cells[name] == self.cells[name].shift()) & lines
             if (self.sums == np.roll(self.sums, 1))[again].all():
                 self.doubts += [(row, row) for row in np.flatnonzero(again).tolist()]
 
