@@ -693,6 +693,64 @@ EXPORTS = {
         "Position ID,Job,Fund,Percent,Salary\n101,Nurse,General,60%,600\n101,Nurse,Health,40%,600",
         "--where",
     ),
+    "a total of revenue that adds up the credits": (
+        """
+        ORG,OBJ,DESCRIPTION,YTD EXPENDED
+        1001,511000,TEACHERS,61230
+        1001,561000,SUPPLIES,5320
+        1001,411000,AD VALOREM,-9000
+        ,,TOTAL REVENUES,-9000
+        ,,TOTAL EXPENSES,66550
+        ,,GRAND TOTAL,57550
+        """,
+        66550,
+    ),
+    "months that each run from the start of the year": (
+        """
+        Account,Jul YTD,Aug YTD,Sep YTD
+        Salaries,2100,4300,6400
+        Supplies,900,1700,2900
+        """,
+        "--amount",
+    ),
+    "a rounded total that is named as the budget": (
+        """
+        Item,Amount
+        Salaries,61230
+        Supplies,5321
+        Electricity,9300
+        General Fund Budget,75850
+        """,
+        75851,
+    ),
+    "a column of levels": (
+        """
+        Level,Description,Amount
+        1,Instruction,66550
+        2,Salaries,61230
+        2,Supplies,5320
+        """,
+        66550,
+    ),
+    "an average among the districts": (
+        """
+        District,Function,Amount
+        Alder ISD,Instruction,61230
+        Birch ISD,Instruction,5320
+        State Average,Instruction,33275
+        """,
+        66550,
+    ),
+    "orders that were rejected": (
+        """
+        PO,Vendor,Description,Status,Amount
+        1,Staples,Paper,Paid,1130
+        2,Virco,Desks,Rejected,9000
+        3,Dell,Laptops,Denied,4400
+        4,Pearson,Books,Paid,440
+        """,
+        1570,
+    ),
     "totals marked by stars": (
         "Code,Item,Amount\n2110.120,Pay,500\n2110.480,Books,20\n2110,TEACHING *,520\n"
         "5510.160,Drivers,70\n5510.450,Fuel,5\n5510,TRANSPORT *,75\n,GENERAL **,595",

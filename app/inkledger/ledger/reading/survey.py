@@ -269,7 +269,9 @@ class Survey:
         )
         if void.any():
             self.kinds.mark(void, Kind.UNSELECTED, "it is void")
-            self.notes.append(f"Rows marked as void or cancelled are left out: {void.sum():,}.")
+            self.notes.append(
+                f"Rows marked as void, cancelled or rejected are left out: {void.sum():,}."
+            )
 
 
 def role_of_slot(slot: Slot) -> Role:

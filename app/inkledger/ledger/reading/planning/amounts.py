@@ -133,7 +133,8 @@ def _is_one_year(names: Sequence[str]) -> bool:
     months = [name for name in names if re.match(known.MONTH_HEADER, name)]
     years = {year_in(name) for name in names if name not in months} - {None}
     days = {re.sub(r"\d{4}", "", name) for name in months}
-    return len(years) < 2 and len(months) == len(days) <= 12
+    to_date = [name for name in months if {"ytd", "fytd"}.intersection(header_words(name))]
+    return len(years) < 2 and len(months) == len(days) <= 12 and not to_date
 
 
 def _is_likely(name: str, cents: Ints) -> bool:

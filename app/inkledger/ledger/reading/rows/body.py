@@ -207,6 +207,7 @@ class Body:
             if kind and (kind is not Kind.SPENDING or row > stack.in_body.argmax()):
                 texts[row] = text
         self.kinds = kinds_by_heading(stack, texts, self.labels, self.runs)
+        self._mark_credited_revenue(layout)
         self._mark_recaps(layout, texts)
         self._mark_views(layout, texts)
         self._mark_memos(layout, texts)
@@ -218,6 +219,15 @@ class Body:
             self.cells = self.cells.with_columns(
                 column.alias(f"{name} heading" if is_taken else own or name)
             )
+
+    def _mark_credited_revenue(self, layout: Layout) -> None:
+        """A total of revenue may add up the negative lines, wherever they lie."""
+        credits = layout.lines & (self.sums < 0)
+        unproved = [row for row in self.labels if not self.runs[row].exact]
+        for row in (row for row in unproved if kind_named(self.labels[row]) is Kind.REVENUE):
+            if abs(self.sums[row]) == -self.sums[credits].sum():
+                self.kinds[Kind.REVENUE] |= credits
+                self.kinds[Kind.SPENDING] &= ~credits
 
     def _mark_recaps(self, layout: Layout, headings: Mapping[int, str]) -> None:
         """A summary, or what follows the grand total, may list the same money again."""

@@ -22,13 +22,14 @@ RESULT = (
     r"|net (?:operating |other )?(?:income|loss|revenues?|change|increase|decrease|surplus|of)\b.*"
     r"|(?:excess|deficiency)\b.*\b(?:revenues?|receipts)\b.*|revenues? (?:over|less|minus)\b.*"
     r"|(?:operating )?surplus\W*(?:or)?\W*deficit|(?:operating )?(?:surplus|deficit)|page:"
-    r"|average|square feet"
+    r"|square feet"
+    r"|(?:(?:state|district|national|county|peer) )?(?:average|median)"
     r"|record count|number of \w+|(?:(?:total|student|projected) )*(?:enrol+ment|adm|ada|ftes?)"
     r"|(?:cost|spending|expend\w+) per \w+|per.(?:pupil|student) (?:cost|spend|expend)\w*)\W*$"
     f"|{_BALANCE.removeprefix('(?i)')}"
 )
 TOTAL = (
-    r"(?i)\b(?:sub-?)?totals?\b"
+    r"(?i)\b(?:sub-?)?totals?\b|\b(?:fund|district|operating|school) budget$"
     r"|^(?:all(?: \w+s)?|(?:gross|net) budget|sum|summe|gesamt|overall|combined)\W*$"
 )
 _TOTAL_WORDS = TOTALS | terms("sum summe gesamt")
@@ -67,6 +68,8 @@ def indents_of(stack: Stack) -> Ints:
     for sheet, grid in enumerate(stack.grids):
         inside = {row: n for row, n in grid.indents.items() if row <= grid.rows[-1]}
         indents[stack.index(sheet, inside)] = list(inside.values())
+    for name in (name for name in stack.cells.columns if header_words(name) == ["level"]):
+        indents += stack.cells[name].cast(pl.UInt8, strict=False).fill_null(0).to_numpy()
     return indents
 
 
@@ -179,8 +182,11 @@ def _strength(label: str, headings: set[str], is_last: bool) -> int:
     rest = [word for word in said if word not in _TOTAL_WORDS]
     if re.match(RESULT, label):
         # In an earlier column, `Enrollment` is a department.
-        return PLAIN if is_last else NAMED
-    if said[:1] in (["subtotal"], ["subtotals"]) or said[1:] == ["budget"]:
+        return PLAIN if is_last or said[1:] in (["average"], ["median"]) else NAMED
+    if said[:1] in (["subtotal"], ["subtotals"]) or said in (
+        ["gross", "budget"],
+        ["net", "budget"],
+    ):
         return PLAIN
     if rest == said:
         return LOOSE

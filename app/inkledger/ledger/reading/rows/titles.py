@@ -96,7 +96,7 @@ def void_rows(stack: Stack, names: Sequence[str], cents: Ints) -> Mask:
     void = np.zeros(len(cents), bool)
     for name in (name for name in names if name in stack.cells):
         said, values = set(header_words(name)), stack.values(name)
-        pattern = _VOID + "|^v$" * ("status" in said)
+        pattern = _VOID + "|^(?:v|rejected|denied)$" * ("status" in said)
         pattern += r"|^(?:y|yes|x|v|true)$|\d[-/]\d" * bool(said & {"void", "voided"})
         if len(marks := values.filter(values.str.contains(pattern))):
             void |= mask_of(stack.cells[name].is_in(marks.implode()))
