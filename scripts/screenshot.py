@@ -20,12 +20,12 @@ def main() -> None:
         running_server(folder, models=folder) as server,
         chromium() as browser,
     ):
-        size = {"width": 1184, "height": 860}
+        size = {"width": 1184, "height": 900}
         page = browser.new_page(viewport=size, device_scale_factor=1.5, reduced_motion="reduce")
         page.goto(server.url)
         button(page, "Try the example").click()
         bar(page, "Food Services").click()
-        page.locator(".line").first.wait_for()
+        page.locator(".lines-total").wait_for()
         expect(page.get_by_role("progressbar")).to_have_count(0)
         page.mouse.move(0, 0)
         picture = Image.open(io.BytesIO(page.screenshot()))

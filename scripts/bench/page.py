@@ -1,9 +1,10 @@
 """The web page in Chromium: the time from a file's choice to its chart, and the longest frame."""
 
+import shutil
 import statistics
 import time
 
-from tests.web.actions import EXAMPLE, button, choose, choose_amount, tab
+from tests.web.actions import EXAMPLE, choose
 from tests.web.browser import chromium, find_chromium
 
 WATCH_FRAMES = """() => {
@@ -16,12 +17,16 @@ WATCH_FRAMES = """() => {
     });
 }"""
 # Playwright's own waits look only twice a second.
-UNTIL_SHOWN = """async (selector) => {
+# The steps are taken inside the page too, so that the driver's own delays are not timed.
+UNTIL_SHOWN = """async ([clicks, selector]) => {
+    const start = performance.now();
+    for (const control of clicks) document.querySelector(control).click();
     const deadline = Date.now() + 600_000;
     while (!document.querySelector(selector)) {
         if (Date.now() > deadline) throw new Error(`${selector} never appeared.`);
         await new Promise(requestAnimationFrame);
     }
+    return (performance.now() - start) / 1000;
 }"""
 DISTRICTS = {
     "Dayton workbook": ("dayton_2024_report.xlsx", "2024-2025 Proposed"),
@@ -48,38 +53,38 @@ def measure(bench, name, path, amount=None, runs=3):
     if not (find_chromium() and bench.wants(f"Page, {name}")):
         return
     with chromium() as browser:
-        visits = [visit(browser, str(bench.http.base_url), path, amount) for _ in range(runs)]
+        url = str(bench.http.base_url)
+        visit(browser, url, EXAMPLE, None)  # The server's helper process starts on first use.
+        # Under a new name each time, or the server would have the file's labels already.
+        copies = [bench.folder / f"{run}-{path.name}" for run in range(runs)]
+        visits = [visit(browser, url, shutil.copy(path, copy), amount) for copy in copies]
     for step in visits[0]:
         seconds = statistics.median(times[step] for times in visits)
         bench.report(f"Page, {name}: {step}", seconds)
 
 
 def visit(browser, url, path, amount):
-    def open_file():
-        choose(page, "Choose files", path)
-        if amount:
-            page.evaluate(UNTIL_SHOWN, ".ticks")
-            choose_amount(page, amount)
-
-    def answer():
-        tab(page, "Review").click()
-        button(page, "Accept").click()
-
-    steps = {
-        "chart on screen": (open_file, "#spending .bar"),
-        "a bar's lines": (lambda: page.locator("#spending .bar").first.click(), ".line"),
-        "groups compared": (lambda: tab(page, "Compare").click(), "#compare .bar"),
-        "totals after an answer": (answer, "#review .moved"),
-    }
     times = {}
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(url)
         page.evaluate(WATCH_FRAMES)
-        for step, (act, result) in steps.items():
-            start = time.perf_counter()
-            act()
-            page.evaluate(UNTIL_SHOWN, result)
-            times[step] = time.perf_counter() - start
+
+        def until(selector, *clicks):
+            return page.evaluate(UNTIL_SHOWN, [clicks, selector])
+
+        start = time.perf_counter()
+        choose(page, "Choose files", path)
+        until("#questions form" if amount else "#spending .bar")
+        times["chart on screen"] = time.perf_counter() - start
+        if amount:
+            page.locator("#questions").get_by_label(amount, exact=True).check()
+            times["chart on screen"] += until("#spending .bar", "#questions button")
+        times["a bar's lines"] = until(".lines-total", "#spending .bar")
+        times["groups compared"] = until("#compare .bar", "#compare-tab")
+        until(".offer", "#review-tab")
+        # The second likeliest class, so that money moves.
+        clicks = [".offer + .offer", "#review .primary"]
+        times["totals after an answer"] = until("#review .moved", *clicks)
         times["longest frame"] = page.evaluate("longestFrame") / 1000
     return times

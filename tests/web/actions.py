@@ -18,6 +18,7 @@ Birch,Textbooks,5000
 Birch,Electricity,12000
 Birch,Classroom teacher salary,60000
 """
+OFFLINE = "net::ERR_INTERNET_DISCONNECTED"
 
 TRANSFER = """files => {
     const transfer = new DataTransfer();
@@ -66,9 +67,21 @@ def choose(page, button_name, paths):
     chooser.value.set_files(paths)
 
 
-def choose_amount(page, column):
-    page.get_by_label(column, exact=True).check()
+def answer_questions(page, *answers):
+    for answer in answers:
+        page.locator("#questions").get_by_label(answer, exact=True).check()
     button(page, "Continue").click()
+
+
+def expect_total(page, total):
+    expect(page.locator("#total")).to_have_text(total)
+    expect(page.locator("#summary")).to_have_attribute("aria-busy", "false")
+
+
+def relabel(page, name):
+    """Give the line in the open form a class of Function, and save it."""
+    page.get_by_role("dialog").get_by_label("Any class of Function").select_option(name)
+    button(page, "Save").click()
 
 
 def download(page, button_name):
@@ -95,8 +108,15 @@ def answer_zorblat(page):
     expect(page.locator("#review-count")).to_contain_text("1 line answered")
 
 
+def answers_in(page):
+    rows = workbook_rows(download(page, "Download workbook"))
+    return {row["Account"]: row["Function (answer)"] for row in rows if row["Function (answer)"]}
+
+
 def dollars(element):
-    return float(element.inner_text().replace("$", "").replace(",", ""))
+    return float(
+        element.inner_text().replace("$", "").replace(",", "").replace("\N{MINUS SIGN}", "-")
+    )
 
 
 def amount_of(page, name):

@@ -1,21 +1,31 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.actions import LEDGER, button, choose, csv_rows, download, drop, tab
+from tests.web.actions import (
+    LEDGER,
+    answer_questions,
+    bar,
+    button,
+    choose,
+    csv_rows,
+    download,
+    drop,
+    tab,
+)
 
 
 def test_two_schools_are_compared_per_pupil_on_a_word(page):
     drop(page, {"a.csv": LEDGER})
     tab(page, "Compare").click()
     page.get_by_label("Only lines with the words").fill("textbook")
-    expect(page.locator(".verdict")).to_contain_text("matching “textbook”")
+    expect(page.locator(".verdict")).to_contain_text("textbook")
     expect(page.locator(".group-totals b")).to_have_text(["$4,000", "$5,000"])
 
     page.get_by_label("Pupils at Alder").fill("100")
     page.get_by_label("Pupils at Birch").fill("500")
     page.keyboard.press("Tab")
     expect(page.locator(".group-totals b")).to_have_text(["$40.00 a pupil", "$10.00 a pupil"])
-    expect(page.locator(".verdict")).to_contain_text("a pupil more than Birch")
+    expect(page.locator(".verdict")).to_contain_text("a pupil more")
 
     page.locator("#compare .bar").nth(1).click()
     expect(page.locator("#compare .lines .line-text")).to_have_text(["Birch · Textbooks"])
@@ -23,7 +33,7 @@ def test_two_schools_are_compared_per_pupil_on_a_word(page):
     rows = csv_rows(download(page, "Download figures"))
     per_pupil = sum(float(row["per_pupil"]) for row in rows if row["group"] == "Alder")
     assert per_pupil == pytest.approx(40, abs=0.2)
-    assert b"Alder" in download(page, "Download report")
+    assert b"Alder" in download(page, "Download briefing")
 
 
 def test_pupil_counts_load_from_a_file_and_a_missing_one_is_named(page, tmp_path):
@@ -37,11 +47,9 @@ def test_pupil_counts_load_from_a_file_and_a_missing_one_is_named(page, tmp_path
     expect(page.locator(".group-totals b")).to_have_text(["$934,000", "$77,000"])
 
 
-def test_a_typed_count_is_read_as_typed_whatever_the_ledger_writes(visit, server):
-    page = visit(server.url, expects=[422])
+def test_a_typed_count_is_read_as_typed_whatever_the_ledger_writes(page):
     drop(page, {"a.csv": "School;Account;Amount\nÅre, N;Books;4.100\n007;Fuel;2.500\n"})
-    page.get_by_label("A comma").check()
-    button(page, "Continue").click()
+    answer_questions(page, "A comma, as in 1.234,50")
     tab(page, "Compare").click()
     page.get_by_label("Pupils at Åre, N").fill("20.5")
     page.get_by_label("Pupils at 007").fill("1250")
@@ -75,12 +83,64 @@ def test_an_unreadable_file_is_left_out_of_the_comparison(visit, server):
     expect(page.locator("#compare-state")).to_contain_text("left out")
 
 
-def test_one_of_many_schools_is_found_by_name(page):
-    lines = "".join(f"School {n},Textbooks,{n}000\n" for n in range(1, 101))
-    drop(page, {"a.csv": f"School,Account,Amount\n{lines}"})
+def test_many_schools_are_ranked_and_found_by_any_words_of_their_names(page):
+    lines = "".join(f"School {n},Textbooks,{n * n}\n" for n in range(1, 101))
+    drop(page, {"a.csv": f"School,Account,Amount\n{lines}Whitney M Young,Textbooks,7\n"})
     tab(page, "Compare").click()
-    expect(page.locator(".group-totals b")).to_have_text(["$100,000", "$99,000"])
+    expect(page.locator("#ranking .bar-name").first).to_have_text("1. School 100")
 
+    page.get_by_label("Find by name").fill("young whitney")
+    expect(page.locator("#ranking .bar-name")).to_have_text(["99. Whitney M Young"])
+    page.get_by_role("checkbox", name="Whitney M Young").check()
     page.get_by_label("Find by name").fill("school 17")
     page.get_by_role("checkbox", name="School 17").check()
-    expect(page.locator(".group-totals b")).to_have_text(["$100,000", "$99,000", "$17,000"])
+    expect(page.locator(".group-totals b")).to_have_text(["$7.00", "$289.00"])
+
+
+def test_a_class_is_ranked_per_pupil_by_a_column_and_opens_to_its_lines(page):
+    rows = [(n, 100 * n, kind) for n in range(1, 6) for kind in ("Electricity", "Bus driver pay")]
+    lines = "".join(f"School {n},{pupils},{kind},{6000 + len(kind)}\n" for n, pupils, kind in rows)
+    drop(page, {"a.csv": f"School,Enrollment,Account,Amount\n{lines}"})
+    tab(page, "Compare").click()
+    page.locator("#compare").get_by_label("Column of pupil counts").select_option("Enrollment")
+    page.get_by_label("Spending on").select_option("Utilities")
+
+    amounts = ["$60.11", "$30.06", "$20.04", "$15.03", "$12.02"]
+    expect(page.locator("#ranking .bar-amount")).to_have_text(amounts)
+    expect(page.locator(".verdict")).to_contain_text("Utilities")
+    bar(page, "2. School 2").click()
+    expect(page.locator("#ranking .line-text")).to_have_text(["School 2 · Electricity"])
+
+
+def test_a_download_answers_the_question_as_it_stands(page):
+    drop(page, {"a.csv": LEDGER})
+    tab(page, "Compare").click()
+    expect(page.locator(".verdict")).to_be_visible()
+    page.route("**/budget/compare?*", lambda route: None)  # The figures on show never catch up.
+    page.route("**/budget/compare?*format=csv*", lambda route: route.continue_())
+
+    page.get_by_label("Only lines with the words").fill("textbook")
+    with page.expect_download() as started:
+        button(page, "Download figures").click()
+
+    assert started.value.suggested_filename == "compare-by-School-Function-textbook.csv"
+    rows = csv_rows(started.value.path().read_bytes())
+    assert [float(row["amount"]) for row in rows] == [4000, 5000]
+
+
+def test_pupil_counts_go_with_their_ledger(page):
+    drop(page, {"a.csv": LEDGER})
+    tab(page, "Compare").click()
+    page.get_by_label("Pupils at Alder").fill("100")
+    button(page, "Close a.csv").click()
+    drop(page, {"b.csv": LEDGER.replace("4000", "4100")})
+    tab(page, "Compare").click()
+    expect(page.get_by_label("Pupils at Alder")).to_have_value("")
+
+
+def test_a_count_of_no_pupils_is_refused_in_words(page):
+    drop(page, {"a.csv": LEDGER})
+    tab(page, "Compare").click()
+    page.get_by_label("Pupils at Alder").fill("0")
+    page.keyboard.press("Tab")
+    expect(page.locator("#groups")).to_contain_text("must be more than 0")

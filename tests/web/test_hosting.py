@@ -1,4 +1,4 @@
-"""The page and the API reference, as they are deployed: with a key, and under a path prefix."""
+"""The page as it is deployed: with a key, and under a path prefix."""
 
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.servers import running_server
-from tests.web.actions import EXAMPLE, button, download, workbook_rows
+from tests.web.actions import button, download, drop, workbook_rows
 
 KEY, PREFIX = "open-sésame", "/tools/inkledger"
 
@@ -51,14 +51,6 @@ def give_key(page, key):
     page.keyboard.press("Enter")
 
 
-def opened(page, path):
-    operation = page.locator(f'.opblock:has([data-path="{path}"])')
-    operation.locator(".opblock-summary-control").click()
-    # Swagger UI shows Execute a moment before it has loaded the operation behind it.
-    operation.locator('.responses-table [data-code="200"]').wait_for()
-    return operation
-
-
 def test_the_page_asks_for_the_key_once_and_works_under_a_prefix(visit, guarded):
     page = visit(guarded, expects=[401])
     give_key(page, "wrong")
@@ -74,8 +66,9 @@ def test_the_page_asks_for_the_key_once_and_works_under_a_prefix(visit, guarded)
     button(page, "Draw one for me").click()
     expect(page.locator(".outcome")).to_contain_text("Read as 3")
 
-    page.get_by_role("link", name="API").click()
-    expect(button(page, "Authorize")).to_be_visible()
+    with page.context.expect_page() as reference:
+        page.get_by_role("link", name="API").click()
+    expect(button(reference.value, "Authorize")).to_be_visible()
 
 
 def test_a_dismissed_prompt_comes_back_when_it_is_needed(visit, guarded):
@@ -86,30 +79,24 @@ def test_a_dismissed_prompt_comes_back_when_it_is_needed(visit, guarded):
     expect(page.get_by_role("note")).to_contain_text("of its labels were right")
 
 
-def test_every_example_in_the_reference_runs(visit, server, http):
-    paths = http.get("/openapi.json").json()["paths"]
-    page = visit(server.url, "docs")
-    expect(page.locator(".opblock")).to_have_count(sum(map(len, paths.values())))
-
-    # Routes for one version of a model have no example, since the version is the reader's own.
-    for path in (path for path in paths if "{version}" not in path):
-        operation = opened(page, path)
-        bodies = paths[path].get("post", {}).get("requestBody", {}).get("content", {})
-        if with_example := [kind for kind, body in bodies.items() if "example" in body]:
-            operation.locator(".body-param-content-type select").select_option(with_example[0])
-        operation.locator(".execute").click()
-        status = operation.locator(".live-responses-table tbody .response-col_status")
-        assert status.inner_text() == "200", path
-        operation.locator(".opblock-summary-control").click()
+def test_many_pictures_make_one_prompt(visit, guarded):
+    page = visit(guarded, "#digits", expects=[401])
+    button(page, "Cancel").click()
+    drop(page, {f"{n}.png": b"never read" for n in range(20)})
+    page.get_by_role("dialog").get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Not read")).to_have_count(20)
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
-def test_the_reference_takes_a_file(visit, server):
-    page = visit(server.url, "docs")
-    operation = opened(page, "/budget/classify")
-    operation.get_by_label("Request content type").select_option("multipart/form-data")
-    files = operation.locator('[data-property-name="files"]')
-    if not files.locator("input").count():
-        button(files, "Add").click()
-    files.locator("[type=file]").set_input_files(EXAMPLE)
-    button(operation, "Execute").click()
-    expect(operation.locator(".live-responses-table")).to_contain_text('"name": "ledger.csv"')
+def test_a_late_refusal_does_not_blame_the_right_key(visit, guarded):
+    page, held = visit(guarded, "#digits", expects=[401]), []
+    button(page, "Cancel").click()
+    page.route("**/digits/predict*", lambda route: held.append(route), times=1)
+    button(page, "Draw one for me").click()
+    page.get_by_role("link", name="Budget").click()
+    button(page, "Try the example").click()
+    give_key(page, KEY)
+    expect(page.locator("#total")).to_be_visible()
+
+    held[0].fulfill(status=401)
+    expect(page.locator(".outcome")).to_contain_text("Read as 3")

@@ -1,14 +1,20 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.tables.files import saved_by_libreoffice
 from tests.web.actions import (
     LEDGER,
+    OFFLINE,
     amount_of,
+    answer_questions,
     answer_zorblat,
+    answers_in,
     bar,
     button,
     download,
     drop,
+    expect_total,
+    relabel,
     tab,
     workbook_rows,
 )
@@ -23,17 +29,12 @@ def answered(page):
     return page
 
 
-def answers_in(page):
-    rows = workbook_rows(download(page, "Download workbook"))
-    return {row["Account"]: row["Function (answer)"] for row in rows if row["Function (answer)"]}
-
-
 def test_a_review_needs_only_the_keyboard(page):
     drop(page, {"a.csv": LEDGER})
     expect(page.locator("#total")).to_be_visible()
     press, wording = page.keyboard.press, page.locator(".wording")
     tab(page, "Spending").focus()
-    for key in ["ArrowRight", "ArrowRight", "Tab", "Tab", "/"]:
+    for key in ["ArrowRight", "ArrowRight", "ArrowRight", "Tab", "Tab", "/"]:
         press(key)
     page.keyboard.type("Insur")
     press("Enter")
@@ -73,10 +74,10 @@ def test_a_double_click_accepts_one_line(page):
 
 
 def test_a_review_comes_to_an_end(answered):
-    for _ in range(5):
+    for _ in range(4):
         expect(answered.locator(".answer:focus")).to_be_visible()
         answered.keyboard.press("Enter")
-    expect(answered.locator("#review-line")).to_contain_text("Every wording has an answer")
+    expect(answered.locator("#review-line")).to_contain_text("Nothing is left to check")
     assert len(answers_in(answered)) == 5  # Two lines are both Textbooks.
 
 
@@ -84,9 +85,35 @@ def test_a_line_is_relabelled_from_its_bar(page):
     drop(page, {"a.csv": LEDGER})
     bar(page, "Student Transportation").click()
     page.locator(".line").filter(has_text="Bus driver").get_by_role("button").click()
-    page.get_by_label("Any class of Function").select_option("Legal")
-    button(page, "Save").click()
+    relabel(page, "Legal")
     assert answers_in(page) == {"Bus driver salary": "Legal"}
+
+
+def test_undoing_a_second_answer_brings_back_the_first(answered):
+    page = answered
+    tab(page, "Spending").click()
+    bar(page, "Insurance").click()
+    page.locator(".line").filter(has_text="Zorblat").get_by_role("button").click()
+    relabel(page, "Legal")
+    expect(bar(page, "Legal")).to_be_visible()
+    tab(page, "Review").click()
+    button(page, "Undo").click()
+    assert answers_in(page) == {"Zorblat levy": "Insurance"}
+
+
+def test_a_lost_network_is_not_the_end_of_the_review(visit, server):
+    page = visit(server.url, expects=[OFFLINE])
+    button(page, "Try the example").click()
+    tab(page, "Review").click()
+    page.context.set_offline(True)
+    for _ in range(30):
+        page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(page.locator("#review-line h2")).to_have_text("The next lines have not come")
+
+    page.context.set_offline(False)
+    button(page, "Try again").click()
+    expect(page.locator("#review-count")).to_contain_text("30 lines answered")
 
 
 def test_answers_last_until_they_are_cleared(answered):
@@ -116,25 +143,38 @@ def test_answers_never_land_on_another_file_of_the_same_name(answered):
     assert answers_in(answered) == {}
 
 
-def test_two_tabs_keep_each_others_answers(page, server):
+def test_a_second_tab_knows_the_answers_of_the_first(page, server):
     drop(page, {"a.csv": LEDGER})
-    tab(page, "Review").click()
+    expect_total(page, "$1,011,000.00")
     other = page.context.new_page()
     other.goto(server.url)
-    button(other, "Skip").click()
+    expect_total(other, "$1,011,000.00")
     answer_zorblat(page)
-    button(other, "Accept").click()
-    expect(other.locator("#review-count")).to_contain_text("1 line answered")
-    page.reload()
-    expect(page.locator("#review-count")).to_contain_text("2 lines answered")
+
+    expect(bar(other, "Insurance")).to_be_visible()
+    assert answers_in(other) == {"Zorblat levy": "Insurance"}
+    button(other, "Clear…").click()
+    expect(other.get_by_role("dialog")).to_contain_text("1 answer given on this page will be lost")
+    button(other, "Clear everything").click()
+    expect(button(page, "Try the example")).to_be_visible()
 
 
-def test_a_downloaded_workbook_resumes_the_work(answered, visit, server):
+def test_a_workbook_saved_by_libreoffice_resumes_the_work(answered, visit, server, tmp_path):
+    (tmp_path / "2024.xlsx").write_bytes(download(answered, "Download workbook"))
+    page = visit(server.url)
+    drop(page, {"2024.xlsx": saved_by_libreoffice(tmp_path / "2024.xlsx", "xlsx").read_bytes()})
+    expect_total(page, "$1,011,000.00")
+    assert amount_of(page, "Insurance") >= 900_000
+
+
+def test_clearing_counts_the_answers_in_a_resumed_workbook(answered, visit, server):
     page = visit(server.url)
     drop(page, {"2024.xlsx": download(answered, "Download workbook")})
     tab(page, "Review").click()
     expect(page.locator("#review-count")).to_contain_text("1 line answered")
-    assert amount_of(page, "Insurance") >= 900_000
+    button(page, "Clear…").click()
+    expect(page.get_by_role("dialog")).to_contain_text("1 file and 1 answer")
+    expect(button(page, "Clear only")).to_have_count(0)
 
 
 def test_a_workbook_dropped_back_beside_its_own_export_resumes(answered):
@@ -158,15 +198,13 @@ def test_nobody_is_asked_for_the_amount_of_last_years_workbook(visit, server):
     def export(year):
         return f"Account,{year - 1} Actual,{year} Budget\nZorblat levy,10,{year}\nTextbooks,5,1\n"
 
-    last, this = (visit(server.url, expects=[422]) for _ in range(2))
+    last, this = (visit(server.url) for _ in range(2))
     drop(last, {"2024.csv": export(2024)})
-    last.get_by_label("2024 Budget").check()
-    button(last, "Continue").click()
+    answer_questions(last, "2024 Budget")
     answer_zorblat(last)
 
     drop(this, {"2025.csv": export(2025)})
-    this.get_by_label("2025 Budget").check()
-    button(this, "Continue").click()
+    answer_questions(this, "2025 Budget")
     drop(this, {"2024.xlsx": download(last, "Download workbook")})
     expect(this.locator("#ledger-notices")).to_contain_text("1 answer carried over")
 

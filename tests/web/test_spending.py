@@ -6,13 +6,15 @@ from tests.web.actions import (
     HOSTILE,
     LEDGER,
     amount_of,
+    answer_questions,
     bar,
     button,
     choose,
-    choose_amount,
     csv_rows,
+    dollars,
     download,
     drop,
+    expect_total,
     tab,
     workbook_rows,
 )
@@ -37,11 +39,38 @@ def test_the_example_goes_from_a_click_to_a_workbook(page, http):
     assert rows[0]["Function (predicted)"] == "Teacher Compensation"
 
 
-def test_the_starter_is_named_with_its_measured_accuracy(page, http):
+def test_the_guesses_come_with_the_models_measured_accuracy(page, http):
     accuracy = http.get("/models").json()["budget"]["scores"]["accuracy"]
     drop(page, {"a.csv": LEDGER})
-    expect(page.get_by_role("note")).to_contain_text("starter model")
+    expect(page.get_by_role("note")).to_contain_text("best guess")
     expect(page.get_by_role("note")).to_contain_text(f"{accuracy:.0%} of its labels")
+
+
+def test_a_bar_is_the_sum_of_the_lines_under_it(page):
+    button(page, "Try the example").click()
+    for name in ["Teacher Compensation", "Instructional Materials & Supplies", "Non-Operating"]:
+        bar(page, name).click()
+        page.locator(".lines-total").wait_for()
+        *shown, whole = map(dollars, page.locator(".line-amount b").all())
+        assert sum(shown) == pytest.approx(whole, abs=0.005)
+        assert whole == pytest.approx(amount_of(page, name), abs=0.5)
+        bar(page, name).click()
+
+
+def test_lines_of_nothing_are_not_listed(page):
+    drop(page, {"a.csv": LEDGER + "".join(f"Elm,Textbooks vol {n},0\n" for n in range(20))})
+    bar(page, "Instructional Materials & Supplies").click()
+    expect(page.locator("li.line", has_text="Textbooks")).to_have_count(2)
+
+
+def test_a_bar_holds_only_its_own_files_lines(page):
+    drop(page, {"a.csv": LEDGER, "a.tsv": "Account\tAmount\nBus driver overtime\t70\n"})
+    bar(page, "Student Transportation").click()
+    expect(page.locator(".lines-total")).to_contain_text("$30,000.00")
+    page.get_by_role("button", name="a.tsv", exact=True).click()
+    expect_total(page, "$70.00")
+    bar(page, "Student Transportation").click()
+    expect(page.locator(".lines-total")).to_contain_text("$70.00")
 
 
 def test_a_bar_opens_to_its_lines_and_their_reasons(page):
@@ -49,9 +78,9 @@ def test_a_bar_opens_to_its_lines_and_their_reasons(page):
     bar(page, "Instructional Materials & Supplies").click()
 
     line = page.locator(".line").filter(has_text="Birch · Textbooks")
-    expect(line).to_contain_text("of $5,000")
+    expect(line).to_contain_text("$5,000.00")
     expect(line.locator("mark").first).to_contain_text("textbook")
-    expect(page.locator(".line")).to_have_count(8)
+    expect(page.locator("li.line")).to_have_count(8)
     button(page, "Show more").click()
     expect(page.locator(".line").filter(has_text="Textbooks")).to_have_count(22)
 
@@ -70,37 +99,17 @@ def test_markup_in_cells_headers_and_names_stays_text(page):
     expect(page.locator(".wording")).to_contain_text(f"Account {HOSTILE}")
     rows = csv_rows(download(page, "Download as CSV"))
     assert rows[2][f"Account {HOSTILE}"] == f"Textbooks {HOSTILE}"
-    button(page, "Change columns").click()
-    expect(page.get_by_role("dialog")).to_contain_text(HOSTILE)
+    tab(page, "How it was read").click()
+    expect(page.locator(".preview")).to_contain_text(HOSTILE)
     expect(images).to_have_count(0)
 
 
-def test_an_unclear_amount_is_asked_for_and_can_be_changed(visit, server):
-    page = visit(server.url, expects=[422])
-    drop(
-        page, {"a.csv": "Account,Fund,2023 Actual,2024 Budget\nBooks,Gifts,10,200\nFuel,Main,5,100"}
-    )
-    choose_amount(page, "2024 Budget")
-    expect(page.locator("#total")).to_have_text("$300.00")
-
-    button(page, "Change columns").click()
-    page.get_by_role("group", name="holds the amount").get_by_label("2023 Actual").check()
-    page.get_by_role("group", name="describe each line").get_by_label("Fund").uncheck()
-    button(page, "Apply").click()
-    expect(page.locator("#total")).to_have_text("$315.00")
-    expect(page.locator(".facts")).not_to_contain_text("Fund")
-
-    page.reload()
-    expect(page.locator("#total")).to_have_text("$315.00")
-
-
-def test_an_unclear_decimal_mark_is_asked_for(visit, server):
-    page = visit(server.url, expects=[422])
-    drop(page, {"a.csv": "Account;Amount\nBooks;1.234\nFuel;2.500\n"})
-    page.get_by_label("A comma").check()
-    expect(page.locator("#ledger-state")).not_to_contain_text("--decimal")
-    button(page, "Continue").click()
-    expect(page.locator("#total")).to_have_text("$3,734.00")
+def test_euros_are_not_shown_as_dollars(page):
+    drop(page, {"a.csv": "School;Account;Amount\nA;Textbooks;1.234,50 €\nB;Fuel;2.500,00 €\n"})
+    expect_total(page, "€3,734.50")
+    tab(page, "Compare").click()
+    expect(page.locator(".verdict")).to_contain_text("€")
+    assert "$" not in page.locator("#ledger").inner_text()
 
 
 def test_a_file_without_amounts_is_still_labelled(page):
@@ -119,6 +128,12 @@ def test_a_typed_line_is_labelled_as_it_is_typed(page):
     expect(page.locator(".odds section")).to_have_count(9)
 
 
+def test_nonsense_decides_nothing(page):
+    page.get_by_role("textbox", name="Try one line").fill("xqzt blorf")
+    expect(page.locator("#line-result")).to_contain_text("knows none of these words")
+    expect(page.locator(".odds mark")).to_have_count(0)
+
+
 @pytest.mark.parametrize(
     ("name", "amount", "heading"),
     [
@@ -126,8 +141,7 @@ def test_a_typed_line_is_labelled_as_it_is_typed(page):
         ("chicago_positions_2019.csv", "FTE Annual Salary", "$2,504,773,201.00 in 39,181 lines"),
     ],
 )
-def test_a_real_district_shows_its_known_total(visit, server, data, name, amount, heading):
-    page = visit(server.url, expects=[422])
+def test_a_real_district_shows_its_known_total(page, data, name, amount, heading):
     choose(page, "Choose files", data / "districts" / name)
-    choose_amount(page, amount)
-    expect(page.get_by_role("heading", level=1)).to_have_text(heading)
+    answer_questions(page, amount)
+    expect(page.locator("#summary h1")).to_have_text(heading)

@@ -16,11 +16,13 @@ export function chooseFiles(properties, receive) {
 /** Calls `receive(files, { fromFolder })`. A folder stands for all the files in it. */
 export function onFilesGiven(receive) {
   const cover = byId("drop-cover");
-  addEventListener("dragover", (event) => {
+  function welcome(event) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     cover.hidden = false;
-  });
+  }
+  addEventListener("dragenter", welcome);
+  addEventListener("dragover", welcome);
   cover.addEventListener("dragleave", () => (cover.hidden = true));
   cover.addEventListener("pointermove", () => (cover.hidden = true));
 

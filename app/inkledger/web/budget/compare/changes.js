@@ -36,6 +36,9 @@ export function drawChanges(source, label) {
     byId("changes-state"),
     problemNotice(changes),
     pending && !value && notice("plain.waiting", "Finding what changed…"),
+    value?.total.pupils_after &&
+      !holder.pupilsFrom &&
+      notice("caution", "The pupil counts that you typed under Compare are used for both ends."),
     !span && notice("plain", ONE_SET),
     span?.files.length > 1 && unreadNotice(span.files),
   );
@@ -55,7 +58,9 @@ function ask(source, label, { files, from, to }) {
   const columns = source.labelling.value.file.columns.group_candidates.filter(
     (name) => isShared(name) && !periods.includes(name),
   );
-  const way = columns.includes(choices.changesBy) ? choices.changesBy : "";
+  // Pupils are counted by school.
+  const likely = [choices.changesBy, ...(choices.perPupil ? source.named("place") : [])];
+  const way = likely.find((name) => name === "" || columns.includes(name)) ?? "";
   const ways = [["", "Nothing: all together"], ...columns.map((name) => [name, name])];
   const onWay = (changesBy) => choose({ changesBy });
   const query = { ...drawQuestion(source, label, { ways, way, onWay }), by: way || null, from, to };

@@ -10,7 +10,7 @@ import { changed } from "../work/redraw.js";
 import { askAbout, readingOf, stamp, stateOf } from "../work/requests.js";
 import { readyLedgers } from "../work/sources.js";
 import { drawComparison } from "./comparison.js";
-import { chosenAmong, drawGroups } from "./groups.js";
+import { FEW, chosenAmong, drawGroups } from "./groups.js";
 import { pupilControls, pupilsOf } from "./pupils.js";
 import { drawQuestion, offerDownloads, unreadNotice } from "./question.js";
 
@@ -36,10 +36,11 @@ export function drawCompare(source, label) {
 
   const groups = everyGroup.value?.result.groups ?? [];
   const fileOf = (name) => files[way ? 0 : groups.findIndex((group) => group.name === name)];
-  const counts = countsOf(files, groups, fileOf);
+  const counts = countsOf(files, fileOf);
   const chosen = chosenAmong(groups);
   const isSome = chosen.length > 0 && chosen.length < groups.length;
-  const uncounted = choices.perPupil ? chosen.filter((name) => !counts.of(name)) : [];
+  const uncounted =
+    choices.perPupil && !everyGroup.pending ? chosen.filter((name) => !counts.of(name)) : [];
   const typed = groups.map(({ name }) => [name, counts.of(name)]).filter(([, count]) => count);
   const given =
     choices.perPupil &&
@@ -82,7 +83,8 @@ export function drawCompare(source, label) {
   );
   byId("comparison").hidden = !shown.value || Boolean(shown.problem);
   byId("comparison").ariaBusy = shown.pending;
-  if (shown.value) drawComparison(shown.value, { sideBySide: chosen.length > 0 });
+  if (shown.value)
+    drawComparison(shown.value, { sideBySide: chosen.length > 0 || groups.length <= FEW });
 }
 
 /** The ways to make groups, the one in use, and the files that it takes. */
@@ -103,15 +105,16 @@ function scope(source) {
 }
 
 /** Each group's count. Typing over one of those that were loaded makes them all typed ones. */
-function countsOf(files, groups, fileOf) {
+function countsOf(files, fileOf) {
   const [holder] = files;
-  const loaded = new Map(groups.map(({ name, pupils }) => [name, pupils ?? undefined]));
-  const of = (name) => (holder.pupilsFrom ? loaded : fileOf(name).pupils).get(name);
+  const { result, pupils: sent } = everyGroup.value ?? {};
+  if (outdated(byId("picker"), result) && sent && sent === holder.pupilsFrom) {
+    for (const file of files) file.pupils = new Map();
+    for (const { name, pupils } of result.groups) fileOf(name).pupils.set(name, pupils);
+  }
   function set(name, count) {
-    for (const [other, pupils] of holder.pupilsFrom ? loaded : [])
-      fileOf(other).pupils.set(other, pupils);
     fileOf(name).pupils.set(name, count);
     for (const file of files) file.update({ pupilsFrom: undefined });
   }
-  return { of, set, version: holder.pupilsFrom ? String([...loaded.values()]) : holder.pupils };
+  return { of: (name) => fileOf(name).pupils.get(name), set, loaded: holder.pupils };
 }

@@ -21,7 +21,7 @@ export function drawComparison(comparison, { sideBySide }) {
 
   byId("ranking").hidden = sideBySide || !result.ranking;
   if (!byId("ranking").hidden) drawRanking(comparison);
-  byId("side-by-side").hidden = !sideBySide && groups.length > 2;
+  byId("side-by-side").hidden = !sideBySide;
   if (!byId("side-by-side").hidden) {
     if (opened.key) {
       const [name, group] = JSON.parse(opened.key);

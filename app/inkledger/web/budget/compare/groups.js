@@ -5,7 +5,8 @@ import { number } from "../../shared/format.js";
 import { choices, choose } from "../work/choices.js";
 import { changed } from "../work/redraw.js";
 
-export const MOST_CHOSEN = 6; // As many as there are colours that tell apart.
+export const FEW = 4; // More groups than this are ranked.
+const MOST_CHOSEN = 6; // As many as there are colours that tell apart.
 const MOST_LISTED = 40;
 const SHORT_LIST = 8;
 
@@ -16,7 +17,7 @@ search.oninput = changed;
 export function chosenAmong(groups) {
   const names = new Set(groups.map(({ name }) => name));
   if (choices.groups?.every((name) => names.has(name))) return choices.groups;
-  return groups.length <= 4 ? [...names] : [];
+  return groups.length <= FEW ? [...names] : [];
 }
 
 const folded = (text) =>
@@ -31,7 +32,7 @@ export function soughtNames() {
   return (name) => words.every((word) => folded(name).includes(word));
 }
 
-/** `counts` has `of(name)` and `set(name, count)`. */
+/** `counts` has `of(name)` and `set(name, count)`, and a new `loaded` after each load. */
 export function drawGroups(groups, counts) {
   const chosen = chosenAmong(groups);
   search.hidden = groups.length <= SHORT_LIST;
@@ -42,7 +43,7 @@ export function drawGroups(groups, counts) {
       groups.length,
       search.value,
       chosen.join("\n"),
-      counts.version,
+      counts.loaded,
     )
   )
     return;
@@ -95,7 +96,7 @@ function row({ name }, chosen, counts) {
       pupils.ariaInvalid = isRefused;
       fault.textContent = isRefused ? "A pupil count must be more than 0." : "";
       counts.set(name, isCount ? pupils.valueAsNumber : undefined);
-      if (chosen.every(counts.of)) choose({ perPupil: true });
+      if (chosen.length && chosen.every(counts.of)) choose({ perPupil: true });
     },
   });
   return h("li", h("label", tick, h("span", name)), pupils, fault);

@@ -1,7 +1,7 @@
 // From the sum of a file's column to its spending, with the rows that each step leaves out.
 
 import { button, fill, h, outdated } from "../../shared/dom.js";
-import { count, exactMoney, number } from "../../shared/format.js";
+import { count, exactMoney, number, signed } from "../../shared/format.js";
 import { plainly, problemNotice } from "../../shared/notices.js";
 import { Query } from "../../shared/query.js";
 import { rowName } from "../names.js";
@@ -11,7 +11,7 @@ import { askAbout, readingOf } from "../work/requests.js";
 const ROWS_AT_ONCE = 25;
 const LEFT_OUT = {
   total: "Totals and subtotals",
-  "not selected": "Other years, and rows filtered out",
+  "not selected": "Other years, and filtered rows",
   revenue: "Revenue",
   "balance sheet": "Cash, payables and other balances",
   heading: "Headings",
@@ -40,16 +40,19 @@ export function drawSums(element, source) {
   if (!outdated(element, sums, opened, ...states)) return;
   fill(
     element,
-    h("div.sum", figures("All the rows add up to", "", sums.column_sum)),
+    h("div.sum", figures("All the rows add up to", "", exactMoney(sums.column_sum))),
     sums.steps.map(step),
     !sums.steps.length && h("p.muted", "No row is left out."),
-    h("div.sum.sum-total", figures("Spending", count(sums.lines, "line"), sums.spending)),
+    h(
+      "div.sum.sum-total",
+      figures("Spending", count(sums.lines, "line"), exactMoney(sums.spending)),
+    ),
   );
 }
 
-const figures = (words, rows, amount) => [
+const figures = (words, rows, figure) => [
   h("span", words, " ", h("span.muted", rows)),
-  h("b", exactMoney(amount)),
+  h("b", figure),
 ];
 
 function step({ kind, rows, dollars }) {
@@ -57,7 +60,11 @@ function step({ kind, rows, dollars }) {
     open(opened === kind ? undefined : kind);
     changed();
   };
-  const parts = figures(LEFT_OUT[kind] ?? kind, `${count(rows, "row")} left out`, -dollars);
+  const parts = figures(
+    LEFT_OUT[kind] ?? kind,
+    `${count(rows, "row")} left out`,
+    signed(exactMoney, -dollars),
+  );
   const properties = { name: kind, ariaExpanded: opened === kind };
   return [button(".sum", parts, toggle, properties), opened === kind && rowsLeftOut()];
 }

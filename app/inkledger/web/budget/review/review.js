@@ -104,7 +104,7 @@ function drawTotals(label, pending) {
   const { latest, before } = results;
   const was = new Map(before?.totals[label].map((total) => [total.class, total.amount]));
   const bar = ({ class: key, amount, low, high }) => {
-    const change = Math.round(amount - (was.get(key) ?? amount));
+    const change = before && Math.round(amount - (was.get(key) ?? 0));
     return { key, amount, low, high, change };
   };
   chart.draw(latest.totals[label].map((total) => ({ class: total.class, bars: [bar(total)] })));

@@ -7,7 +7,7 @@ import * as storage from "./storage.js";
 export const unfiltered = () => ({
   by: null, // A column's name, or "" to compare whole files.
   groups: null,
-  changesBy: "",
+  changesBy: null,
   from: null,
   to: null,
   matching: "",

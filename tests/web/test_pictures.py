@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from tests.web.actions import HOSTILE, button, choose, csv_rows, download, drop, paste
+from tests.web.actions import HOSTILE, OFFLINE, button, choose, csv_rows, download, drop, paste
 
 # Strokes, as points in a unit square.
 SEVEN = [[(0.28, 0.22), (0.72, 0.22), (0.45, 0.82)]]
@@ -21,7 +21,7 @@ def picture(strokes):
 
 
 def draw(page, strokes, pointer="mouse"):
-    box = page.locator("#pad").bounding_box()
+    box = page.locator("canvas:visible").bounding_box()
     send = page.context.new_cdp_session(page).send
     for stroke in strokes:
         points = [
@@ -43,7 +43,7 @@ def draw(page, strokes, pointer="mouse"):
 
 
 def outcome(page):
-    return page.locator(".outcome h2")
+    return page.locator(".outcome:visible h2")
 
 
 @pytest.mark.parametrize("pointer", ["mouse", "pen", "touch"])
@@ -65,7 +65,7 @@ def test_drawings_are_read_and_downloaded(visit, server, pointer):
 
 
 def test_a_bad_picture_spoils_no_other_and_names_stay_text(visit, server):
-    page = visit(server.url, expects=[422])
+    page = visit(server.url, "#digits", expects=[422])
     files = {
         f"{HOSTILE}.png": picture(SEVEN),
         "broken.png": b"not a picture",
@@ -80,13 +80,14 @@ def test_a_bad_picture_spoils_no_other_and_names_stay_text(visit, server):
     assert [bool(row["problem"]) for row in rows] == [False, True, False, False]
     assert rows[2]["file"] == "'=1+1, four.png"
 
-    button(page, "broken.png").click()
+    page.get_by_title("broken.png").click()
     expect(page.get_by_role("alert")).to_contain_text("broken.png")
-    button(page, "blank.png").click()
+    page.get_by_title("blank.png").click()
     expect(outcome(page)).to_have_text("No digit found")
 
 
-def test_a_pasted_scribble_is_not_sure(page):
+def test_a_pasted_scribble_is_not_sure(visit, server):
+    page = visit(server.url, "#digits")
     paste(page, {"image.png": picture(STAR)})
     expect(outcome(page)).to_have_text("Not sure")
 
@@ -96,6 +97,63 @@ def test_a_phone_offers_its_camera(visit, server, tmp_path):
     page = visit(server.url, "#digits", has_touch=True, is_mobile=True)
     choose(page, "Take a photo", tmp_path / "photo.png")
     expect(outcome(page)).to_have_text("Read as 4")
+
+
+def test_a_picture_is_no_ledger_but_can_be_read_instead(page):
+    drop(page, {"screenshot.png": picture(SEVEN)})
+    expect(page.get_by_role("alert")).to_contain_text("This is a picture")
+    expect(button(page, "Try the example")).to_be_visible()
+    button(page, "Read as handwritten digits").click()
+    expect(outcome(page)).to_have_text("Read as 7")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_folder_of_pictures_is_read(page, tmp_path):
+    (tmp_path / "more").mkdir()
+    for name, strokes in {"2.png": SEVEN, "10.png": FOUR, "more/1.png": SEVEN}.items():
+        (tmp_path / name).write_bytes(picture(strokes))
+    (tmp_path / ".DS_Store").write_text("")
+    (tmp_path / "labels.csv").write_text("file,label\n")
+    dragged = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+    send = page.context.new_cdp_session(page).send
+    for step in ["dragEnter", "dragOver", "dragOver", "drop"]:
+        send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": dragged})
+    expect(page.locator(".tile b")).to_have_text(["7", "4", "7"])
+
+
+def test_one_try_reads_all_that_failed_and_each_can_be_removed(visit, server):
+    page = visit(server.url, "#digits", expects=[OFFLINE])
+    page.wait_for_load_state("networkidle")
+    page.context.set_offline(True)
+    drop(page, {f"{n}.png": picture(SEVEN) for n in range(20)})
+    expect(page.get_by_text("Not read")).to_have_count(20)
+    page.context.set_offline(False)
+    button(page, "Try again").click()
+    expect(page.locator(".tile b")).to_have_text(["7"] * 20)
+    button(page, "Remove 13.png").click()
+    expect(page.locator(".tile")).to_have_count(19)
+
+
+def test_the_readings_outlast_a_look_at_the_api(visit, server):
+    page = visit(server.url, "#digits")
+    drop(page, {"a.png": picture(SEVEN)})
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="API").click()
+    expect(opened.value).to_have_url(f"{server.url}/docs")
+    expect(outcome(page)).to_have_text("Read as 7")
+
+
+def test_a_number_is_read_and_read_again_as_what_it_should_be(visit, server):
+    page = visit(server.url, "#numbers")
+    button(page, "Draw one for me").click()
+    expect(outcome(page)).to_have_text("Read as 42.5")
+    expect(page.locator(".marked span")).to_have_count(4)
+    (row,) = csv_rows(download(page, "Download results"))
+    assert (row["text"], row["uncertain"]) == ("42.5", "false")
+
+    page.get_by_label("At most").fill("10")
+    page.keyboard.press("Tab")
+    expect(outcome(page)).to_have_text("Not sure")
 
 
 def test_the_empty_pad_offers_an_example(visit, server):
