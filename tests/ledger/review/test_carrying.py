@@ -1,7 +1,7 @@
 import pytest
 
 from inkledger.errors import InputError
-from tests.ledger.review.labelling import answers_of, labelled, line, predicted
+from tests.ledger.review.labelling import answers_of, labelled, line, predicted, written
 
 ACCOUNTS = ("Dues", "Teacher salaries", "Textbooks")
 
@@ -91,3 +91,14 @@ def test_a_reviewed_file_and_its_unreviewed_twin_get_the_same_classes(budget_mod
 def test_an_earlier_file_without_answers_is_refused(budget_model):
     with pytest.raises(InputError, match="holds no answers"):
         labelled(budget_model, year(), earlier=year())
+
+
+def test_a_classified_file_gets_the_same_classes_without_the_earlier_one(budget_model):
+    old = [line(f"Zorblat {side}", "Legal") for side in ("north", "south", "east")]
+    old += [line("Dues and fees", "Governance"), line("Fees for buses", Memo="Spring")]
+    new = [line(text) for text in ("Zorblat west", "Dues and fees", "Bank fees", "Textbooks")]
+    first = labelled(budget_model, new, earlier=old)
+    again = labelled(budget_model, written(first))
+    assert first.carried == [1]
+    assert again.classes.tolist() == first.classes.tolist()
+    assert again.probabilities.tolist() == first.probabilities.tolist()

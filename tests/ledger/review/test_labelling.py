@@ -103,7 +103,9 @@ def test_a_lines_classes_agree_whatever_its_words(budget_model):
         line(random.choice(texts), Job=random.choice(texts), Function=random.choice(texts))
         for _ in range(400)
     ]
-    result = labelled(budget_model, rows, text=("Account", "Job", "Function"))
+    result = labelled(
+        budget_model, rows, text=("Account", "Job", "Function"), role=("Account=object",)
+    )
     for row in written(result):
         of = {label: row[f"{label} (predicted)"] for label in CLASSES}
         assert of["Use"] == USE_OF_FUNCTION[of["Function"]]

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from inkledger.ledger.added_columns import added_headers
 from inkledger.ledger.analysis.grouping import groups_apart
@@ -15,7 +17,7 @@ from inkledger.ledger.question import Selection
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile
 from inkledger.ledger.reading.summary import describe, describe_plan
-from inkledger.ledger.review.labelled import Labelled
+from inkledger.ledger.review.labelled import Basis, Labelled
 from inkledger.ledger.shapes import (
     ColumnChoice,
     FilePreview,
@@ -94,6 +96,7 @@ def summarise(labelled: Labelled, index: int) -> FileSummary:
     total = f", adding up to {sums.spending:,.2f}" if plan.named(Role.AMOUNT) else ""
     headline = f"{ledger.name}: {len(ledger):,} lines read{total}."
     answers = [f"Answered lines: {answered:,}."] if answered else []
+    answers += moved_by_answers(labelled, index)
     return FileSummary(
         name=ledger.name,
         lines=len(ledger),
@@ -117,6 +120,25 @@ def summarise(labelled: Labelled, index: int) -> FileSummary:
         reconciliation=sums,
         sentences=[headline, *read, *answers, *notes],
     )
+
+
+def moved_by_answers(labelled: Labelled, index: int) -> list[str]:
+    """What the answers of all the files changed in one, under the first label and under any."""
+    is_moved = labelled.classes != labelled.unanswered
+    of_line, cents = labelled.of_line[index], labelled.ledgers[index].lines["cents"]
+    if not is_moved.any(axis=1)[of_line].any():
+        return []
+
+    def told(wordings: NDArray[np.bool_]) -> str:
+        lines = cents.filter(wordings[of_line])
+        return f"{len(lines):,} line{'s' * (len(lines) != 1)} ({dollars(int(lines.sum())):,.2f})"
+
+    first, label = is_moved[:, 0], next(iter(labelled.schema.classes))
+    similar = first & (labelled.basis[:, 0] != Basis.ANSWER)
+    return [
+        f"Answers changed the {label} of {told(first)}, including {told(similar)} only similar "
+        f"to an answered one. Under all labels, they changed {told(is_moved.any(axis=1))}."
+    ]
 
 
 def currency_of(ledger: Ledger) -> str:

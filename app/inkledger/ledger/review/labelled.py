@@ -47,6 +47,7 @@ class Labelled:
     classes: NDArray[np.int16]  # (wordings, labels)
     probabilities: Floats  # (wordings, columns of the schema)
     basis: NDArray[np.uint8]  # (wordings, labels)
+    unanswered: NDArray[np.int16]  # What `classes` would be if there were no answers.
     # The rest has one item for each ledger.
     answers: Sequence[Answers]  # Its own, and those that carried from an earlier file.
     carried: Sequence[int]  # How many of its lines took their answers from an earlier file.
@@ -59,7 +60,7 @@ class Labelled:
     @property
     def of_line(self) -> Sequence[Indices]:
         """For each ledger, the wording of each of its lines."""
-        return self.wordings.of_line[: len(self.ledgers)]
+        return self.wordings.of_line
 
     @cached_property
     def confidence(self) -> Floats:

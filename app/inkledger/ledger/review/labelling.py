@@ -1,6 +1,6 @@
 """Labels ledgers together: by a person's answers, then by their codes, then by the model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from inkledger.budget.convention import Conventional, knows_a_word
-from inkledger.budget.model.network import softmax
+from inkledger.budget.model.network import Floats, softmax
 from inkledger.budget.model.operating import operating_rule
 from inkledger.budget.model.predictor import Predictor
 from inkledger.errors import InputError
@@ -18,32 +18,54 @@ from inkledger.ledger.review.adapting import Correction
 from inkledger.ledger.review.answers import NONE, Answers, read_answers, unproved_predictions
 from inkledger.ledger.review.carrying import Fate, Outline, carry, described
 from inkledger.ledger.review.labelled import Basis, Labelled
+from inkledger.ledger.review.reach import overreached
 from inkledger.ledger.review.settling import TINY, Settler
-from inkledger.ledger.review.votes import agreed, count_votes
-from inkledger.ledger.review.wordings import Indices, Wordings, wordings_of
+from inkledger.ledger.review.votes import count_votes
+from inkledger.ledger.review.wordings import Doubles, Indices, Wordings, sizes_of, wordings_of
 from inkledger.progress import Progress, silent
 
 WORDINGS_AT_ONCE = 4096
 
 AnswersByLine = Mapping[int, Mapping[str, str]]
+# The classes, probabilities and bases of wordings.
+Settled = tuple[NDArray[np.int16], Floats, NDArray[np.uint8]]
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """What no further answer changes. In its lists the earlier files come last."""
+    """What no further answer changes. In its lists the earlier files come last.
+
+    Those have a say only through the answers that carry. A classified file holds these, and so gets
+    the same classes when it is read again by itself.
+    """
 
     ledgers: Sequence[Ledger]
     earlier: Sequence[Ledger]
     predictor: Predictor
-    wordings: Wordings
+    wordings: Wordings  # Of the ledgers alone.
     # The model's for each wording: of its status, and of the other labels if it is operating.
     chances: NDArray[np.float16]
     is_known: NDArray[np.bool_]
     written: Sequence[Answers]
 
     @cached_property
+    def with_earlier(self) -> Wordings:
+        files = [*self.ledgers, *self.earlier]
+        return wordings_of(files, self.predictor) if self.earlier else self.wordings
+
+    @cached_property
     def outlines(self) -> list[Outline]:
-        return list(map(Outline.of, [*self.ledgers, *self.earlier], self.wordings.of_line))
+        return list(map(Outline.of, [*self.ledgers, *self.earlier], self.with_earlier.of_line))
+
+    @cached_property
+    def unanswered(self) -> NDArray[np.int16]:
+        """Each wording's classes if there were no answers."""
+        none = [Answers.of({}, self.predictor.schema.classes)] * len(self.ledgers)
+        settler = Settler(*count_votes(self.wordings, none))
+        return _settled(settler, self.is_known, self.chances_of)[0]
+
+    def chances_of(self, wordings: Indices) -> Floats:
+        return self.chances[wordings].astype(np.float32)
 
 
 def prepare(
@@ -59,7 +81,7 @@ def prepare(
         if not answers:
             raise InputError(" ".join([f"{file.name} holds no answers.", *answers.notes]))
     predictor = Conventional(model)
-    wordings, operating = wordings_of(files, predictor), operating_rule(model.schema)
+    wordings, operating = wordings_of(ledgers, predictor), operating_rule(model.schema)
     chances = np.empty((len(wordings), len(model.schema.columns)), np.float16)
     for part in _parts(len(wordings)):
         rows = wordings.rows(part)
@@ -80,24 +102,12 @@ def label(prepared: Prepared, answers: Sequence[AnswersByLine] = ()) -> Labelled
     wordings, votes = count_votes(prepared.wordings, shared)
     settler = Settler(wordings, votes)
 
-    correction, is_known = None, prepared.is_known
     if len(votes.wordings):
-        taught = wordings.originals[votes.wordings]
-        chances = prepared.chances[taught].astype(np.float32)
-        correction = Correction(schema, wordings.likeness, taught, chances, settler.lessons)
-        is_known = is_known | wordings.likeness.shares_a_word(taught)
-
-    size = len(wordings)
-    classes = np.empty((size, len(schema.classes)), np.int16)
-    probabilities = np.empty((size, len(schema.columns)), np.float32)
-    basis = np.empty(classes.shape, np.uint8)
-    for part in _parts(size):
-        originals = wordings.originals[part]
-        chances = prepared.chances[originals].astype(np.float32)
-        if correction:
-            chances = correction.apply(originals, chances)
-        settled = settler.settle(part, chances, is_known[originals])
-        classes[part], probabilities[part], basis[part] = settled
+        classes, probabilities, basis = _taught(prepared, wordings, settler)
+        unanswered = prepared.unanswered[wordings.originals]
+    else:
+        classes, probabilities, basis = _settled(settler, prepared.is_known, prepared.chances_of)
+        unanswered = classes
 
     kept = [own[at].over(carried[at]) for at in range(count)]
     counts = [len(kept[at]) - len(own[at]) for at in range(count)]
@@ -108,6 +118,7 @@ def label(prepared: Prepared, answers: Sequence[AnswersByLine] = ()) -> Labelled
         classes,
         probabilities,
         basis,
+        unanswered,
         kept,
         counts,
         notes,
@@ -115,6 +126,55 @@ def label(prepared: Prepared, answers: Sequence[AnswersByLine] = ()) -> Labelled
     for at in range(count):
         notes[at] += [*own[at].notes, *_unknown_lines(labelled, at), *_unproved_edits(labelled, at)]
     return labelled
+
+
+def _settled(
+    settler: Settler, is_known: NDArray[np.bool_], chances_of: Callable[[Indices], Floats]
+) -> Settled:
+    size, schema = len(is_known), settler.schema
+    classes = np.empty((size, len(schema.classes)), np.int16)
+    probabilities = np.empty((size, len(schema.columns)), np.float32)
+    basis = np.empty(classes.shape, np.uint8)
+    for part in _parts(size):
+        settled = settler.settle(part, chances_of(part), is_known[part])
+        classes[part], probabilities[part], basis[part] = settled
+    return classes, probabilities, basis
+
+
+def _taught(prepared: Prepared, wordings: Wordings, settler: Settler) -> Settled:
+    """Similar wordings move towards the answers, as far as those reach."""
+    schema, originals, answered = wordings.schema, wordings.originals, settler.votes.wordings
+    taught = originals[answered]
+    correction = Correction(
+        schema, wordings.likeness, taught, prepared.chances_of(taught), settler.lessons
+    )
+    is_known = (prepared.is_known | wordings.likeness.shares_a_word(taught))[originals]
+
+    def corrected(part: Indices) -> Floats:
+        return correction.apply(originals[part], prepared.chances_of(originals[part]))
+
+    classes, probabilities, basis = _settled(settler, is_known, corrected)
+    before = np.where(prepared.is_known[:, None], prepared.unanswered, NONE)[originals]
+    sureness = np.take_along_axis(probabilities, classes + np.array(schema.edges[:-1]), axis=1)
+    sizes = _sizes(prepared.ledgers, wordings)
+    is_over = overreached(before, classes, sureness, sizes, answered, settler.lessons)
+    held = np.flatnonzero(is_over.any(axis=1))
+    for part in (held[some] for some in _parts(len(held))):
+        is_held = np.repeat(is_over[part], np.diff(schema.edges), axis=1)
+        chances = np.where(is_held, prepared.chances_of(originals[part]), corrected(part))
+        settled = settler.settle(part, chances, is_known[part])
+        classes[part], probabilities[part], basis[part] = settled
+        # A class that comes back through the line's other labels holds those back too.
+        back = part[(is_over[part] & (classes[part] != before[part])).any(axis=1)]
+        settled = settler.settle(back, prepared.chances_of(originals[back]), is_known[back])
+        classes[back], probabilities[back], basis[back] = settled
+    return classes, probabilities, basis
+
+
+def _sizes(ledgers: Sequence[Ledger], wordings: Wordings) -> Doubles:
+    """Each wording's cents, and one more a line, so that lines with no amount count too."""
+    cents = np.concatenate([sizes_of(ledger) + 1 for ledger in ledgers])
+    return np.bincount(np.concatenate(wordings.of_line), cents, len(wordings)).astype(np.float64)
 
 
 def _known(model: Predictor, words: pl.DataFrame) -> NDArray[np.bool_]:
@@ -134,15 +194,15 @@ def _parts(size: int) -> list[Indices]:
 def _shared(
     prepared: Prepared, own: Sequence[Answers]
 ) -> tuple[list[Answers], list[Answers], list[list[str]]]:
-    """What each file teaches; and for each ledger, what earlier files gave it, with notes on that.
+    """For each ledger: what it teaches, and what earlier files gave it, with notes on that.
 
     The ledgers' own answers come first, then the earlier files' in the order given.
     """
-    wordings, count = prepared.wordings, len(prepared.ledgers)
+    wordings, count = prepared.with_earlier, len(prepared.ledgers)
     files = [*prepared.ledgers, *prepared.earlier]
     answered = [each[given.lines] for each, given in zip(wordings.of_line, own, strict=True)]
     is_answered = np.isin(np.arange(len(wordings)), np.concatenate(answered[:count]))
-    taught, carried = list(own), [Answers.of({}, wordings.schema.classes)] * count
+    taught, carried = list(own[:count]), [Answers.of({}, wordings.schema.classes)] * count
     notes: list[list[str]] = [[] for _ in range(count)]
     for at in range(count):
         is_taken = is_answered.copy()
@@ -158,12 +218,6 @@ def _shared(
                 fates[Fate.GONE] += int(np.count_nonzero(~speaks))
                 carried[at] = carried[at].over(found)
                 notes[at] += [described(files[source].name, fates), *own[source].notes]
-    for source in range(count, len(files)):
-        # Lines that the ledgers lack still teach the model.
-        classes = agreed(answered[source], own[source].classes, len(wordings))[answered[source]]
-        is_gone = ~np.isin(answered[source], np.concatenate(wordings.of_line[:count]))
-        is_gone &= (classes != NONE).any(axis=1)
-        taught[source] = Answers(own[source].lines[is_gone], classes[is_gone])
     return taught, carried, notes
 
 
