@@ -16,6 +16,7 @@ from inkledger.reports.ledger_tables import Result, figure, filled, short
 
 BARS, RANKS, MATCHES, YEARS, FILES_NAMED = 10, 6, 4, 6, 2
 DETAIL_ROWS = 300
+CENTS_BELOW = 10_000
 NAME_WIDTH, SENTENCE_WIDTH = 42, 520
 
 
@@ -34,6 +35,11 @@ class Chart:
     legend: Sequence[str] = ()
     median: float | None = None
     signed: bool = False
+
+    def shown(self, value: float) -> float:
+        """Beside large sums, cents are clutter. The tables have them."""
+        is_large = any(abs(bar.value) >= CENTS_BELOW for bar in self.bars)
+        return round(value) if is_large and abs(value) >= 1 else value
 
     def place(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""

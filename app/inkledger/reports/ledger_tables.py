@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from inkledger.cells import as_csv_cell
-from inkledger.ledger.analysis.verdicts import IN_ALL, topic
+from inkledger.ledger.analysis.verdicts import IN_ALL, percent_of, topic
 from inkledger.ledger.shapes import (
     Change,
     Changes,
@@ -219,7 +219,7 @@ def change_row(name: str, move: Move) -> list[str]:
     each = move.per_pupil if isinstance(move, Change) else None
     return [
         *(name, figure(move.before), figure(move.after), f"{move.change:+z,.2f}"),
-        "" if move.percent is None else f"{move.percent:+z,.1f}%",
+        percent_of(move, "+"),
         *([figure(each.before), figure(each.after), f"{each.change:+z,.2f}"] if each else [""] * 3),
     ]
 

@@ -4,10 +4,12 @@ import csv
 import re
 from collections import Counter
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pytest
 
+from inkledger.errors import InputError
 from tests.ledger.ledgers import changed, compared
 
 ENROLMENT = "Total AAFTE* Enrollment (ENROLLMENT)"
@@ -121,3 +123,22 @@ def test_petersburg_or_san_francisco_on_textbooks_per_pupil(budget_model, distri
         "petersburg_2020 spends $141.06 a pupil more than san_francisco_2022 on lines matching "
         "“textbooks” ($165.07 against $24.01)."
     )
+
+
+def test_a_class_says_how_much_of_it_the_codes_do_not_settle(budget_model, districts):
+    path = districts / "troy_checks_2025.csv"
+    found = compared(budget_model, path, subject="Student Transportation")
+    assert found.settled.code
+    assert (
+        f"{abs(found.settled.model):,.2f} is on lines put there by their words" in found.notes[-1]
+    )
+
+
+def test_the_manuals_ranking_runs_on_seattles_columns(budget_model, districts):
+    manual = (Path(__file__).parents[3] / "docs" / "ledgers.md").read_text()
+    amount, pupils = re.search(r'--amount "(.+)" --pupils "(.+)"', manual).groups()
+    options = {"by": ["School"], "year": "2023-24", "amount": [amount]}
+    path = districts / "seattle_schools.csv"
+    assert compared(budget_model, path, pupils=pupils, **options).ranking.per_pupil
+    with pytest.raises(InputError, match=re.escape(ENROLMENT)):
+        compared(budget_model, path, pupils="Enrollment", **options)

@@ -170,3 +170,36 @@ def test_with_several_periods_both_ends_are_asked_for_at_once(budget_model):
 def test_unclear_ends_are_refused(budget_model, contents, options, message):
     with pytest.raises(InputError, match=message):
         changed(budget_model, *contents, **options)
+
+
+def test_the_answer_parts_off_debt_and_names_an_account_that_moved_with_the_total(budget_model):
+    ledger = "Account,Budget,Actual\nBond interest,900,400\nTextbooks,100,500\nElectricity,50,350\n"
+    assert changed(budget_model, ledger).verdict.endswith(
+        "Operating spending rose by $700, and capital, debt, transfers and reserves fell by $500. "
+        "The largest rise was in Textbooks: $400."
+    )
+
+
+def test_a_per_cent_is_neither_absurd_nor_a_false_zero(budget_model):
+    ledger = "Account,Budget,Actual\nTextbooks,0.05,25000\nElectricity,900000,899927.60\n"
+    rows = listings(changed(budget_model, ledger))[-2:]
+    cells = {row[0]: row[-1] for one in rows if "accounts" in one.title for row in one.rows}
+    assert (cells["Textbooks"], cells["Electricity"]) == ("", "under 0.1%")
+
+
+def test_an_account_does_not_say_the_same_twice(budget_model):
+    ledger = "Object,Job Title,Budget,Actual\nAides,Aides,10,90\nSalaries,Nurse,50,70\n"
+    drivers = changed(budget_model, ledger).total.drivers
+    assert [one.account for one in drivers] == ["Aides", "Salaries | Nurse"]
+
+
+@pytest.mark.parametrize(
+    ("names", "sides"),
+    [(("oak_2023", "oak_2024"), ("2023", "2024")), (("oak_2023", "elm_2024"),) * 2],
+)
+def test_one_districts_files_go_by_their_years(budget_model, tmp_path, names, sides):
+    paths = [tmp_path / f"{name}.csv" for name in names]
+    for path, content in zip(paths, (EARLY, LATE), strict=True):
+        path.write_text(content)
+    changes = changed(budget_model, *paths, before=names[0])
+    assert (changes.before, changes.after) == sides

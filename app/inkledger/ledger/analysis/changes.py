@@ -205,4 +205,6 @@ def accounts_of(ledger: Ledger, headers: Sequence[str]) -> tuple[pl.DataFrame, I
     else:
         names = [joined(own_words(ledger, some, lines)) for some in ACCOUNT_ROLES]
     code = next((column.gather(lines) for column in coded if column.name == CODE), None)
-    return pl.select(account=pl.coalesce(names), code=code), kinds
+    # Two columns often say the same.
+    parts = pl.coalesce(names).str.split(" | ").list.unique(maintain_order=True)
+    return pl.select(account=parts.list.join(" | "), code=code), kinds

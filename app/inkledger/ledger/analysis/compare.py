@@ -58,9 +58,22 @@ def compare(
         settled=spending.in_subject().settled(),
         notes=[*spending.notes, *missing_counts(groups.names, pupils)],
     )
+    comparison.notes += beyond_the_codes(comparison)
     if not spending.lines.is_empty():
         comparison.verdict = verdicts.of_comparison(comparison)
     return comparison
+
+
+def beyond_the_codes(comparison: Comparison) -> list[str]:
+    """Why a class differs from what a person gets by filtering on its account codes."""
+    settled, money = comparison.settled, verdicts.money_of(comparison)
+    rest = to_the_cent(settled.model + settled.answer + settled.unknown)
+    if not (comparison.subject and settled.code and rest):
+        return []
+    return [
+        f"Of {comparison.subject}, account codes settle {money(settled.code)}. The other "
+        f"{money(rest)} is on lines put there by their words or by an answer."
+    ]
 
 
 def implied_subject(spending: Spending) -> str | None:

@@ -134,8 +134,10 @@ def _from_column(
 ) -> dict[int, float | None]:
     header = find(name, ledger.cells.columns)
     if header is None:
+        near = [one for one in ledger.cells.columns if set(words(name)) <= set(words(one))]
+        advice = f" Columns with those words: {', '.join(map(excerpt, near))}." if near else ""
         raise InputError(
-            f"{excerpt(name)} is neither a file nor a column of {ledger.name}.",
+            f"{excerpt(name)} is neither a file nor a column of {ledger.name}.{advice}",
             option="--pupils",
             choices=ledger.cells.columns,
         )

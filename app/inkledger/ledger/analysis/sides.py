@@ -1,5 +1,6 @@
 """Which two years, scenarios, amount columns or files a change lies between."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile, Period, ask
 from inkledger.ledger.reading.planning.selecting import is_filtered
 from inkledger.ledger.years import year_in, year_of
+
+YEARS = re.compile(r"(?<!\d)(?:19|20)\d\d(?:-\d{2,4})?(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,13 @@ def span_of(files: Sequence[LedgerFile], before: str | None, after: str | None) 
     if len(files) == 1 and before and after:
         files = [widened(files[0])]
     titles = dict(zip(files, file_titles([file.name for file in files]), strict=True))
-    sides = []
+    sides, short = [], dict(zip(files, _shortened(list(titles.values())), strict=True))
     for file in files:
         periods = file.periods()
         for period in periods:
-            own = [titles[file]] * (len(files) > 1) + [period.name] * (len(periods) > 1)
+            own = [short[file] if len(periods) == 1 else titles[file]] * (len(files) > 1) + [
+                period.name
+            ] * (len(periods) > 1)
             sides.append(Side(": ".join(own) or period.name or titles[file], file, period))
 
     asked = {"--from": before, "--to": after}
@@ -93,6 +98,13 @@ def widened(file: LedgerFile) -> LedgerFile:
         if len(wider.periods()) > 1:
             return wider
     return file
+
+
+def _shortened(titles: Sequence[str]) -> Sequence[str]:
+    """Files whose names differ only by a year go by their years."""
+    years = [" ".join(YEARS.findall(title)) for title in titles]
+    is_series = len({YEARS.sub("", title) for title in titles}) == 1
+    return years if is_series and all(years) and len(set(years)) == len(years) else titles
 
 
 def _named(name: str, option: str, sides: Sequence[Side], titles: dict[LedgerFile, str]) -> Side:

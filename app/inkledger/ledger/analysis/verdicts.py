@@ -5,10 +5,13 @@ from collections.abc import Callable
 from inkledger.budget.taxonomy import NO_LABEL
 from inkledger.ledger.analysis.spending import to_the_cent
 from inkledger.ledger.plan import Holds, Role
+from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.shapes import Changes, Comparison, Group, Move, Ranking
 
 IN_ALL = "in all"
 CAUTION = ", though checking the doubtful lines could reverse that"
+# Past this, a per cent says only that there was next to nothing before.
+MOST_PERCENT = 10_000
 
 
 Money = Callable[[float], str]
@@ -120,14 +123,33 @@ def of_changes(changes: Changes) -> str:
     if each := total.per_pupil:
         ends = f"from {money(each.before)} to {money(each.after)}"
         sentences.append(f"For each pupil it {moved(each, money)}, {ends}.")
-    if len(total.drivers) > 1:
-        first = total.drivers[0]
-        sentences.append(f"The account that moved most, {first.account}, {moved(first, money)}.")
+    outside = next((one for one in total.classes if one.name == NON_OPERATING), None)
+    if outside and outside.change and len(total.classes) > 1:
+        before, after = total.before - outside.before, total.after - outside.after
+        operating = Move(before, after, to_the_cent(after - before), None)
+        sentences.append(
+            f"Operating spending {moved(operating, money)}, and capital, debt, transfers and "
+            f"reserves {moved(Move(outside.before, outside.after, outside.change, None), money)}."
+        )
+    # An account that moved against the total does not explain it.
+    along = [one for one in total.drivers if one.change * total.change > 0]
+    if along and len(total.drivers) > 1:
+        first, way = along[0], "rise" if total.change > 0 else "fall"
+        sentences.append(f"The largest {way} was in {first.account}: {money(abs(first.change))}.")
     return " ".join(sentences)
+
+
+def percent_of(move: Move, sign: str = "") -> str:
+    """`sign` is "+" to show one. A move too slight for one decimal place does not read as none."""
+    if move.percent is None or abs(move.percent) > MOST_PERCENT:
+        return ""
+    if move.change and abs(move.percent) < 0.05:
+        return "under 0.1%"
+    return f"{move.percent if sign else abs(move.percent):{sign}z,.1f}%"
 
 
 def moved(move: Move, money: Money) -> str:
     if not move.change:
         return "did not change"
-    percent = "" if move.percent is None else f" ({abs(move.percent):,.1f}%)"
+    percent = f" ({shown})" if (shown := percent_of(move)) else ""
     return f"{'rose' if move.change > 0 else 'fell'} by {money(abs(move.change))}{percent}"
