@@ -128,7 +128,11 @@ function wording(line, source) {
     line.text.map((cell, at) => cell && fact(headers[at], cell)),
     isCoded && line.words && fact("Its codes mean", line.words.replaceAll(" | ", " · ")),
     source.hasAmounts &&
-      fact("Amount", money(line.amount), line.lines > 1 && ` in ${count(line.lines, "line")}`),
+      fact(
+        "Amount",
+        money(line.amount),
+        line.lines > 1 && ` in all ${count(line.lines, "line")} like this one`,
+      ),
   );
 }
 
