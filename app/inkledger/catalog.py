@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -84,7 +83,7 @@ def builtin_model(kind: ModelKind[P], settings: Settings, progress: Progress = s
 
 def builtin_folder(kind: ModelKind[P], settings: Settings) -> Path:
     """Where the built-in model is cached, under a key that changes with its code and data."""
-    key = hashlib.sha256(repr([FORMAT, *map(metadata.version, kind.data_packages)]).encode())
+    key = hashlib.sha256(repr([FORMAT]).encode())
     for pattern in kind.sources:
         for path in sorted(Path(__file__).parent.glob(pattern)):
             key.update(path.read_bytes())

@@ -25,9 +25,8 @@ class ModelKind(ABC, Generic[P]):
     """`P` is the type of its predictors."""
 
     name: KindName
-    # What the built-in model is made from: patterns of this package's files, and other packages.
+    # What the built-in model is made from: patterns of this package's files.
     sources: tuple[str, ...]
-    data_packages: tuple[str, ...] = ()
 
     @abstractmethod
     def restore(self, recipe: str, state: State) -> P: ...

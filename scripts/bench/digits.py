@@ -3,9 +3,9 @@
 import numpy as np
 
 from inkledger.catalog import current_model
+from inkledger.digits.drawing import draw_digits
 from inkledger.digits.model.recipes import restore
 from inkledger.digits.reading import read_digits
-from inkledger.handwriting.drawing import draw_digits
 from inkledger.kinds import DIGITS
 from inkledger.settings import Settings
 from inkledger.store.version import read_version

@@ -12,7 +12,7 @@ from itertools import cycle
 import numpy as np
 
 from inkledger.budget.starter.generate import generate_rows
-from inkledger.handwriting.drawing import draw_digits
+from inkledger.digits.drawing import draw_digits
 
 DIGITS, BUDGET = "/digits/predict", "/budget/predict_proba"
 LENGTH = re.compile(rb"content-length: (\d+)")

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
 from inkledger import load_model
-from inkledger.handwriting.drawing import draw_digits
+from inkledger.digits.drawing import draw_digits
 from scripts.bench.scenes import as_text
 
 

@@ -7,10 +7,10 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from inkledger.digits.drawing import draw_digits
 from inkledger.digits.estimators import ClassicClassifier, NeighbourClassifier
 from inkledger.digits.training.variants import vary
 from inkledger.errors import InputError
-from inkledger.handwriting.drawing import draw_digits
 from tests.samples import drawing
 
 

@@ -7,8 +7,8 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 from scipy.ndimage import binary_fill_holes
 
-from inkledger.handwriting.drawing import spline, styles, write_sign
 from inkledger.handwriting.public import mnist_digits, optical_digits
+from inkledger.handwriting.strokes import spline, styles, write_sign
 from inkledger.images.arrays import DIGITS, Doubles, Flags, Floats
 from inkledger.images.tiles import as_tile
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from inkledger.handwriting.drawing import spline
 from inkledger.handwriting.glyphs import SOURCES, UNREADABLE, Glyphs, along
+from inkledger.handwriting.strokes import spline
 from inkledger.images.arrays import Doubles
 
 # The shares of numbers with 1, 2, 3... digits.

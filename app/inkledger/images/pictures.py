@@ -28,8 +28,8 @@ TURNS = dict(zip(range(2, 9), map(Image.Transpose, (0, 3, 1, 5, 4, 6, 2)), stric
 SUBFILE_TYPE, NO_PAGE = 254, 0b101
 MOST_FRAMES = 8
 # The most bytes that a pixel takes while it is decoded and turned grey, as measured.
-PIXEL_MEMORY = {"WEBP": 22, "AVIF": 22, "HEIF": 22, "TIFF": 18}
-USUAL_PIXEL_MEMORY = 12
+PIXEL_MEMORY, COSTLY_PIXEL_MEMORY = 10, 19
+COSTLY = ("WEBP", "AVIF", "HEIF", "TIFF", *DEEP_MODES)
 
 # The max_picture_pixels setting takes the place of Pillow's fixed limit.
 Image.MAX_IMAGE_PIXELS = None
@@ -56,7 +56,8 @@ def count_pixels(content: bytes, name: str) -> int:
 def decoding_memory(content: bytes, name: str) -> int:
     """The most bytes that `decode_picture` will take, from the header alone."""
     with _opened(content, name) as picture:
-        each = PIXEL_MEMORY.get(picture.format or "", USUAL_PIXEL_MEMORY)
+        costly = picture.format in COSTLY or picture.mode in COSTLY
+        each = COSTLY_PIXEL_MEMORY if costly else PIXEL_MEMORY
         if picture.format in ("JPEG", "MPO"):
             # At worst it keeps every coefficient, and a draft of a quarter of the pixels.
             each = 2 * len(picture.getbands()) + 2

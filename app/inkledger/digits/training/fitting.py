@@ -11,11 +11,11 @@ from numpy.random import Generator
 from scipy.optimize import minimize_scalar
 from threadpoolctl import threadpool_limits
 
+from inkledger.digits.drawing import draw_digits, draw_non_digits
 from inkledger.digits.model.features import describe
 from inkledger.digits.model.neighbours import NeighbourPredictor, as_probabilities, embed
 from inkledger.digits.training.metric import COMPONENTS, MetricLearner
 from inkledger.digits.training.variants import vary
-from inkledger.handwriting.drawing import draw_digits, draw_non_digits
 from inkledger.handwriting.public import mnist_digits, optical_digits
 from inkledger.images.arrays import DIGITS, NOT_A_DIGIT, Doubles, Flags, Floats, Integers
 from inkledger.images.tiles import as_bytes

@@ -30,7 +30,8 @@ class Reader:
         return softened(self.odds(strip), self.temperature)
 
     def state(self) -> State:
-        return {"weights": self.weights, "temperature": self.temperature}
+        halved = [each.astype(np.float16) for each in self.weights]
+        return {"weights": halved, "temperature": self.temperature}
 
 
 def softened(odds: Floats, temperature: float) -> Floats:

@@ -1,24 +1,18 @@
 """Draw digits in styles that the public data lacks, and things that are not one digit."""
 
-import tomllib
 from collections.abc import Iterable
-from functools import cache
-from importlib.resources import files
 
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw
-from scipy.interpolate import CubicSpline
 
+from inkledger.handwriting.strokes import spline, styles, write_sign
 from inkledger.images.arrays import DIGITS, SIDE, Doubles, Floats, Integers
 from inkledger.images.tiles import INK_SIDE, as_tile
 
 OVERSAMPLING = 3
 # The widest line of a ballpoint, a fibre tip and a marker, in the pixels of a tile.
 BOLDEST = (2.4, 3.6, 6.0)
-POINTS_A_CURVE = 24
-# How far a point strays, where a digit is 100 high.
-TREMOR = 4.5
 
 
 def draw_digits(count: int, random: Generator) -> tuple[Floats, Integers]:
@@ -37,34 +31,6 @@ def draw_non_digits(digits: Floats, count: int, random: Generator) -> Floats:
     others = [makers[i % len(makers)](random) for i in range(count * 2 // 3)]
     pairs = [_pair(random.choice(digits, 2), random) for _ in range(count - len(others))]
     return np.stack(others + pairs)
-
-
-@cache
-def styles() -> dict[str, list[str]]:
-    return tomllib.loads(files(__package__).joinpath("styles.toml").read_text("utf-8"))
-
-
-def write_sign(ways: list[str], random: Generator, tremor: float = TREMOR) -> list[Doubles]:
-    """The curves of one of a sign's styles, with its points moved as an unsteady hand would."""
-    curves: list[Doubles] = []
-    width = random.uniform(0.7, 1.3)
-    for stroke in ways[random.integers(len(ways))].split("|"):
-        corner = np.empty((0, 2))
-        for piece in stroke.split("/"):
-            points = np.array([point.split(",") for point in piece.split()], float)
-            points = np.vstack(
-                [corner, (points + random.normal(0, tremor, points.shape)) * [width, 1]]
-            )
-            curves.append(spline(len(points)) @ points)
-            corner = points[-1:]
-    return curves
-
-
-@cache
-def spline(points: int) -> Doubles:
-    """The matrix that turns so many points into a smooth curve through them."""
-    curve = CubicSpline(np.arange(points), np.eye(points), bc_type="natural")
-    return np.asarray(curve(np.linspace(0, points - 1, max(POINTS_A_CURVE, 4 * points))))
 
 
 def _draw(curves: Iterable[Doubles], random: Generator, boldest: float = 3.6) -> Floats:
