@@ -7,11 +7,13 @@ made. Scores are on the second, without any picture that is a copy of one in the
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -71,7 +73,9 @@ def rapidocr(development, test):
     output = subprocess.check_output([python, "-c", RAPIDOCR], input=pictures, text=True)
     answers, seconds = json.loads(output.splitlines()[-1])
     texts, confidence = zip(*answers, strict=True)
-    kept = ("".join(sign for sign in text if sign in "0123456789.,-") for text in texts)
+    # It is a general reader, so other signs and trailing marks are not held against it.
+    kept = (re.sub(r"[^0-9.,-]", "", normalize("NFKC", text)) for text in texts)
+    kept = (text.rstrip(".,-").lstrip(".,") for text in kept)
     wrong = ~np.array(list(map(same_number, kept, test.labels)))
     report("RapidOCR", wrong, np.array(confidence), seconds)
 

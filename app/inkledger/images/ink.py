@@ -27,6 +27,11 @@ def has_flat_paper(tones: NDArray[Any]) -> bool:
     return bool(np.mean((tones <= tones.min() + margin) | (tones >= tones.max() - margin)) > 0.4)
 
 
+def paper_is_bright(tones: Floats) -> bool:
+    paper, full = _paper_and_ink(np.require(tones, np.float32, ["C", "W"]))
+    return paper > full
+
+
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _separate(greys: Floats, inks: Floats) -> None:
     for i in range(len(greys)):

@@ -9,16 +9,21 @@ from scipy import ndimage
 
 from inkledger.images.arrays import Box, Flags, Floats
 from inkledger.images.finder import PIXELS, ink_in
+from inkledger.images.ink import has_flat_paper, paper_is_bright
 
 # While nothing shows, the whole picture is looked at again with so many times the pixels.
 DETAIL = (1, 6, 36)
 # Writing that is fewer pixels high in a view is looked at again from closer.
-CLEAR_HEIGHT = 28
+CLEAR_HEIGHT = 26
 # The paper that a closer view leaves round the writing, in the writing's heights.
 MARGIN = 0.35
 # A mark under this share of the main one's height is a speck, unless it lies near the writing.
 SPECK = 0.22
 NEAR = 0.4
+# Writing that is found less firmly, or is more pixels high, is looked at again from further.
+FIRM, TALL = 0.7, 52
+# Width over height.
+NARROW = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,15 @@ class Writing:
     def scale(self) -> float:
         return len(self.ink) / (self.box[3] - self.box[1])
 
+    @property
+    def firmness(self) -> float:
+        """Near 1 where the network had no doubt."""
+        return float(np.vdot(self.ink, self.ink) / self.ink.sum())
+
+    @property
+    def area(self) -> float:
+        return float(self.ink.sum()) / self.scale**2
+
 
 def find_writing(picture: Image.Image) -> Writing | None:
     """`picture` is in mode L or F."""
@@ -40,15 +54,33 @@ def find_writing(picture: Image.Image) -> Writing | None:
         picture = picture.convert("F")  # Shrinking would round a mask of 0 and 1 away.
     for detail in DETAIL:
         found = _look(picture, (0, 0, *picture.size), detail * PIXELS)
-        # Each closer look has at least twice the pixels on the writing, until it has them all.
-        while found and found.scale < 0.7 and (len(found.ink) < CLEAR_HEIGHT or detail > 1):
-            region = _around(found.box, 3 / found.scale, picture.size)
-            if _scale(region, PIXELS) < 1.4 * found.scale:
-                break
-            found = _look(picture, region, PIXELS)
+        if found and detail == 1 and (found.firmness < FIRM or len(found.ink) > TALL):
+            far = _from_afar(picture)
+            found = far if far and far.area > 1.2 * found.area else found
+        found = _closer(picture, found)
         if found or picture.width * picture.height <= detail * PIXELS:
-            return found
-    return None
+            break
+    return found or _from_afar(picture)
+
+
+def _closer(picture: Image.Image, found: Writing | None) -> Writing | None:
+    """Each look has at least twice the pixels on the writing, until it is clear."""
+    while found and len(found.ink) < CLEAR_HEIGHT:
+        region = _around(found.box, 3 / found.scale, picture.size)
+        pixels = min(PIXELS, round(_size(region) * (TALL / (found.box[3] - found.box[1])) ** 2))
+        if _scale(region, pixels) < 1.4 * found.scale:
+            break
+        found = _look(picture, region, pixels)
+    return found
+
+
+def _from_afar(picture: Image.Image) -> Writing | None:
+    """Up close, broad strokes pass for shadows and long ones for printed lines."""
+    whole, pixels = (0, 0, *picture.size), min(PIXELS, picture.width * picture.height) // 3 + 1
+    if picture.height * _scale(whole, pixels) < CLEAR_HEIGHT:
+        return None
+    far = _look(picture, whole, pixels)
+    return far if far and far.firmness > FIRM and len(far.ink) >= CLEAR_HEIGHT else None
 
 
 def _look(picture: Image.Image, region: Box, pixels: int) -> Writing | None:
@@ -66,19 +98,49 @@ def _look(picture: Image.Image, region: Box, pixels: int) -> Writing | None:
         ys = [top + y * steps[1] for y in (rows.start, rows.stop)]
         return xs[0], ys[0], min(xs[1], right), min(ys[1], bottom)
 
-    if np.mean(plain := tones == tones[0, 0]) > 0.8:
+    plain = tones == tones[0, 0]
+    if canvas := plain.mean() > 0.8:
         # On a plain canvas whatever differs was put there, however faint shrinking has made it.
         closer = _around(placed(*_extent(~plain)), 2 * steps[1], picture.size)
         if _scale(closer, pixels) > 1.4 * scale:
             return _look(picture, closer, pixels)
         tones = tones - tones.min()
 
-    ink = _without_specks(ink_in(tones))
+    # The network expects dark ink, and can take the gaps in a bold, bright digit for it.
+    inverted = has_flat_paper(tones) and not paper_is_bright(tones)
+    if inverted:
+        tones = tones.max() + tones.min() - tones
+    seen = _ink_in_crop(tones)
+    ink = _without_specks(_whole_strokes(seen, tones) if canvas else seen)
     if ink is None:
         return None
     inside = _extent(ink > 0.3)
-    dark_ink = np.vdot(ink[inside], ndimage.uniform_filter(tones, 15)[inside] - tones[inside]) >= 0
-    return Writing(placed(*inside), ink[inside], bool(dark_ink))
+    darker = np.vdot(ink, ndimage.uniform_filter(tones, 15) - tones) >= 0
+    return Writing(placed(*inside), ink[inside], bool(darker) != inverted)
+
+
+def _ink_in_crop(tones: Floats) -> Floats:
+    """A 1 that is cropped tight fills its picture, and shows only against some more paper."""
+    height, width = tones.shape
+    if not height / 20 < width < NARROW * height:
+        return ink_in(tones)
+    spare, paper = round(0.4 * min(height, TALL)), np.percentile(tones, 85)
+    return ink_in(np.pad(tones, ((0, 0), (spare, spare)), constant_values=paper))[:, spare:-spare]
+
+
+def _whole_strokes(ink: Floats, tones: Floats) -> Floats:
+    """A mouse draws lines as straight as printed ones, so on a canvas a mark is taken whole.
+
+    That holds if it keeps clear of the edge, and is partly handwriting or the one upright mark.
+    """
+    drawn = np.abs(tones - tones[0, 0]) / np.ptp(tones)
+    marks, count = ndimage.label(drawn > 0.2, np.ones((3, 3)))
+    whole = np.bincount(marks.ravel(), ink.ravel()) > 0.25 * np.bincount(marks.ravel())
+    if count == 1:
+        height, width = marks[_extent(marks > 0)].shape
+        whole[1] |= height > 1.5 * width
+    whole[np.concatenate([[0], marks[0], marks[-1], marks[:, 0], marks[:, -1]])] = False
+    return np.asarray(np.maximum(ink, whole[marks] * np.minimum(2 * drawn, 1)), np.float32)
 
 
 def _without_specks(ink: Floats) -> Floats | None:
@@ -100,9 +162,12 @@ def _extent(flags: Flags) -> tuple[slice, slice]:
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
 
 
+def _size(region: Box) -> float:
+    return (region[2] - region[0]) * (region[3] - region[1])
+
+
 def _scale(region: Box, pixels: int) -> float:
-    left, top, right, bottom = region
-    return min(1.0, float((pixels / ((right - left) * (bottom - top))) ** 0.5))
+    return min(1.0, float((pixels / _size(region)) ** 0.5))
 
 
 def _around(box: Box, least: float, size: tuple[int, int]) -> Box:
