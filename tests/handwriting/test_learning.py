@@ -18,5 +18,5 @@ def test_numpy_serves_the_network_that_pytorch_trained(network, channels):
     expected = learner(given).detach().numpy()[0]
     # PyTorch may work in half precision.
     assert run(network, weights, pictures[0]) == pytest.approx(
-        expected, abs=0.05 * np.ptp(expected)
+        expected, abs=0.05 * float(np.ptp(expected))
     )
