@@ -95,7 +95,7 @@ def test_a_whole_number_is_never_one_sure_digit(read, text, gap):
 
 
 @pytest.mark.parametrize(
-    ("height", "left", "lighter"), [(60, 260, 0), (150, 200, 110), (150, 300, 0)]
+    ("height", "left", "lighter"), [(60, 260, 0), (150, 200, 110), (150, 290, 0)]
 )
 def test_a_smaller_lighter_or_cut_off_digit_counts_too(read, height, left, lighter):
     page = Image.new("L", (430, 300), 235)

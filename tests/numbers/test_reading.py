@@ -44,6 +44,14 @@ def test_an_empty_cell_is_a_sure_blank_unless_a_number_is_due(number):
         assert (number(cell, *known).text, number(cell, *known).reason) == ("", "blank")
 
 
+def test_bare_parts_of_real_photos_hold_no_sure_number(data, number, read):
+    for path in sorted((data / "digits" / "photos").glob("[17]_*")):
+        photo = Image.open(path).convert("L")
+        bare = encode(photo.crop((photo.width * 3 // 4, photo.height // 3, *photo.size)))
+        assert number(bare).uncertain or not number(bare).text
+        assert read(bare).uncertain.all()
+
+
 def test_scribbles_are_uncertain(number, tiles):
     random = np.random.default_rng(0)
     scribbles = [np.asarray(not_a_digit("scribble", tiles, random)) for _ in range(30)]

@@ -24,6 +24,11 @@ def test_every_recipe_has_a_saved_model():
 @pytest.mark.parametrize("folder", MODELS, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_model_predicts_what_it_did(folder):
     expected = json.loads((folder / "expected.json").read_text())
+    if "texts" in expected:
+        assert (
+            inkledger.load_model(folder).predict(expected["inputs"]).tolist() == expected["texts"]
+        )
+        return
     found = inkledger.load_model(folder).predict_proba(expected["inputs"])
     # Processors round differently.
     np.testing.assert_allclose(found, expected["probabilities"], atol=1e-3)

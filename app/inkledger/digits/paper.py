@@ -7,13 +7,14 @@ from scipy import ndimage
 from inkledger.images.arrays import LARGEST_BITMAP, SIDE, Floats
 from inkledger.images.ink import has_flat_paper, separate_ink
 from inkledger.images.tiles import as_tile
-from inkledger.images.writing import find_writing
+from inkledger.images.writing import FIRM, find_writing
 from inkledger.numbers.model.decoding import candidates
 from inkledger.numbers.model.reader import builtin_reader
 from inkledger.numbers.model.strips import cut_strip
 
 # Finer strokes are thickened to this share of the digit's size, or they would fade in a tile.
 FINEST_STROKE = 0.07
+BLANK_PAPER = np.zeros((SIDE, SIDE), np.float32)
 
 
 def lift_digit(picture: Image.Image) -> tuple[Floats, tuple[float, float]]:
@@ -23,15 +24,20 @@ def lift_digit(picture: Image.Image) -> tuple[Floats, tuple[float, float]]:
         return separate_ink(tones[None])[0], (0, 0)
     writing = find_writing(picture)
     if writing is None:
-        return np.zeros((SIDE, SIDE), np.float32), (0, 0)
+        return BLANK_PAPER, (0, 0)
 
     # The number reader only counts. Which digit it is, is for the neighbours to say.
     strip = cut_strip(picture, writing.box, dark_ink=writing.dark_ink)
     one = several = 0.0
-    for candidate in candidates(builtin_reader().chances(strip.values)):
+    texts = candidates(builtin_reader().chances(strip.values))
+    if writing.firmness < FIRM and texts and not texts[0].text:
+        return BLANK_PAPER, (0, 0)
+    for candidate in texts:
         digits = sum(map(str.isdigit, candidate.text))
         one += candidate.chance * (digits == 1)
         several += candidate.chance * (digits > 1)
+    if writing.firmness < FIRM and texts and texts[0].text == "1":
+        one /= 2  # It may be a crease.
     return as_tile(_thickened(writing.ink)), (several, max(1 - one - several, 0))
 
 

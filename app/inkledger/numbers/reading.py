@@ -8,7 +8,7 @@ from PIL import Image
 
 from inkledger.images.arrays import SURE, Floats
 from inkledger.images.inputs import Images, measure
-from inkledger.images.writing import Writing, find_writing
+from inkledger.images.writing import FIRM, Writing, find_writing
 from inkledger.limits import Limits
 from inkledger.numbers.model.decoding import COMMA, POINT, Candidate, candidates
 from inkledger.numbers.model.expected import ANY_NUMBER, Expected
@@ -51,7 +51,8 @@ def read_number(model: Reader, picture: Image.Image, expected: Expected = ANY_NU
     confidence = best.chance if fitting else 0
     if fitting is not free:
         confidence /= fits + UNEXPECTED * (1 - fits)
-    if writing is None:
+    # The reader takes any lone streak for a 1, a crease as well.
+    if writing is None or (writing.firmness < FIRM and free[0].text == "1"):
         reason, confidence = "faint", confidence / 2
     elif fits < 0.5 * sum(each.chance for each in free):
         reason = "does not fit the pattern or range"
