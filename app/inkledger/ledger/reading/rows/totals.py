@@ -161,7 +161,8 @@ def _adds_up(rows: Rows, tested: dict[int, Run]) -> bool:
     is_odd = any(
         (rows.figures[row] % ROUND).any() for row in (exact if len(different) > 1 else several)
     )
-    return (rate >= 0.25 and is_odd) or (rate > 0.75 and (is_whole or len(several) > 1))
+    is_proved = is_odd or is_whole or len(several) > 1
+    return (rate >= 0.25 and is_odd and bool(several)) or (rate > 0.75 and is_proved)
 
 
 def _doubtful(rows: Rows, tested: dict[int, Run]) -> list[int]:
