@@ -161,7 +161,8 @@ class Books:
         files, earlier = made.get("files", []), made.get("_earlier", [])
         ledgers = [ledger for file in files for ledger in file.ledgers.values()] + earlier
         frames = [grid.cells for file in files for grid in file.grids]
-        frames += [frame for one in ledgers for frame in (one.cells, one.lines, one.left_out)]
+        frames += [frame for one in ledgers for frame in (one.cells, one.lines)]
+        frames += [one.left_out for one in ledgers if "left_out" in vars(one)]
         contents = [one.content for one in (*self.sources, *self.earlier, *self.charts)]
         return (
             sum(len(content) for content in contents if isinstance(content, bytes))

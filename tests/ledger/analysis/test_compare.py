@@ -74,8 +74,9 @@ def test_csv_and_json_hold_the_same_figures(cli):
 )
 def test_classes_add_up_to_the_cent_and_lie_in_their_ranges(budget_model, lines, label):
     rows = [line(school, text, f"{Decimal(cents) / 100:.2f}") for school, text, cents in lines]
-    # With its role given, the column keeps its signs even where most are negative.
-    comparison = compared(budget_model, rows, by=["School"], label=label, role=["Amount=amount"])
+    # With the roles given, negative amounts are credits however many there are.
+    roles = ["Amount=amount", "Account=object"]
+    comparison = compared(budget_model, rows, by=["School"], label=label, role=roles)
     written = rows_in(as_csv(comparison, per_pupil=False))
     for school in "ABC":
         total = sum(Decimal(row["amount"]) for row in written if row["group"] == school)
