@@ -45,7 +45,9 @@ def fit_finder(
         # The overlap makes a small digit count for as much as a large one.
         found = odds.sigmoid()
         missed = ((found - ink) ** 2).sum((1, 2)) / ((found**2 + ink**2).sum((1, 2)) + 10)
-        return 4 * functional.binary_cross_entropy_with_logits(odds, ink) + missed.mean()
+        return torch.as_tensor(
+            4 * functional.binary_cross_entropy_with_logits(odds, ink) + missed.mean()
+        )
 
     learner.biases[-1].data -= 3
     return descend(

@@ -63,7 +63,7 @@ def along(curve: Doubles, spacing: float = SPACING) -> Doubles:
     travelled = np.zeros(len(path))
     np.abs(path[1:] - path[:-1]).cumsum(out=travelled[1:])
     even = np.interp(np.arange(0, travelled[-1] + spacing, spacing), travelled, path)
-    return even.view(np.float64).reshape(-1, 2)
+    return np.asarray(even.view(np.float64).reshape(-1, 2))
 
 
 def _print(sign: str, font: str) -> Floats:

@@ -142,7 +142,7 @@ class Sheet:
                 if random.random() < (0.6 if setting == "cell" else 0.22):
                     inset = random.exponential(0.09 * height) - 0.5
                     place = self.size[axis] - 1 - inset if far else inset
-                    self._rule(axis, place, tilt, radius, dark * random.uniform(0.3, 1.1))
+                    self._rule(axis, float(place), tilt, radius, dark * random.uniform(0.3, 1.1))
         if random.random() < (0.3 if setting == "cheque" else 0.08):
             ends = np.array([[-1, 0], [1, 2 * tilt]]) * random.uniform(0.3, 3) * height
             below = random.normal(0, 0.12) * height
@@ -212,8 +212,12 @@ class Sheet:
     def _past(self, axis: int, place: float, tilt: float) -> Floats:
         """How far each pixel is beyond a nearly upright (axis 0) or nearly level line."""
         if axis:
-            return self.ys - np.float32(place) - np.float32(tilt) * (self.xs - self.xs.mean())
-        return self.xs - np.float32(place) + np.float32(tilt) * (self.ys - self.ys.mean())
+            return np.asarray(
+                self.ys - np.float32(place) - np.float32(tilt) * (self.xs - self.xs.mean())
+            )
+        return np.asarray(
+            self.xs - np.float32(place) + np.float32(tilt) * (self.ys - self.ys.mean())
+        )
 
     def _rule(self, axis: int, place: float, tilt: float, radius: float, strength: float) -> None:
         cover = np.clip(radius + 0.5 - np.abs(self._past(axis, place, tilt)), 0, min(1, 2 * radius))
@@ -241,7 +245,9 @@ class Sheet:
         random = self.random
         angle = random.integers(4) * np.pi / 2 + random.normal(0, random.choice([0.04, 1]))
         x, y = (random.random(2) * self.size).tolist()
-        return (self.xs - x) * float(np.cos(angle)) + (self.ys - y) * float(np.sin(angle))
+        return np.asarray(
+            (self.xs - x) * float(np.cos(angle)) + (self.ys - y) * float(np.sin(angle))
+        )
 
     def _clouds(self, rows: int, columns: int) -> Floats:
         coarse = Image.fromarray(self.random.standard_normal((rows, columns), np.float32))
@@ -254,7 +260,7 @@ def _photograph(
     if clean:
         if random.random() < 0.4 and np.mean(light < 1 - 0.7 * strength) > 0.02:
             light = (light > 1 - 0.35 * strength).astype(np.float32)
-        return (255 * light.clip(0, 1)).astype(np.uint8)
+        return np.asarray((255 * light.clip(0, 1)).astype(np.uint8))
     light = gaussian_filter(
         light, random.uniform(0.2, min(0.4 + 0.035 * height, 1.1)), mode="nearest"
     )

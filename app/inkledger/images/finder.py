@@ -39,7 +39,7 @@ FINE = 8
 def ink_in(tones: Floats) -> Floats:
     """For each pixel, the chance that a pen went over it."""
     odds = run(LAYERS, _weights(), contrasts(tones))[: len(tones), : tones.shape[1], 0]
-    return 0.5 + 0.5 * np.tanh(odds / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2), np.float32)
 
 
 @cache

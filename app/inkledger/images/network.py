@@ -34,7 +34,7 @@ class Layer(NamedTuple):
 
 def wire(layers: Sequence[Layer], values: Any, convolve: Callable[[int, Any], Any]) -> Any:
     """Pass arrays or tensors of shape (n, height, width, channels) through the layers."""
-    outputs = []
+    outputs: list[Any] = []
     for index, layer in enumerate(layers):
         values = convolve(index, values)
         if layer.doubles:

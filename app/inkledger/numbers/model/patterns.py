@@ -139,7 +139,7 @@ class _Places:
             case "ANY":
                 return True
             case "LITERAL" | "NOT_LITERAL":
-                return bool(ord(sign) == value) == (kind.name == "LITERAL")
+                return bool(bool(ord(sign) == value) == (kind.name == "LITERAL"))
             case "RANGE":
                 return bool(value[0] <= ord(sign) <= value[1])
             case "CATEGORY":
@@ -147,7 +147,9 @@ class _Places:
                 return bool(found) != ("NOT" in value.name)
             case "IN":
                 negated = value[0][0].name == "NEGATE"
-                return any(self._allows(*each, sign) for each in value[negated:]) != negated
+                return bool(
+                    any(self._allows(part, held, sign) for part, held in value[negated:]) != negated
+                )
         raise _refusal(self.pattern, "may hold only signs, classes, groups, | and repeats")
 
 

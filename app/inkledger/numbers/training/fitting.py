@@ -81,9 +81,14 @@ def fit_reader(
         odds = learner(_vary(torch.from_numpy(strips)))[:, 0].log_softmax(-1).swapaxes(0, 1)
         texts = [examples[place].text for place in places]
         signs = torch.tensor([SIGNS.index(sign) for sign in "".join(texts)], dtype=torch.long)
-        lengths = tuple(map(len, texts))
+        lengths = torch.tensor(list(map(len, texts)))
         total = functional.ctc_loss(
-            odds, signs, (len(odds),) * BATCH, lengths, reduction="sum", zero_infinity=True
+            odds,
+            signs,
+            torch.full((BATCH,), len(odds)),
+            lengths,
+            reduction="sum",
+            zero_infinity=True,
         )
         return total / BATCH
 
@@ -107,4 +112,6 @@ def _vary(strips: torch.Tensor) -> torch.Tensor:
     # Half stay as sharp as they were.
     bent[::2, 0] = strips[::2]
     gain, curve = torch.randn(2, count, 1, 1, 1)
-    return (bent * (1 + 0.12 * gain) + 0.2 * curve * bent * (1 - bent.abs())).permute(0, 2, 3, 1)
+    return torch.as_tensor(
+        (bent * (1 + 0.12 * gain) + 0.2 * curve * bent * (1 - bent.abs())).permute(0, 2, 3, 1)
+    )
