@@ -751,6 +751,16 @@ EXPORTS = {
         """,
         1570,
     ),
+    "a bank register with a deposit": (
+        "Type,Date,Name,Memo,Amount\nCheck,09/01/2023,Staples,Paper,-1130\n"
+        "Deposit,09/04/2023,PTA,Book fair,30\nCheck,09/05/2023,Duke Energy,Electric,-2700",
+        3830,
+    ),
+    "a card statement with its payment": (
+        "Date,Merchant,Description,Amount\n9/1/2023,Staples,Paper,1130\n"
+        "9/2/2023,Pearson,Books,440\n9/3/2023,,PAYMENT - THANK YOU,-500",
+        1570,
+    ),
     "totals marked by stars": (
         "Code,Item,Amount\n2110.120,Pay,500\n2110.480,Books,20\n2110,TEACHING *,520\n"
         "5510.160,Drivers,70\n5510.450,Fuel,5\n5510,TRANSPORT *,75\n,GENERAL **,595",

@@ -9,7 +9,7 @@ import polars as pl
 from inkledger.ledger.plan import Kind
 from inkledger.ledger.reading.rows.totals import Run
 from inkledger.ledger.reading.stack import Mask, Stack, by_value, mask_of, rows_of
-from inkledger.ledger.reading.vocabulary import SPENT_ON, header_words
+from inkledger.ledger.reading.vocabulary import SPENT_ON, header_words, terms
 
 SPENDING = (
     r"(?i)\b(?:expenditures?|expenses?|appropriations?|disbursements?|requirements|spending)\b"
@@ -34,25 +34,10 @@ SOURCES = (
 )
 _LETTERS = {"r": Kind.REVENUE, "i": Kind.REVENUE, "e": Kind.SPENDING, "x": Kind.SPENDING}
 _LETTERS |= dict.fromkeys(
-    [
-        "a",
-        "l",
-        "q",
-        "b",
-        "f",
-        "asset",
-        "liability",
-        "equity",
-        "bs",
-        "ast",
-        "lia",
-        "liab",
-        "eq",
-        "fb",
-    ],
-    Kind.BALANCE,
+    terms("a l q b f asset liability equity bs ast lia liab eq fb"), Kind.BALANCE
 )
-_LETTERS |= {"rev": Kind.REVENUE, "inc": Kind.REVENUE, "exp": Kind.SPENDING, "cogs": Kind.SPENDING}
+_LETTERS |= dict.fromkeys(terms("rev inc deposit"), Kind.REVENUE)
+_LETTERS |= dict.fromkeys(terms("exp cogs"), Kind.SPENDING)
 # The letter of 100-R-1111, 10E000 1110 or E 100-2200.
 _LETTER_IN_CODE = r"^(?:\d+[-. ]?)?([A-Z]|REV|EXP)[-. ]?[-\d]"
 

@@ -27,6 +27,7 @@ _BALANCE = (
     r"|\b(?:payables?|receivables?|liabilities)\W*$|\bfund (?:balances?|equity)\b"
 )
 _NOT_BALANCE = r"(?i)lieu|payout|meal|unappropriated|expense|contingenc|reserved? for next"
+_CARD_PAID = r"(?i)payment\W+thank you"
 # Either revenue or spending: a district pays tuition and fees too.
 _EITHER = (
     r"(?i)\b(?:tuition|donations?|gifts|grants?|sales|levy|taxes|aid|fundraising)\W*$"
@@ -118,7 +119,7 @@ def _kinds_in(titles: pl.Series, with_balances: bool) -> pl.Series:
     says = pl.first().str.contains
     is_balance = says(_BALANCE) & ~says(_NOT_BALANCE)
     is_revenue = says(_REVENUE) & ~says(NOT_REVENUE) & ~says(SPENDING)
-    kind = pl.when(is_balance & with_balances).then(pl.lit(Kind.BALANCE.value))
+    kind = pl.when((is_balance & with_balances) | says(_CARD_PAID)).then(pl.lit(Kind.BALANCE.value))
     return by_value(titles, kind.when(is_revenue).then(pl.lit(Kind.REVENUE.value)))
 
 
