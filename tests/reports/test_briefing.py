@@ -67,3 +67,8 @@ def test_the_footnote_says_what_was_left_out_and_what_settled_the_classes(budget
     assert "2 lines adding up to $350.25" in footnote
     assert "1 revenue row ($900)" in footnote
     assert "$300 by a person's answer; $50.25 by the model" in footnote
+
+
+def test_a_chart_of_large_sums_shows_no_cents(budget_model):
+    ledger = "Account,Budget,Actual\nTextbooks,100.00,25100.25\nElectricity,900.00,400.00\n"
+    assert ">+$25,000</text>" in briefing(changed(budget_model, ledger))

@@ -26,7 +26,7 @@ def overreached(
     """
     is_moved = (before != after) & (before != NONE)
     is_moved[answered] = False
-    is_over = np.zeros_like(is_moved)
+    is_over = np.zeros(before.shape, np.bool_)
     for label, taught in enumerate(lessons.T):
         for index in np.unique(taught[taught != NONE]):
             teachers = answered[taught == index]
