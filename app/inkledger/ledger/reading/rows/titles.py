@@ -45,7 +45,11 @@ def kinds_by_title(
     cells: pl.DataFrame, columns: Sequence[Column], lines: Mask, coded_spending: Mask
 ) -> Iterator[tuple[dict[Kind, Mask], str]]:
     """The rows of each kind that a column of titles gives, and the reason."""
-
+    for name in (column.name for column in columns if column.role is Role.DESCRIPTION):
+        if (
+            paid := lines & mask_of(by_value(cells[name], pl.first().str.contains(_CARD_PAID)))
+        ).any():
+            yield {Kind.BALANCE: paid}, "it pays off a card"
     is_dated = any(column.role is Role.DATE for column in columns)
     codes = [column.name for column in _headed(columns, _ACCOUNT | {"code"}, Holds.CODES)]
     for column in _accounts(columns) + _headed(columns, terms("category function"), Holds.WORDS):
@@ -119,7 +123,7 @@ def _kinds_in(titles: pl.Series, with_balances: bool) -> pl.Series:
     says = pl.first().str.contains
     is_balance = says(_BALANCE) & ~says(_NOT_BALANCE)
     is_revenue = says(_REVENUE) & ~says(NOT_REVENUE) & ~says(SPENDING)
-    kind = pl.when((is_balance & with_balances) | says(_CARD_PAID)).then(pl.lit(Kind.BALANCE.value))
+    kind = pl.when(is_balance & with_balances).then(pl.lit(Kind.BALANCE.value))
     return by_value(titles, kind.when(is_revenue).then(pl.lit(Kind.REVENUE.value)))
 
 
