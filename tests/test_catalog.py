@@ -47,7 +47,7 @@ def test_later_version_waits_for_use_and_built_in_comes_back(cli, folder, traine
     assert served(folder).version == first
     cli("models", "use", "digits", second, "--models", folder)
     listing = cli("models", "list", "--models", folder).stdout.splitlines()
-    assert [line.split()[1] for line in listing if " yes" in line] == [second, "built-in"]
+    assert [line.split()[1] for line in listing if " yes" in line] == [second, *["built-in"] * 2]
     cli("models", "use", "digits", "built-in", "--models", folder)
     assert served(folder).built_in
 
@@ -89,7 +89,7 @@ def test_own_digits_stay_private_unless_a_setting_allows(folder, tmp_path, shown
     assert (neighbor["label"], neighbor["picture"] is not None) == (1, shown)
 
 
-def test_built_in_key_follows_the_vocabulary(tmp_path):
+def test_built_in_key_follows_the_weights_and_no_heading(tmp_path):
     copy = tmp_path / "app"
     shutil.copytree(ROOT / "app", copy, ignore=shutil.ignore_patterns("__pycache__"))
     ask = (
@@ -106,6 +106,6 @@ def test_built_in_key_follows_the_vocabulary(tmp_path):
         with (copy / "inkledger/budget" / heading).open("a") as file:
             file.write("# A heading\n")
     assert in_copy() == str(builtin_folder(BUDGET, Settings()))
-    with (copy / "inkledger/budget/starter/fund.ini").open("a") as vocabulary:
-        vocabulary.write("\n")
+    with next(copy.glob("inkledger/budget/built_in/*.json")).open("a") as described:
+        described.write("\n")
     assert in_copy() != str(builtin_folder(BUDGET, Settings()))

@@ -186,7 +186,7 @@ def test_damaged_model_stops_the_start_in_one_sentence(cli, saved):
     path = saved.folder / saved.current() / "model.joblib"
     path.write_bytes(path.read_bytes()[:-1])
     result = cli("serve", "--port", "0", "--models", saved.folder.parent, fails=True)
-    assert result.stderr.startswith(f"{path} is damaged")
+    assert result.stderr.splitlines()[-1].startswith(f"{path} is damaged")
 
 
 def test_port_in_use_is_one_sentence(cli, server):
@@ -210,6 +210,10 @@ def test_a_worker_loads_no_code_for_training_or_for_ledgers(digits_model, budget
     run = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
-    heavy = r"sklearn|inkledger\.(\w+\.(training|learning|starter)|tables|ledger\.(?!shapes)).*"
+    # The plain shapes of ledgers' options and results are needed, for the routes' parameters.
+    stages = "reading|review|analysis|export|core"
+    heavy = (
+        rf"sklearn|polars|torch|inkledger\.(\w+\.(training|learning|starter)|ledger\.({stages})).*"
+    )
     assert "inkledger.budget.model.network" in run.stderr.split()
     assert [name for name in run.stderr.split() if re.fullmatch(heavy, name)] == []

@@ -38,6 +38,8 @@ def visit(browser, spare_pages):
     def open_page(root, path="", *, expects=(), **options):
         def on_console(message):
             expected = any(f" {status}" in message.text for status in (NOT_KEPT, *expects))
+            # The browser looks for this by itself, on whatever a test visits between pages.
+            expected |= message.location["url"].endswith("/favicon.ico")
             if message.type == "error" and not expected:
                 faults.append(message.text)
 
