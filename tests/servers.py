@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
 
 # A first start builds the built-in models, perhaps on a busy machine.
 PATIENCE_SECONDS = 600
@@ -28,6 +29,9 @@ class Server:
 
     def client(self, **options):
         return httpx.Client(base_url=self.url, timeout=PATIENCE_SECONDS, trust_env=False, **options)
+
+    def sockets(self):
+        return [each for each in psutil.net_connections("tcp") if each.pid == self.process.pid]
 
     def is_ready(self):
         assert self.process.poll() is None, self.log.read_text()

@@ -141,7 +141,7 @@ class Client:
 def _images(images: Iterable[Any]) -> dict[str, list[Any]]:
     from inkledger.images.held import compact
 
-    if isinstance(images, str | bytes):
+    if isinstance(images, str | bytes | Path):
         raise TypeError("Pass a list of images, even for one.")
     return {
         "images": [

@@ -68,6 +68,8 @@ def keep_asking(server, outcomes, stop):
                     outcomes.append(200)
                 except httpx.HTTPStatusError as error:
                     outcomes.append(error.response.status_code)
+                except httpx.RemoteProtocolError:  # The node died between headers and body.
+                    outcomes.append(None)
 
 
 def busy_replicas(server):

@@ -131,8 +131,7 @@ def test_client_that_never_reads_its_answer_is_dropped(tmp_path):
         connection.send(BATCH)
         wait_until(lambda: '"status":499' in server.log.read_text(), seconds=60)
         ours = connection.sock.getsockname()
-        held = psutil.Process(server.process.pid).net_connections
-        wait_until(lambda: ours not in [each.raddr for each in held()], seconds=10)
+        wait_until(lambda: ours not in [each.raddr for each in server.sockets()], seconds=10)
 
 
 def test_a_full_queue_refuses_before_the_body_is_sent(cramped):

@@ -1,7 +1,7 @@
 """`inkledger prepare`."""
 
 from inkledger.cli.common import note, progress_display, settings_for
-from inkledger.kinds import KINDS
+from inkledger.kinds import BUDGET, KINDS
 
 STAGE = "Compiling the models for this processor, which is done once"
 
@@ -28,4 +28,9 @@ def _prepare_one(name: str) -> None:
     from inkledger.catalog import builtin_model
 
     kind = KINDS[name]
-    kind.warm(builtin_model(kind, settings_for(None)).predictor)
+    model = builtin_model(kind, settings_for(None))
+    kind.warm(model.predictor)
+    if kind is BUDGET:
+        from inkledger.ledger.warming import warm_ledgers
+
+        warm_ledgers(model)

@@ -2,7 +2,6 @@
 
 import json
 
-import psutil
 import pytest
 
 from tests.servers import running_server, wait_until
@@ -31,7 +30,7 @@ def stranger(guarded):
 
 
 def test_listens_on_loopback_by_default(server):
-    sockets = psutil.Process(server.process.pid).net_connections("tcp")
+    sockets = server.sockets()
     assert [each.laddr.ip for each in sockets if each.status == "LISTEN"] == ["127.0.0.1"]
 
 

@@ -176,7 +176,7 @@ def test_the_answer_parts_off_debt_and_names_an_account_that_moved_with_the_tota
     ledger = "Account,Budget,Actual\nBond interest,900,400\nTextbooks,100,500\nElectricity,50,350\n"
     assert changed(budget_model, ledger).verdict.endswith(
         "Operating spending rose by $700, and capital, debt, transfers and reserves fell by $500. "
-        "The largest rise was in Textbooks: $400."
+        "The account with the largest rise is Textbooks: $400."
     )
 
 

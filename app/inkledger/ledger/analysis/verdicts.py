@@ -135,7 +135,9 @@ def of_changes(changes: Changes) -> str:
     along = [one for one in total.drivers if one.change * total.change > 0]
     if along and len(total.drivers) > 1:
         first, way = along[0], "rise" if total.change > 0 else "fall"
-        sentences.append(f"The largest {way} was in {first.account}: {money(abs(first.change))}.")
+        sentences.append(
+            f"The account with the largest {way} is {first.account}: {money(abs(first.change))}."
+        )
     return " ".join(sentences)
 
 
