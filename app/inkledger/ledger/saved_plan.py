@@ -5,6 +5,7 @@ numbered, since the rows may be sorted, and is there more than once, since some 
 """
 
 import re
+from collections.abc import Sequence
 
 import msgspec
 import polars as pl
@@ -48,7 +49,7 @@ def saved_plan(grid: Grid) -> Plan | None:
         plan = msgspec.json.decode("".join(map(pieces.__getitem__, sorted(pieces))), type=Plan)
     except msgspec.DecodeError:
         return None
-    return _respelt(plan, headers)
+    return as_named_in(plan, headers)
 
 
 def _headers_and_plan_cells(grid: Grid) -> tuple[list[str], list[str]]:
@@ -59,9 +60,9 @@ def _headers_and_plan_cells(grid: Grid) -> tuple[list[str], list[str]]:
     return [], []
 
 
-def _respelt(plan: Plan, headers: list[str]) -> Plan:
+def as_named_in(plan: Plan, headers: Sequence[str]) -> Plan:
     """The plan with its columns named as they now are, in whatever case or spacing."""
-    by_key = {name_key(header): header for header in headers}
+    by_key = {name_key(header): header for header in reversed(headers)}
 
     def now(name: str) -> str:
         return name if name in headers else by_key.get(name_key(name), name)

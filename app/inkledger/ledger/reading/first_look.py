@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from msgspec.structs import replace
 
 from inkledger.budget.rows import COMPETITION_KEYS, is_competition_file
 from inkledger.cells import FORMULA_STARTS
@@ -25,6 +24,7 @@ from inkledger.ledger.reading.stack import (
     rows_of,
 )
 from inkledger.ledger.reading.vocabulary import AMOUNTS, HEADERS, TOTALS, header_words
+from inkledger.ledger.saved_plan import as_named_in
 from inkledger.tables.grid import Grid
 from inkledger.tables.numbers import parse_numbers
 from inkledger.text import name_key
@@ -49,23 +49,6 @@ def roles_told(
         if found:
             told[found] = Role(role.strip().lower())
     return told
-
-
-def as_named_in(saved: Plan, names: Sequence[str]) -> Plan:
-    """A saved plan, with its columns spelt as the file now spells them."""
-
-    def now(name: str) -> str:
-        return find_column(name, names) or name
-
-    coding = saved.coding
-    if coding:
-        slots = (
-            replace(s, column=now(s.column), titles=s.titles and now(s.titles))
-            for s in coding.slots
-        )
-        coding = replace(coding, slots=tuple(slots))
-    columns = tuple(replace(column, name=now(column.name)) for column in saved.columns)
-    return replace(saved, columns=columns, coding=coding)
 
 
 def is_listed(names: Sequence[str]) -> bool:

@@ -18,7 +18,6 @@ from inkledger.ledger.reading import columns as guess
 from inkledger.ledger.reading.dates import dates_of, fiscal_years, years_named
 from inkledger.ledger.reading.first_look import (
     FIGURE_ROLES,
-    as_named_in,
     check_spill,
     is_listed,
     read_body,
@@ -38,7 +37,7 @@ from inkledger.ledger.reading.stack import (
     rows_of,
 )
 from inkledger.ledger.reading.vocabulary import AMOUNTS, header_words, scenario_in
-from inkledger.ledger.saved_plan import saved_plan
+from inkledger.ledger.saved_plan import as_named_in, saved_plan
 from inkledger.ledger.years import year_in
 from inkledger.limits import Limits
 from inkledger.tables.grid import Grid
