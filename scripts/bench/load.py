@@ -78,35 +78,34 @@ async def overload(folder: Path) -> None:
     singles = single_requests()
     with running_server(folder) as server:
         keep_apart(server)
-        capacity = await throughput(server, batches)
-        print(f"Batches of 256 rows for {STRAIN_SECONDS} s, at five times {capacity:.0f} a second:")
+        rate = 5 * await throughput(server, batches, 4)
+        print(f"Batches of 256 rows for {STRAIN_SECONDS} s, at {rate:.0f} a second:")
         await strain(
-            server, lambda load: load.call_at_rate(batches, 5 * capacity, STRAIN_SECONDS), capacity
+            server, batches, 4, lambda load: load.call_at_rate(batches, rate, STRAIN_SECONDS)
         )
         print("The same from 200 clients that ask again at once:")
         await strain(
-            server, lambda load: load.keep_calling(batches, after(STRAIN_SECONDS), 200), capacity
+            server, batches, 4, lambda load: load.keep_calling(batches, after(STRAIN_SECONDS), 200)
         )
-        print(f"  straight after: {await throughput(server, batches):.0f} a second")
-
-        capacity = await throughput(server, singles, 16)
-        print(f"Single requests ({capacity:.0f} a second) from 1,400 clients at once:")
+        print("Single requests from 1,400 clients that ask again at once:")
         await strain(
             server,
-            lambda load: load.keep_calling(singles, after(STRAIN_SECONDS), 1400, 0.1),
-            capacity,
+            singles,
+            16,
+            lambda load: load.keep_calling(singles, after(STRAIN_SECONDS), 1400),
         )
-        print(f"  straight after: {await throughput(server, singles, 16):.0f} a second")
 
 
-async def throughput(server, messages, clients: int = 4) -> float:
+async def throughput(server, messages, clients: int) -> float:
     load = Caller(server.port)
     await load.keep_calling(messages, after(3), clients)
     assert set(load.statuses) == {200}, load.statuses
     return load.statuses[200] / 3
 
 
-async def strain(server, run, capacity: float) -> None:
+async def strain(server, messages, clients: int, run) -> None:
+    """Capacity is what a few `clients` get just before and after, as a machine's speed drifts."""
+    before = await throughput(server, messages, clients)
     load, health, sizes = Caller(server.port), Caller(server.port), [megabytes(server)]
     await health.call(HEALTH)
     start, running = time.monotonic(), asyncio.create_task(run(load))
@@ -116,7 +115,9 @@ async def strain(server, run, capacity: float) -> None:
         await asyncio.sleep(0.05)
     await running
     useful = load.statuses[200] / (time.monotonic() - start)
-    print(f"  {useful:.0f} answers a second, {useful / capacity:.0%} of capacity")
+    afterwards = await throughput(server, messages, clients)
+    share = 2 * useful / (before + afterwards)
+    print(f"  {useful:.0f} answers a second, {share:.0%} of {before:.0f} and then {afterwards:.0f}")
     print(f"  {dict(load.statuses)}; memory {sizes[0]:.0f} MB, at most {max(sizes):.0f} MB")
     times = f"99% within {health.milliseconds(99)}, slowest {health.milliseconds(100)}"
     print(f"  health {dict(health.statuses)}: {times}")

@@ -6,7 +6,7 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
 import psutil
@@ -134,7 +134,8 @@ def test_client_that_never_reads_its_answer_is_dropped(tmp_path):
         wait_until(lambda: ours not in [each.raddr for each in server.sockets()], seconds=10)
 
 
-def test_a_full_queue_refuses_before_the_body_is_sent(cramped):
+@pytest.fixture
+def queue_is_full(cramped):
     with cramped.client() as http, ThreadPoolExecutor(4) as pool:
         stop = threading.Event()
 
@@ -144,7 +145,28 @@ def test_a_full_queue_refuses_before_the_body_is_sent(cramped):
 
         for _ in range(4):
             pool.submit(keep_sending)
-        try:
-            wait_until(lambda: is_refused_unsent(cramped, len(BATCH)), seconds=60)
-        finally:
-            stop.set()
+        yield
+        stop.set()
+
+
+@pytest.mark.usefixtures("queue_is_full")
+def test_a_full_queue_refuses_before_a_body_is_sent_or_parsed(cramped):
+    wait_until(lambda: is_refused_unsent(cramped, len(BATCH)), seconds=60)
+    with cramped.client() as http:
+        # Small enough to arrive with its headers. Parsed, it would get a 422.
+        wait_until(lambda: http.post(ROUTE, content=BATCH[:40_000]).status_code == 503, seconds=60)
+
+
+def test_a_crowd_of_single_requests_is_answered(cramped):
+    worker = psutil.Process(cramped.process.pid)
+    with ExitStack() as stack:
+        crowd = [HTTPConnection("127.0.0.1", cramped.port, timeout=60) for _ in range(600)]
+        for connection in crowd:
+            stack.callback(connection.close)
+            connection.request("GET", "/health/ready")
+            connection.getresponse().read()
+        worker.suspend()  # So that all of them arrive at once.
+        for connection in crowd:
+            connection.request("POST", ROUTE, json.dumps(ROW))
+        worker.resume()
+        assert {connection.getresponse().status for connection in crowd} == {200}

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from fastapi import Response
@@ -20,6 +20,7 @@ from inkledger.images.inputs import memory_needed
 from inkledger.numbers.model.reader import Reader
 from inkledger.responses import Number
 from inkledger.serving.metrics import Metrics
+from inkledger.serving.queues import INSTANT_BYTES, SMALL_BODY
 from inkledger.settings import Settings
 
 P = TypeVar("P")
@@ -33,6 +34,9 @@ class PredictionJob(ABC, Generic[P]):
     model: Model[P]
     settings: Settings
     metrics: Metrics
+
+    # A larger body is taken for long work, so a full queue refuses it unparsed.
+    short_body: ClassVar[int] = SMALL_BODY
 
     @property
     def key(self) -> Hashable:
@@ -107,6 +111,8 @@ class DigitJob(ImageJob[DigitPredictor]):
 
 
 class BudgetJob(PredictionJob[BudgetPredictor]):
+    short_body = INSTANT_BYTES
+
     def memory(self, items: list[Any]) -> int:
         # A user's own labels may have thousands of classes, each named in every answer.
         columns = self.model.predictor.schema.columns

@@ -63,7 +63,8 @@ class Queues:
     def __init__(self, settings: Settings) -> None:
         jobs, patience = settings.max_waiting_jobs, settings.max_wait_seconds
         # On the event loop, for work that is quicker than handing it to a thread.
-        self.instant = BoundedQueue(32, settings.max_waiting_requests, patience)
+        # Refusing such work costs as much as doing it, so far more of it may wait.
+        self.instant = BoundedQueue(256, 16 * settings.max_waiting_requests, patience)
         self.short = ThreadQueue(2, settings.max_waiting_requests, patience)
         self.long = ThreadQueue(1, jobs, patience, ahead=2)
         self.heavy = ThreadQueue(1, jobs, patience)

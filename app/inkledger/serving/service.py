@@ -26,7 +26,6 @@ from inkledger.serving.queues import (
     INSTANT_BYTES,
     INSTANT_ITEMS,
     SHORT_ITEMS,
-    SMALL_BODY,
     Queues,
     ThreadQueue,
 )
@@ -39,6 +38,8 @@ Items = Any  # A list, or an array whose first axis is the batch.
 
 # How long a thread at long work may keep the event loop waiting. Python's default is 5 ms.
 SWITCH_SECONDS = 0.0005
+# At Python's 700, every waiting request is walked again and again.
+NEW_OBJECTS_A_COLLECTION = 50_000
 # The most memory that a byte of a body takes as Python's objects or a model's features, and
 # what stays of that as items.
 PARSING_A_BYTE = 56
@@ -69,6 +70,7 @@ class Service:
             reloader.start()
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()  # A full collection would otherwise walk every imported library.
+        gc.set_threshold(NEW_OBJECTS_A_COLLECTION)
         self.memory.measure()
         followers = [
             asyncio.create_task(reloader.follow()) for reloader in self._reloaders.values()
@@ -88,7 +90,7 @@ class Service:
         self, job: PredictionJob[P], size: int, parse: Callable[[], Items]
     ) -> Response:
         """Parse a body of `size` bytes and do the job, in the queue that suits its work."""
-        if size > SMALL_BODY:
+        if size > job.short_body:
             return await self._answer_long(job, size, parse)
         return await self.answer_parsed(job, size, parse())
 
