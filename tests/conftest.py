@@ -1,7 +1,11 @@
+import io
 import os
+import signal
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -9,6 +13,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from inkledger.catalog import current_model
+from inkledger.cli.main import main
 from inkledger.digits.reading import read_digits
 from inkledger.images.tiles import as_tile
 from inkledger.kinds import BUDGET, DIGITS
@@ -67,21 +72,37 @@ def budget_model(models):
 
 @pytest.fixture(scope="session")
 def cli(models):
-    """Run `inkledger`. It must succeed, or with `fails=True` fail, and never with a traceback."""
+    """Run `inkledger`. It must succeed, or with `fails=True` fail, and never with a traceback.
 
-    def run(*arguments, fails=False, env=None):
-        result = subprocess.run(
-            [sys.executable, "-m", "inkledger", *map(str, arguments)],
-            capture_output=True,
-            encoding="utf-8",
-            env=os.environ | (env or {}),
-            check=False,
-        )
+    It runs in this process, which saves the imports, unless it is to run `apart`.
+    """
+
+    def run(*arguments, fails=False, env=None, apart=False):
+        with mock.patch.dict(os.environ, env or {}):
+            result = (run_apart if apart else run_here)([*map(str, arguments)])
         assert "Traceback" not in result.stderr, result.stderr
         assert bool(result.returncode) == fails, result.stderr
         return result
 
     return run
+
+
+def run_apart(arguments):
+    command = [sys.executable, "-m", "inkledger", *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+
+def run_here(arguments):
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8") for _ in range(2))
+    on_stop = signal.getsignal(signal.SIGTERM)
+    try:
+        with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as ended:
+            main(arguments)
+    finally:
+        signal.signal(signal.SIGTERM, on_stop)
+    out.seek(0)
+    err.seek(0)
+    return subprocess.CompletedProcess(arguments, ended.value.code or 0, out.read(), err.read())
 
 
 @pytest.fixture(scope="session")
