@@ -13,10 +13,10 @@ from inkledger.settings import Settings
 from inkledger.store.folder import BUILT_IN, ModelFolder
 from inkledger.store.manifest import FORMAT, MANIFEST_FILE, REMEDY, Manifest
 from inkledger.store.trained import ModelName
+from inkledger.store.version import MODEL_FILE, read_version, write_version
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
-from inkledger.store.version import MODEL_FILE, read_version, write_version
 
 P = TypeVar("P")
 

@@ -5,6 +5,7 @@ from importlib import metadata
 from fastapi import FastAPI
 from starlette.middleware.cors import CORSMiddleware
 
+from inkledger.api.http.dispatch import Dispatch
 from inkledger.api.http.errors import HANDLERS
 from inkledger.api.http.middleware import KeyCheck, RequestMiddleware
 from inkledger.api.http.openapi import complete_document
@@ -22,7 +23,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         summary="Reads handwritten digits and numbers, and labels school budget lines.",
         version=metadata.version("inkledger"),
         lifespan=lambda _: service.running(),
-        # One flat list is quicker to match than included routers.
         routes=[route for resource in resources for route in resource.router.routes],
         exception_handlers=HANDLERS,
         root_path=settings.root_path,
@@ -35,6 +35,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     complete_document(app, needs_key=settings.api_key is not None)
 
     # The last one added is the first to see a request.
+    app.add_middleware(Dispatch, routes=app.routes)
     if settings.api_key:
         app.add_middleware(KeyCheck, key=settings.api_key.get_secret_value())
     if settings.cors_origins:

@@ -29,7 +29,7 @@ class _OneWrite:
 
     def write(self, data: bytes) -> None:
         if self._head is not None:
-            self._transport.write(self._head + data)
+            self._transport.writelines((self._head, data))
             self._head = b""
         elif data.startswith(STATUS_LINE[100]):
             self._transport.write(data)

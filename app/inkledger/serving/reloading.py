@@ -71,9 +71,7 @@ class ModelReloader(Generic[P]):
             self.metrics.serving(self.kind.name, self.model.version).set(0)
         self.model, self.choice = model, choice
         self.metrics.serving(self.kind.name, model.version).set(1)
-        self.metrics.load_failures(
-            self.kind.name
-        )  # Starts the series at zero, for alerts on its rise.
+        self.metrics.load_failures(self.kind.name).inc(0)  # An alert on its rise needs a start.
         log("model_loaded", model=self.kind.name, recipe=model.name, version=model.version)
         if self.shared_note:
             with suppress(InkledgerError), written_whole(self.shared_note) as partial:

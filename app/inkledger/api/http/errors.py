@@ -51,8 +51,8 @@ REFUSALS = refusals(Refusal, invalid=422)
 def route_path(scope: Scope) -> str:
     """The path below the prefix, whether or not a proxy has taken the prefix off."""
     path: str = scope["path"]
-    prefix = scope.get("root_path", "")
-    return path.removeprefix(prefix) if f"{path}/".startswith(f"{prefix}/") else path
+    prefix = scope.get("root_path")
+    return path.removeprefix(prefix) if prefix and f"{path}/".startswith(f"{prefix}/") else path
 
 
 def refuse(

@@ -5,9 +5,8 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.routing import APIRoute
-from starlette.types import Receive, Scope, Send
 
 from inkledger.catalog import Model
 
@@ -16,17 +15,7 @@ FILE = {"type": "string", "format": "binary"}
 
 
 class DirectRoute(APIRoute):
-    """Hands the request straight to an endpoint that parses it itself.
-
-    FastAPI's dependency machinery, even with nothing to solve, costs as much as a prediction.
-    """
-
-    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["method"] not in (self.methods or ()):
-            return await super().handle(scope, receive, send)
-        response = await self.endpoint(Request(scope, receive))
-        await response(scope, receive, send)
-        return None
+    """Its endpoint takes the request alone and parses it itself, so `Dispatch` can call it."""
 
 
 def json_response(
