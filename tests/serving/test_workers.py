@@ -65,8 +65,12 @@ def workers_on(server, version):
 
 
 def workers(server):
-    children = psutil.Process(server.process.pid).children()
-    return [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+    found = []
+    for child in psutil.Process(server.process.pid).children():
+        with suppress(psutil.NoSuchProcess):  # It has just ended.
+            if "--multiprocessing-fork" in child.cmdline():
+                found.append(child)
+    return found
 
 
 @contextmanager
