@@ -70,6 +70,7 @@ class FilePreview(msgspec.Struct):
     rows: list[PreviewRow]
     reconciliation: Reconciliation | None
     periods: list[str]
+    pupil_columns: list[str]
 
 
 class Previews(Shape):

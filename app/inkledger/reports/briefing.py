@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from inkledger.files import written_whole
-from inkledger.ledger.analysis.verdicts import Money, money_of, spent, topic, verb
+from inkledger.ledger.analysis.verdicts import Money, measured, money_of, spent, spoken, topic, verb
 from inkledger.ledger.plan import Kind
 from inkledger.ledger.shapes import Changes, Comparison, FileSummary, Rank, Settled
 from inkledger.listing import Listing
@@ -76,7 +76,7 @@ def briefing(result: Result) -> str:
 
 def comparison_question(comparison: Comparison) -> str:
     about, groups = topic(comparison), comparison.groups
-    names = [short(group.name, NAME_WIDTH) for group in groups]
+    names = [short(spoken(group.name, comparison), NAME_WIDTH) for group in groups]
     if len(groups) == 1:
         return f"{names[0]}: how much is spent {about}?"
     if len(groups) == 2:
@@ -88,25 +88,29 @@ def comparison_question(comparison: Comparison) -> str:
 
 def changes_question(changes: Changes) -> str:
     spending = tables.title_of(changes).replace("Spending", "spending", 1)
-    return f"How did {spending} change from {changes.before} to {changes.after}?"
+    before, after = spoken(changes.before, changes), spoken(changes.after, changes)
+    return f"How did {spending} change from {before} to {after}?"
 
 
 def comparison_chart(comparison: Comparison) -> Chart:
     groups, ranking = comparison.groups, comparison.ranking
     if ranking:
         ranked = [rank for rank in ranking.groups if rank.rank]
-        bars = [Bar(short(f"{r.rank}. {r.group}", NAME_WIDTH), measure(r)) for r in ranked[:BARS]]
+        bars = [
+            Bar(short(f"{r.rank}. {spoken(r.group, comparison)}", NAME_WIDTH), measure(r))
+            for r in ranked[:BARS]
+        ]
         which = f", the highest {BARS} of {len(ranked):,}" * (len(ranked) > BARS)
         return Chart(
             f"Spending{' per pupil' * ranking.per_pupil}{which}", bars, median=ranking.median
         )
     per_pupil = all(group.pupils for group in groups)
     title = f"Spending{' per pupil' * per_pupil}"
-    names = [short(group.name, NAME_WIDTH) for group in groups]
+    names = [short(spoken(group.name, comparison), NAME_WIDTH) for group in groups]
 
     def bars_of(subject: str | None, labels: Sequence[str]) -> list[Bar]:
         return [
-            Bar(label, round(spent(group, subject) / ((per_pupil and group.pupils) or 1), 2), index)
+            Bar(label, measured(group, subject, per_pupil), index)
             for index, (group, label) in enumerate(zip(groups[:2], labels, strict=False))
         ]
 
@@ -151,7 +155,7 @@ def comparison_figures(comparison: Comparison) -> Listing:
         rows.append(
             [
                 *(
-                    short(group.name),
+                    short(spoken(group.name, comparison)),
                     figure(amount),
                     f"{entry.lines if entry else group.lines * (not subject):,}",
                 ),

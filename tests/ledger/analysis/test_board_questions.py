@@ -4,13 +4,11 @@ import csv
 import re
 from collections import Counter
 from decimal import Decimal
-from pathlib import Path
 
 import openpyxl
 import pytest
 
-from inkledger.errors import InputError
-from tests.ledger.ledgers import changed, compared
+from tests.ledger.ledgers import books, changed, compared
 
 ENROLMENT = "Total AAFTE* Enrollment (ENROLLMENT)"
 
@@ -120,7 +118,7 @@ def test_petersburg_or_san_francisco_on_textbooks_per_pupil(budget_model, distri
     comparison = compared(budget_model, *paths, matching="textbooks", counts=counts)
     assert [group.total for group in comparison.groups] == [74_280.63, 1_200_487.53]
     assert comparison.verdict.startswith(
-        "petersburg_2020 spends $141.06 a pupil more than san_francisco_2022 on lines matching "
+        "Petersburg 2020 spends $141.06 a pupil more than San Francisco 2022 on lines matching "
         "“textbooks” ($165.07 against $24.01)."
     )
 
@@ -134,11 +132,8 @@ def test_a_class_says_how_much_of_it_the_codes_do_not_settle(budget_model, distr
     )
 
 
-def test_the_manuals_ranking_runs_on_seattles_columns(budget_model, districts):
-    manual = (Path(__file__).parents[3] / "docs" / "ledgers.md").read_text()
-    amount, pupils = re.search(r'--amount "(.+)" --pupils "(.+)"', manual).groups()
-    options = {"by": ["School"], "year": "2023-24", "amount": [amount]}
-    path = districts / "seattle_schools.csv"
-    assert compared(budget_model, path, pupils=pupils, **options).ranking.per_pupil
-    with pytest.raises(InputError, match=re.escape(ENROLMENT)):
-        compared(budget_model, path, pupils="Enrollment", **options)
+def test_a_column_of_pupils_is_offered_only_where_its_name_speaks_of_them(budget_model, districts):
+    names = ("seattle_schools.csv", "new_york_district_5.csv")
+    seattle, new_york = books(budget_model, *(districts / name for name in names)).previews().files
+    assert ENROLMENT in seattle.pupil_columns
+    assert new_york.pupil_columns == []

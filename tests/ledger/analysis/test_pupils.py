@@ -113,3 +113,8 @@ def test_another_years_count_is_never_borrowed(budget_model):
 def test_a_faulty_column_is_refused(budget_model, options, message):
     with pytest.raises(InputError, match=message):
         compared(budget_model, YEARS, year="2024", **options)
+
+
+def test_part_of_a_columns_name_is_answered_with_the_whole(budget_model):
+    with pytest.raises(InputError, match="those words: 'Fall Enrollment'"):
+        compared(budget_model, YEARS.replace("Enr", "Fall Enr"), year="2024", pupils="Enrollment")

@@ -101,7 +101,7 @@ def test_contrary_answers_are_kept_and_most_of_them_decide_the_rest(budget_model
     names = ["Legal", "Insurance", "Legal", ""]
     result = labelled(budget_model, [line("Fees", name) for name in names])
     assert predicted(result) == ["Legal", "Insurance", "Legal", "Legal"]
-    assert confidence(result) == pytest.approx([1, 1, 1, 2 / 3])
+    assert confidence(result) == pytest.approx([1, 1, 1, 2 / 3], abs=1e-3)
 
 
 def test_answers_that_break_the_convention_are_kept(budget_model):

@@ -81,11 +81,11 @@ def test_an_answer_beats_the_code_and_the_code_beats_the_words(budget_model):
     assert predicted(answered, "Object_Type") == ["Base Salary/Compensation"] * 2
 
 
-def test_what_a_bond_fund_buys_is_not_operating_whatever_its_other_codes(budget_model):
+def test_a_lines_codes_beat_the_name_of_its_fund(budget_model):
     funds = ("2023 Bond Building Fund", "General Fund")
     rows = [line("Computers", Fund=fund, Function="1000", Object="4400") for fund in funds]
     result = labelled(budget_model, rows, chart=("california",))
-    assert predicted(result, "Use") == ["Non-Operating", "Instruction"]
+    assert predicted(result, "Use") == ["Instruction", "Instruction"]
 
 
 def test_a_line_with_no_known_word_says_so(budget_model):

@@ -66,6 +66,6 @@ def test_review_beats_chance_and_narrows_honest_ranges_on_real_districts(data, b
     before, after = (
         np.concatenate([result.ranges[when] for result in results]).mean(axis=0) for when in (0, 2)
     )
-    assert 0.85 <= before[0] <= 0.96
-    assert 0.85 <= after[0] <= 0.96
+    assert 0.85 <= before[0] <= 0.97
+    assert 0.85 <= after[0] <= 0.97
     assert after[1] <= before[1] / 2

@@ -82,11 +82,11 @@ def matches(spending: Spending) -> list[Match]:
 def to_check(spending: Spending) -> list[Doubtful]:
     """The doubtful wordings that could move the subject, or any class, by the most dollars."""
     classes = spending.classes
-    sums = spending.lines.group_by("wording").agg(pl.col("cents").sum()).sort("wording")
-    wordings = sums["wording"].to_numpy()
+    sums = np.bincount(spending.lines["wording"], spending.lines["cents"])
+    wordings = np.flatnonzero(sums)
     own = classes.of_wording[wordings]
     doubt = 1 - classes.probabilities[wordings, own]
-    chance, sizes = doubt, np.abs(sums["cents"].to_numpy())
+    chance, sizes = doubt, np.abs(sums[wordings])
     whole = sizes.sum()
     if spending.subject:
         subject = classes.names.index(spending.subject)
@@ -145,6 +145,7 @@ def described(labelled: Labelled, entries: pl.DataFrame) -> list[Line]:
         return []
     schema, wordings = labelled.schema, entries["wording"].unique().sort().to_numpy()
     rows, probabilities = labelled.wordings.rows(wordings), labelled.probabilities[wordings]
+    probabilities = probabilities.astype(np.float32)
     labels = {
         wording: {
             label: label_of(

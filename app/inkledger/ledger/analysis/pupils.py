@@ -10,7 +10,7 @@ import polars as pl
 from inkledger.errors import InputError, excerpt
 from inkledger.ledger.analysis.grouping import Groups, find
 from inkledger.ledger.analysis.spending import Pupils
-from inkledger.ledger.plan import Role
+from inkledger.ledger.plan import Holds, Plan, Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.years import year_in, year_of
 from inkledger.limits import Limits
@@ -20,7 +20,8 @@ from inkledger.tables.source import Source
 from inkledger.tables.table import Table, read_table
 from inkledger.text import name_key, words
 
-COUNT_WORDS = {"pupils", "pupil", "students", "student", "enrollment", "enrolment", "adm", "count"}
+PUPIL_WORDS = {"pupils", "pupil", "students", "student", "enrollment", "enrolment", "adm", "ada"}
+COUNT_WORDS = {*PUPIL_WORDS, "count"}
 YEAR_WORDS = {"year", "fy", "sy", "yr"}
 NAMES_IN_A_NOTE = 50
 
@@ -80,6 +81,12 @@ def pupils_in(
             raise _second_count(other.place, groups.names[group], advice)
         found[group] = (own[0].pupils or None) if own else None
     return found
+
+
+def pupil_columns(plan: Plan) -> list[str]:
+    """The columns of a ledger that may be counts of pupils."""
+    figures = plan.holding(Holds.COUNTS, Holds.FTE, Holds.NUMBERS)
+    return [name for name in figures if PUPIL_WORDS.intersection(words(name))]
 
 
 def _by_name(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from inkledger.ledger.added_columns import added_headers
 from inkledger.ledger.analysis.grouping import groups_apart
 from inkledger.ledger.analysis.lines import lines_to_review, text_columns
+from inkledger.ledger.analysis.pupils import pupil_columns
 from inkledger.ledger.analysis.sides import widened
 from inkledger.ledger.analysis.spending import Spending, dollars
 from inkledger.ledger.plan import Holds, Kind, Role
@@ -167,7 +168,13 @@ def is_constant(column: pl.Series) -> bool:
 def preview_of(file: LedgerFile) -> FilePreview:
     seen, periods = file.preview(), [one.name for one in widened(file).periods() if one.name]
     return FilePreview(
-        file.name, seen.plan, list(seen.questions), list(seen.rows), seen.reconciliation, periods
+        file.name,
+        seen.plan,
+        list(seen.questions),
+        list(seen.rows),
+        seen.reconciliation,
+        periods,
+        pupil_columns(seen.plan),
     )
 
 

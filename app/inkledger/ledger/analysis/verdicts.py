@@ -1,12 +1,14 @@
 """The answer in plain sentences, made only of the figures that stand beside it."""
 
 from collections.abc import Callable
+from string import capwords
 
 from inkledger.budget.taxonomy import NO_LABEL
+from inkledger.ledger.analysis.grouping import file_titles
 from inkledger.ledger.analysis.spending import to_the_cent
 from inkledger.ledger.plan import Holds, Role
 from inkledger.ledger.review.agreement import NON_OPERATING
-from inkledger.ledger.shapes import Changes, Comparison, Group, Move, Ranking
+from inkledger.ledger.shapes import Changes, Comparison, Group, Move
 
 IN_ALL = "in all"
 CAUTION = ", though checking the doubtful lines could reverse that"
@@ -39,6 +41,16 @@ def topic(result: Comparison | Changes) -> str:
     return " ".join(filter(None, parts)) or IN_ALL
 
 
+def spoken(name: str, result: Comparison | Changes) -> str:
+    """A group or side as a sentence names it: the file `oak_hill_2026` is Oak Hill 2026."""
+    title, colon, rest = name.partition(": ")
+    is_value = isinstance(result, Comparison) and result.by and len(result.files) == 1
+    if is_value or title not in file_titles([file.name for file in result.files]) or "." in title:
+        return name
+    title = " ".join(title.replace("_", " ").split()) or title
+    return f"{capwords(title) if title.islower() else title}{colon}{rest}"
+
+
 def verb(comparison: Comparison) -> str:
     is_vendor = comparison.by in comparison.files[0].plan.named(Role.VENDOR)
     return "is paid" if is_vendor else "spends"
@@ -50,20 +62,24 @@ def spent(group: Group, subject: str | None) -> float:
     return next((entry.amount for entry in group.classes if entry.name == subject), 0.0)
 
 
+def measured(group: Group, subject: str | None, per_pupil: bool) -> float:
+    return to_the_cent(spent(group, subject) / ((per_pupil and group.pupils) or 1))
+
+
 def of_comparison(comparison: Comparison) -> str:
     groups, subject, about = comparison.groups, comparison.subject, topic(comparison)
     money = money_of(comparison)
     if len(groups) > 2:
-        ranking = comparison.ranking
-        return of_ranking(ranking, about, money) if ranking else f"Nothing is spent {about}."
+        return of_ranking(comparison, about)
     if len(groups) == 1:
         amount, pupils = spent(groups[0], subject), groups[0].pupils
         each = f", or {money(to_the_cent(amount / pupils))} a pupil" if pupils else ""
-        said = f"{groups[0].name} {verb(comparison)} {money(amount)} {about}{each}."
+        name = spoken(groups[0].name, comparison)
+        said = f"{name} {verb(comparison)} {money(amount)} {about}{each}."
     else:
         said = gap(comparison, subject, about)
     if comparison.matching and any(spent(group, subject) != group.total for group in groups):
-        totals = " and ".join(f"{money(group.total)} for {group.name}" for group in groups)
+        totals = " and ".join(f"{money(g.total)} for {spoken(g.name, comparison)}" for g in groups)
         return f"{said} With the matches in other classes, the totals are {totals}."
     widest = [one.name for one in comparison.differences if one.amount and one.name != NO_LABEL]
     if subject or comparison.matching or len(comparison.differences) < 2 or not widest:
@@ -74,10 +90,7 @@ def of_comparison(comparison: Comparison) -> str:
 def gap(comparison: Comparison, subject: str | None, about: str) -> str:
     groups, money = comparison.groups, money_of(comparison)
     per_pupil = all(group.pupils for group in groups)
-    figures = [
-        (to_the_cent(spent(group, subject) / ((per_pupil and group.pupils) or 1)), group.name)
-        for group in groups
-    ]
+    figures = [(measured(one, subject, per_pupil), spoken(one.name, comparison)) for one in groups]
     (most, higher), (least, lower) = sorted(figures, key=lambda figure: -figure[0])
     unit = " a pupil" * per_pupil
     if most == least:
@@ -89,19 +102,21 @@ def gap(comparison: Comparison, subject: str | None, about: str) -> str:
     )
 
 
-def of_ranking(ranking: Ranking, about: str, money: Money) -> str:
-    ranked = [rank for rank in ranking.groups if rank.rank]
+def of_ranking(comparison: Comparison, about: str) -> str:
+    if not (ranking := comparison.ranking):
+        return f"Nothing is spent {about}."
+    ranked, money = [rank for rank in ranking.groups if rank.rank], money_of(comparison)
     unit = " a pupil" * ranking.per_pupil
 
     def end(index: int) -> tuple[str, str]:
         rank = ranked[index]
         ties = sum(other.rank == rank.rank for other in ranked) - 1
-        name = f"{rank.group} (level with {ties:,} more)" if ties else rank.group
+        name = spoken(rank.group, comparison) + f" (level with {ties:,} more)" * bool(ties)
         return name, money(rank.amount if rank.per_pupil is None else rank.per_pupil)
 
     (first, most), (last, least) = end(0), end(-1)
     if len(ranked) == 1:
-        return f"{ranked[0].group} spends {most}{unit} {about}, and no other can be ranked."
+        return f"{first} spends {most}{unit} {about}, and no other can be ranked."
     if ranked[-1].rank == 1:
         return f"All {len(ranked):,} spend the same {about} ({most}{unit})."
     return (
@@ -118,7 +133,8 @@ def of_changes(changes: Changes) -> str:
     is_open = bool(changes.subject) and any(one.low < 0 < one.high for one in total.classes)
     sentences = [
         f"{spending} {moved(total, money)}, from {money(total.before)} in "
-        f"{changes.before} to {money(total.after)} in {changes.after}{CAUTION * is_open}."
+        f"{spoken(changes.before, changes)} to {money(total.after)} in "
+        f"{spoken(changes.after, changes)}{CAUTION * is_open}."
     ]
     if each := total.per_pupil:
         ends = f"from {money(each.before)} to {money(each.after)}"

@@ -64,14 +64,15 @@ class Correction:
                 pulls[name][:, columns] = variances[name] * pull
         # Only the terms of answered wordings have weights.
         self.weights = {}
-        for name, rows in likeness.aspects.items():
-            terms = np.unique(rows[wordings].indices)
-            self.weights[name] = terms, rows[wordings][:, terms].T @ pulls[name]
+        for name in aspects:
+            rows = likeness[name][wordings]
+            terms = np.unique(rows.indices)
+            self.weights[name] = terms, rows[:, terms].T @ pulls[name]
 
     def apply(self, wordings: Indices, chances: Floats) -> Floats:
         logits = self._logits(chances)
         for name, (terms, weights) in self.weights.items():
-            logits += self.likeness.aspects[name][wordings][:, terms] @ weights
+            logits += self.likeness[name][wordings][:, terms] @ weights
         return softmax(logits, self.edges)
 
     def _logits(self, chances: Floats) -> Floats:

@@ -16,6 +16,8 @@ from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.review.answers import Answers
 from inkledger.ledger.review.wordings import Indices, Wordings
 
+# Good to a part in 2,000. They are most of what a ledger of many wordings holds.
+Chances = NDArray[np.float16]
 DOUBTFUL = 0.6  # A confidence below this is marked for a person to check.
 
 
@@ -34,7 +36,7 @@ class Classes:
 
     names: Sequence[str]
     of_wording: NDArray[np.int16]
-    probabilities: Floats  # (wordings, names)
+    probabilities: Chances  # (wordings, names)
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Labelled:
     predictor: Predictor  # The model under the convention, before any answer.
     wordings: Wordings
     classes: NDArray[np.int16]  # (wordings, labels)
-    probabilities: Floats  # (wordings, columns of the schema)
+    probabilities: Chances  # (wordings, columns of the schema)
     basis: NDArray[np.uint8]  # (wordings, labels)
     unanswered: NDArray[np.int16]  # What `classes` would be if there were no answers.
     # The rest has one item for each ledger.
@@ -66,7 +68,7 @@ class Labelled:
     def confidence(self) -> Floats:
         """The probability of each chosen class. Shape: (wordings, labels)."""
         columns = self.classes + np.array(self.schema.edges[:-1])
-        return np.take_along_axis(self.probabilities, columns, axis=1)
+        return np.take_along_axis(self.probabilities, columns, axis=1).astype(np.float32)
 
     def position(self, label: str) -> int:
         """A label's column in `classes`, `confidence` and `basis`."""

@@ -17,7 +17,8 @@ from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.adapting import Correction
 from inkledger.ledger.review.answers import NONE, Answers, read_answers, unproved_predictions
 from inkledger.ledger.review.carrying import Fate, Outline, carry, described
-from inkledger.ledger.review.labelled import Basis, Labelled
+from inkledger.ledger.review.labelled import Basis, Chances, Labelled
+from inkledger.ledger.review.likeness import WORD, split
 from inkledger.ledger.review.reach import overreached
 from inkledger.ledger.review.settling import TINY, Settler
 from inkledger.ledger.review.votes import count_votes
@@ -28,7 +29,7 @@ WORDINGS_AT_ONCE = 4096
 
 AnswersByLine = Mapping[int, Mapping[str, str]]
 # The classes, probabilities and bases of wordings.
-Settled = tuple[NDArray[np.int16], Floats, NDArray[np.uint8]]
+Settled = tuple[NDArray[np.int16], Chances, NDArray[np.uint8]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +45,14 @@ class Prepared:
     predictor: Predictor
     wordings: Wordings  # Of the ledgers alone.
     # The model's for each wording: of its status, and of the other labels if it is operating.
-    chances: NDArray[np.float16]
+    chances: Chances
     is_known: NDArray[np.bool_]
     written: Sequence[Answers]
 
     @cached_property
     def with_earlier(self) -> Wordings:
         files = [*self.ledgers, *self.earlier]
-        return wordings_of(files, self.predictor) if self.earlier else self.wordings
+        return wordings_of(files, self.predictor.schema) if self.earlier else self.wordings
 
     @cached_property
     def outlines(self) -> list[Outline]:
@@ -81,14 +82,14 @@ def prepare(
         if not answers:
             raise InputError(" ".join([f"{file.name} holds no answers.", *answers.notes]))
     predictor = Conventional(model)
-    wordings, operating = wordings_of(ledgers, predictor), operating_rule(model.schema)
+    wordings, operating = wordings_of(ledgers, model.schema), operating_rule(model.schema)
     chances = np.empty((len(wordings), len(model.schema.columns)), np.float16)
+    is_known = np.empty(len(wordings), np.bool_)
     for part in _parts(len(wordings)):
-        rows = wordings.rows(part)
-        logits = operating.logits_if_operating(predictor.predict_proba(rows) + TINY)
+        logits = operating.logits_if_operating(predictor.predict_proba(wordings.rows(part)) + TINY)
         chances[part] = softmax(logits, predictor.edges)
+        is_known[part] = _known(model, wordings.words[part])
         progress("Labelling lines", int(part[-1]) + 1, len(wordings))
-    is_known = _known(model, wordings.words)
     return Prepared(ledgers, earlier, predictor, wordings, chances, is_known, written)
 
 
@@ -133,7 +134,7 @@ def _settled(
 ) -> Settled:
     size, schema = len(is_known), settler.schema
     classes = np.empty((size, len(schema.classes)), np.int16)
-    probabilities = np.empty((size, len(schema.columns)), np.float32)
+    probabilities = np.empty((size, len(schema.columns)), np.float16)
     basis = np.empty(classes.shape, np.uint8)
     for part in _parts(size):
         settled = settler.settle(part, chances_of(part), is_known[part])
@@ -178,13 +179,15 @@ def _sizes(ledgers: Sequence[Ledger], wordings: Wordings) -> Doubles:
 
 
 def _known(model: Predictor, words: pl.DataFrame) -> NDArray[np.bool_]:
-    """Whether each wording has a word that the model knows. The first column settles most."""
-    is_known = pl.repeat(not model.schema.text, len(words), eager=True)
-    for column in words:
-        cells = column.filter(~is_known).drop_nulls().unique()
-        rows = [dict.fromkeys(model.schema.text[:1], cell) for cell in cells]
-        is_known |= column.is_in(cells.filter(knows_a_word(model, rows)).implode()).fill_null(False)
-    return is_known.to_numpy()
+    """Whether each wording has a word that the model knows. The shortest column settles most."""
+    is_known = np.full(len(words), not model.schema.text)
+    for cells in sorted(words, key=lambda cells: cells.str.len_bytes().sum()):
+        if len(rest := np.flatnonzero(~is_known)) and cells.count():
+            rows, terms = split(cells[rest], WORD)
+            found = terms.unique()
+            known = found.filter(knows_a_word(model, [{model.schema.text[0]: w} for w in found]))
+            is_known[rest[rows.filter(terms.is_in(known.implode()))]] = True
+    return is_known
 
 
 def _parts(size: int) -> list[Indices]:

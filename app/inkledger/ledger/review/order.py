@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkledger.ledger.review.labelled import Basis, Labelled
-from inkledger.ledger.review.likeness import WORDS
+from inkledger.ledger.review.likeness import WORDS, Likeness
 from inkledger.ledger.review.wordings import Doubles, Indices, Wordings, largest_in_each, sizes_of
 
 # Set with scripts/bench/review_accuracy.py. A few lines hold most of a ledger's dollars, so even
@@ -67,8 +67,8 @@ def sample(worth: Doubles) -> tuple[Indices, Doubles]:
 
 def likenesses(wordings: Wordings, pool: Indices, answered: Indices) -> NDArray[np.float32]:
     """How far an answer to each of `pool`, then `answered`, settles each of `pool`."""
-    members = wordings.originals[np.concatenate([pool, answered])]
-    cosines = wordings.likeness.between(members, members[: len(pool)], WORDS)
+    members = wordings.words[wordings.originals[np.concatenate([pool, answered])]]
+    cosines = Likeness(members).between(np.arange(len(members)), np.arange(len(pool)), WORDS)
     return np.float32(TRANSFER) * cosines**2
 
 

@@ -14,7 +14,7 @@ REACH = 2
 def overreached(
     before: NDArray[np.int16],
     after: NDArray[np.int16],
-    sureness: NDArray[np.float32],
+    sureness: NDArray[np.float16],
     sizes: Doubles,
     answered: Indices,
     lessons: NDArray[np.int16],

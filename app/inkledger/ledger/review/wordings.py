@@ -8,15 +8,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from inkledger.budget.model.predictor import Predictor
 from inkledger.budget.places import place_kind
 from inkledger.budget.roles import row_of
 from inkledger.budget.rows import Row, is_competition_file
-from inkledger.budget.taxonomy import STANDARD, STATUS, Schema
+from inkledger.budget.taxonomy import STANDARD, Schema
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.review.likeness import Likeness
 from inkledger.text import name_key, words
 
@@ -27,7 +25,7 @@ Claim = tuple[tuple[str, tuple[str, ...]], ...]
 
 CLAIM = "claim"
 FIELD = "field:"
-SURE = 0.8
+CODE = "_code"
 
 
 @dataclass(frozen=True)
@@ -75,16 +73,15 @@ class Wordings:
         )
 
 
-def wordings_of(ledgers: Sequence[Ledger], model: Predictor) -> Wordings:
-    schema = model.schema
+def wordings_of(ledgers: Sequence[Ledger], schema: Schema) -> Wordings:
     claims: dict[Claim, int] = {(): 0}
     frames: list[pl.DataFrame] = []
     of_line = []
     for ledger in ledgers:
-        lines = pl.DataFrame([_claims(ledger, model, claims), *_evidence(ledger, schema)])
-        firsts, numbers = distinct(lines)
+        columns = _evidence(ledger, schema)
+        firsts, numbers = distinct(columns)
         of_line.append(numbers + sum(map(len, frames)))
-        frames.append(lines[firsts])
+        frames.append(_with_claims(columns[firsts].cast(pl.String), ledger, claims))
     found = pl.concat(frames, how="diagonal")
     found = found.with_columns(respelt(column, plain) for column in found.drop(CLAIM))
     firsts, merged = distinct(found)
@@ -99,10 +96,10 @@ def wordings_of(ledgers: Sequence[Ledger], model: Predictor) -> Wordings:
 def distinct(frame: pl.DataFrame) -> tuple[Indices, Indices]:
     """The first row of each kind, and each row's kind."""
     # Five times quicker than comparing cells. Two of a million rows share a hash once in 10^7 runs.
-    hashes = frame.hash_rows().alias("hash").to_frame().with_row_index()
-    first = hashes.select(pl.first("index").over("hash")).to_series().to_numpy()
-    is_first = first == np.arange(len(first))
-    return np.flatnonzero(is_first), (is_first.cumsum() - 1)[first]
+    hashes = frame.hash_rows()
+    firsts = hashes.arg_unique()
+    kinds = hashes.replace_strict(hashes[firsts], np.arange(len(firsts)), return_dtype=pl.Int64)
+    return firsts.to_numpy().astype(np.intp), kinds.to_numpy()
 
 
 def largest_in_each(sets: Indices, sizes: Doubles) -> Indices:
@@ -119,10 +116,9 @@ def sizes_of(ledger: Ledger) -> Doubles:
 
 def respelt(column: pl.Series, spell: Callable[[str], str]) -> pl.Series:
     """Each distinct cell is spelt once. One that comes out empty is blank."""
-    cells = column.cast(pl.String)
-    old = cells.drop_nulls().unique()
-    new = pl.Series([spell(cell) or None for cell in old], dtype=pl.String)
-    return cells.replace_strict(old, new, default=None, return_dtype=pl.String)
+    old = column.unique().drop_nulls()
+    new = old.map_elements(lambda cell: spell(cell) or None, pl.String)
+    return column.replace_strict(old, new, default=None, return_dtype=pl.String)
 
 
 def plain(cell: str) -> str:
@@ -134,8 +130,8 @@ def kinds_of_place(column: pl.Series) -> pl.Series:
     return respelt(column, lambda cell: "|".join(map(place_kind, cell.split("|"))).strip("|"))
 
 
-def _evidence(ledger: Ledger, schema: Schema) -> list[pl.Series]:
-    """A column that is named as a field of the model goes to that field, and the rest by role."""
+def _evidence(ledger: Ledger, schema: Schema) -> pl.DataFrame:
+    """Each line's codes and words. A column named as a field of the model goes to that field."""
     columns = [column for column in ledger.flat_plan.columns if column.name in ledger.cells]
     shared = () if is_competition_file(ledger.cells.columns) else STANDARD.text
     fields = {name_key(field): field for field in schema.text if field not in shared}
@@ -145,47 +141,38 @@ def _evidence(ledger: Ledger, schema: Schema) -> list[pl.Series]:
         if name_key(column.name) in fields
         and (column.role in EVIDENCE or column.holds != Holds.WORDS)
     ]
-    found = {
-        FIELD + fields[name_key(column.name)]: (column.role, ledger.cells[column.name])
-        for column in named
-    }
     covered = {column.role for column in named} - {c.role for c in columns if c not in named}
-    for role in EVIDENCE:
-        # A code with no title is still something for answers to go by.
-        sources = [name for name in (role.value, f"{role}_code") if name in ledger.lines]
-        if role not in covered:
-            text = pl.coalesce(*sources, pl.lit(None, pl.String)).cast(pl.String).alias("words")
-            found[role.value] = (role, ledger.lines.with_columns(text)["words"])
-    return [
+    found = {FIELD + fields[name_key(c.name)]: (c.role, ledger.cells[c.name]) for c in named}
+    found |= {
+        role.value: (role, ledger.lines[role])
+        for role in EVIDENCE
+        if role not in covered and role in ledger.lines
+    }
+    said = [
         (kinds_of_place(cells) if role == Role.PLACE else cells).alias(name)
         for name, (role, cells) in found.items()
-        if cells.count() or name == Role.DESCRIPTION
     ]
+    codes = [column for column in ledger.lines if column.name.endswith(CODE)]
+    nothing = pl.Series(Role.DESCRIPTION, dtype=pl.Boolean).clear(len(ledger))
+    return nothing.to_frame().with_columns(*codes, *(cells for cells in said if cells.count()))
 
 
-def _claims(ledger: Ledger, model: Predictor, numbers: dict[Claim, int]) -> pl.Series:
-    """The number of what each line's codes allow."""
-    codes = ledger.lines.select(pl.col("^.*_code$").name.map(lambda name: name[: -len("_code")]))
-    if ledger.plan.coding is None or not codes.width:
-        return pl.Series(CLAIM, np.zeros(len(ledger), np.int32))
-    chart = chart_of(ledger.plan.coding)
-    firsts, of_line = distinct(codes)
-    found = [
+def _with_claims(said: pl.DataFrame, ledger: Ledger, numbers: dict[Claim, int]) -> pl.DataFrame:
+    """Put the number of what each row's codes allow in the place of the codes."""
+    codes = {name.removesuffix(CODE): said[name] for name in said.columns if name.endswith(CODE)}
+    if ledger.plan.coding is None or not codes:
+        return said.with_columns(pl.lit(0, pl.Int64).alias(CLAIM))
+    chart, coded = chart_of(ledger.plan.coding), pl.DataFrame(codes)
+    firsts, kinds = distinct(coded)
+    claims = [
         numbers.setdefault(tuple(chart.classes(line).items()), len(numbers))
-        for line in codes[firsts].iter_rows(named=True)
+        for line in coded[firsts].iter_rows(named=True)
     ]
-    return pl.Series(CLAIM, np.array(found, np.int32)[of_line] * ~_in_outside_fund(ledger, model))
-
-
-def _in_outside_fund(ledger: Ledger, model: Predictor) -> NDArray[np.bool_]:
-    """The lines of a fund that has no code, and whose name alone says that it is not operating.
-
-    Their other codes would make equipment that bonds paid for an operating cost.
-    """
-    lines, column = ledger.lines, f"{STATUS}__{NON_OPERATING}"
-    if Role.FUND not in lines or "fund_code" in lines or column not in model.schema.columns:
-        return np.zeros(len(lines), np.bool_)
-    funds = lines[Role.FUND].drop_nulls().unique()
-    chances = model.predict_proba([row_of(model.schema, {Role.FUND: fund}) for fund in funds])
-    outside = funds.filter(chances[:, model.schema.columns.index(column)] > SURE)
-    return lines[Role.FUND].is_in(outside.to_list()).fill_null(False).to_numpy()
+    # A code with no title is still something for answers to go by.
+    untitled = [
+        pl.coalesce(said.get_column(role, default=None), codes[role]).alias(role)
+        for role in EVIDENCE
+        if role in codes and role != Role.PLACE
+    ]
+    titled = said.drop(role + CODE for role in codes).with_columns(untitled)
+    return titled.with_columns(pl.Series(CLAIM, claims).gather(kinds))
