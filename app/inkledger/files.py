@@ -21,7 +21,7 @@ def flush_to_disk(path: Path) -> None:
 
 def protect_inputs(output: Path, inputs: Sequence[Path]) -> None:
     for path in inputs:
-        if output.exists() and output.samefile(path):
+        if output.exists() and path.exists() and output.samefile(path):
             raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
 
 

@@ -22,6 +22,7 @@ class Limits(BaseModel):
     max_ledger_bytes: PositiveInt = 256 * MEGABYTE
     max_unpacked_bytes: PositiveInt = 2048 * MEGABYTE
     max_ledger_lines: PositiveInt = 2_000_000
+    max_workbook_cells: PositiveInt = 20_000_000
     max_kept_ledger_bytes: NonNegativeInt = 384 * MEGABYTE
     keep_ledger_seconds: PositiveFloat = 300
 

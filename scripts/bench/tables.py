@@ -77,7 +77,7 @@ def read_and_write(bench, name, path, amount, *, once):
 
     def write(out):
         out.unlink(missing_ok=True)
-        write_classified(out, labelled, range(200), [], Limits())
+        write_classified(out, labelled, range(200), [], [], Limits())
 
     # A workbook of a million lines takes minutes.
     for kind in ("CSV",) if once else ("CSV", "XLSX"):

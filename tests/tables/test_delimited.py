@@ -125,7 +125,7 @@ def test_quotation_marks_in_a_cell_are_text(line, cell):
         (CASES / "stray_quotes.tsv", "row 3 has a quotation mark"),
         (CASES / "notes.txt", "is not a table"),
         (CASES / "absent.csv", r"Cannot read .*absent\.csv"),
-        (b"%PDF-1.7\n", "neither a workbook nor text"),
+        (b"%PDF-1.7\n", "is a PDF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "neither a workbook nor text"),
     ],
     ids=range(10),

@@ -28,6 +28,10 @@ def answer_header(label: str) -> str:
     return f"{label} (answer)"
 
 
+def is_for_answers(header: str) -> bool:
+    return header == REVIEWED or header.endswith(answer_header(""))
+
+
 def added_headers(headers: Iterable[str]) -> list[str]:
     """Those of a file's headers that `classify` added."""
     names = {header: name_key(header) for header in headers}

@@ -102,11 +102,14 @@ class Books:
 
     def classify(self, output: Path, review: int) -> tuple[FileSummary, list[Path]]:
         """What was read, and the files that were written."""
-        inputs = [one.content for one in (*self.sources, *self.earlier, *self.charts)]
-        check_output(output, self.ledgers[0], [one for one in inputs if isinstance(one, Path)])
+        sources = (*self.sources, *self.earlier, *self.charts)
+        inputs = [one.content for one in sources if isinstance(one.content, Path)]
+        check_output(output, inputs)
         labelled = self.labelled()
         order, rows = self._for_review(labelled, review, output.suffix)
-        written = write_classified(output, labelled, order, rows, self.limits, self.progress)
+        written = write_classified(
+            output, labelled, order, rows, inputs, self.limits, self.progress
+        )
         return summarise(labelled, 0), written
 
     def classified(
@@ -115,7 +118,8 @@ class Books:
         """What was read, and the content of the file that `classify` would write."""
         labelled = self.labelled(answers)
         order, rows = self._for_review(labelled, review, suffix, file)
-        return summarise(labelled, file), classified_bytes(suffix, labelled, order, rows, file)
+        content = classified_bytes(suffix, labelled, order, rows, self.limits, file)
+        return summarise(labelled, file), content
 
     def lines(self, asked: Selection, page: slice, answers: Answers = ()) -> LinePage:
         groups = groups_apart(self.ledgers, asked.by, asked.group)

@@ -6,13 +6,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 import polars as pl
 
 from inkledger.errors import InputError, LimitError
 from inkledger.limits import MEGABYTE, Limits
-from inkledger.tables.grid import SPARE_ROWS, Grid, filled_rows, grid_of
+from inkledger.tables.grid import SPARE_ROWS, Grid, filled_rows, margin, stripped
 from inkledger.tables.places import column_letters
 from inkledger.tables.quoting import quoting_for
 
@@ -35,6 +34,8 @@ LONGEST_ROW = 4 * MEGABYTE
 ROWS_PER_LINE = 8
 # The memory that even an empty cell takes.
 CELL_BYTES = 16
+# Only a printed report shows its outline by indents, and it is not long.
+INDENTED_ROWS = 30_000
 
 
 def read_delimited(
@@ -66,12 +67,26 @@ def read_delimited(
         width = max(map(len, _records(data, name, delimiter)))
         raw = _cells(data, name, limits, delimiter, width, most_rows)
     limits.check(line_limit, len(raw) // ROWS_PER_LINE, f"lines in {name}")
-    grid = replace(grid_of(name, None, raw), delimiter=delimiter)
+    grid = _grid(raw, name, delimiter)
     kept = filled_rows(grid)
     if keep_empty and not kept.all():
         has_cells = pl.Series(list(map(bool, _records(data, name, delimiter))))
         kept = has_cells & kept.cum_max() & kept.cum_max(reverse=True)
     return grid if kept.all() else grid[kept]
+
+
+def _grid(raw: pl.DataFrame, name: str, delimiter: str) -> Grid:
+    rows = pl.int_range(1, len(raw) + 1, dtype=pl.Int32, eager=True).alias("row")
+    size, stripped_size = pl.all().str.len_bytes(), pl.all().str.strip_chars().str.len_bytes()
+    # Stripping copies a column, and most need none. Streaming finds that out with no copy.
+    needs_it = raw.lazy().select((stripped_size < size.clip(1)).any()).collect(engine="streaming")
+    untidy = [column.name for column in needs_it if column.item()]
+    if not untidy:
+        return Grid(name, None, raw, rows, delimiter)
+    indents = raw.head(INDENTED_ROWS).select(pl.sum_horizontal(margin(pl.col(untidy)))).to_series()
+    set_in = {index + 1: indents[index] for index in (indents > 0).arg_true()}
+    cells = raw.with_columns(stripped(pl.col(untidy)))
+    return Grid(name, None, cells, rows, delimiter, indents=set_in)
 
 
 def _delimiter(lines: list[str]) -> str:

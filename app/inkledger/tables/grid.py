@@ -13,8 +13,6 @@ from inkledger.tables.places import Area, row_place
 
 # Titles and totals are not lines, so the limit on lines is checked loosely until they are known.
 SPARE_ROWS = 1000
-# Only a printed report shows its outline by indents, and it is not long.
-INDENTED_ROWS = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,22 +84,14 @@ class Grid:
                 )
 
 
-def grid_of(file: str, sheet: str | None, raw: pl.DataFrame) -> Grid:
-    """The grid of cells as they were typed, from row 1, with its blank rows still in it."""
-    size, stripped_size = pl.all().str.len_bytes(), pl.all().str.strip_chars().str.len_bytes()
-    # Stripping copies a column, and most need none.
-    untidy = raw.select((stripped_size < size.clip(1)).any()).row(0, named=True)
-    rows = pl.int_range(1, len(raw) + 1, dtype=pl.Int32, eager=True).alias("row")
-    if not any(untidy.values()):
-        return Grid(file, sheet, raw, rows)
-    cells = pl.col([name for name, is_untidy in untidy.items() if is_untidy])
-    margin = cells.str.len_chars() - cells.str.strip_chars_start().str.len_chars()
-    indent = pl.sum_horizontal(pl.when(cells.str.contains(r"^\s.*\p{L}")).then(margin))
-    indents = raw.head(INDENTED_ROWS).select(indent).to_series()
-    set_in = {index + 1: indents[index] for index in (indents > 0).arg_true()}
-    stripped = cells.str.strip_chars()
-    tidy = raw.with_columns(pl.when(stripped != "").then(stripped))
-    return Grid(file, sheet, tidy, rows, indents=set_in)
+def stripped(cells: pl.Expr) -> pl.Expr:
+    return pl.when(cells.str.strip_chars() != "").then(cells.str.strip_chars())
+
+
+def margin(cells: pl.Expr) -> pl.Expr:
+    """How many spaces stand before words."""
+    spaces = cells.str.len_chars() - cells.str.strip_chars_start().str.len_chars()
+    return pl.when(cells.str.contains(r"^\s.*\p{L}")).then(spaces).otherwise(0)
 
 
 def filled_rows(grid: Grid) -> pl.Series:

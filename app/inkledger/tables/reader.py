@@ -63,6 +63,8 @@ def _content(source: Source, limits: Limits) -> bytes:
 
 
 def _in_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
+    if data.startswith(b"%PDF"):
+        raise InputError(f"{name} is a PDF: export the report as XLSX or CSV.")
     codec = encoding or _encoding(data, name)
     try:
         if encoding or codec != "utf_8":
@@ -71,8 +73,8 @@ def _in_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
         raise InputError(
             f"{name} cannot be read in the encoding {excerpt(codec)}.", option="--encoding"
         ) from error
-    if data.startswith(b"%PDF") or b"\0" in data[:64]:
-        raise _not_a_table(name)
+    if b"\0" in data[:64]:
+        raise _not_text(name)
     # DOS programs end a file with Ctrl-Z.
     return data.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a\0")
 
@@ -83,12 +85,13 @@ def _encoding(data: bytes, name: str) -> str:
         data, steps=1, chunk_size=1, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise _not_a_table(name)
+        raise _not_text(name)
     return match.encoding
 
 
-def _not_a_table(name: str) -> InputError:
+def _not_text(name: str) -> InputError:
     return InputError(
         f"{name} is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252: "
-        "save it as XLSX or CSV, or name its encoding with --encoding."
+        "save it as XLSX or CSV, or name its encoding with --encoding.",
+        option="--encoding",
     )

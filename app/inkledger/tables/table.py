@@ -113,10 +113,6 @@ def read_tables(
     return tables
 
 
-def table_of(grid: Grid, expected: Iterable[str] = ()) -> Table:
-    return _table(grid, _header_index(grid, _keys(tuple(expected))))
-
-
 @lru_cache(maxsize=8)
 def _keys(names: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(name_key, names)) - {""}

@@ -12,30 +12,24 @@ import sys
 import zipfile
 import zlib
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from inkledger.errors import InputError, LimitError
 from inkledger.limits import MEGABYTE, PEEKED_BYTES, Limits
-from inkledger.tables.grid import SPARE_ROWS, Grid, filled_rows, grid_of
+from inkledger.tables.grid import SPARE_ROWS, Grid, margin, stripped
 from inkledger.tables.places import column_letters
 from inkledger.tables.source import ZIP_SIGNATURE
-from inkledger.tables.workbooks.faults import (
-    DamagedError,
-    NoTableError,
-    PasswordError,
-    TooLargeError,
-)
-from inkledger.tables.workbooks.sheet import STORED, Sheet
+from inkledger.tables.workbooks.sheet import CELL_BYTES, STORED, Book, TooLargeError
 
 # A few times what an ordinary workbook needs, for its size in the file and its size unpacked.
 BASE_MEMORY = 384 * MEGABYTE
 MEMORY_PER_BYTE = 50
 MEMORY_PER_UNPACKED_BYTE = 8
-# The least memory that the library takes for a cell.
-CELL_BYTES = 48
 # Ordinary sheets shrink to a tenth, and an ODS file's to a hundredth.
 HIGHEST_COMPRESSION = 250
 FIRST_HEADER_IN = ("xl/sharedStrings.xml", "xl/worksheets/sheet1.xml", "content.xml")
@@ -54,18 +48,16 @@ def read_workbook(data: bytes, name: str, limits: Limits, line_limit: str) -> li
     memory = BASE_MEMORY + min(in_proportion, 3 * limits.max_unpacked_bytes)
     most_rows = getattr(limits, line_limit) + SPARE_ROWS
     match _unpacked(data, memory, most_rows, limits.max_unpacked_bytes // CELL_BYTES):
-        case list(sheets) if sum(sheet.area for sheet in sheets) * CELL_BYTES < memory:
-            return [_grid(sheet, name) for sheet in sheets if sheet.columns]
-        case list() | MemoryError():
+        case Book() as book:
+            return list(_grids(book, name))
+        case InputError() as error:
+            raise InputError(f"{name} {error}")
+        case MemoryError():
             raise LimitError(
                 f"{name} needs far more memory than a workbook of its size should: delete any "
                 "cells far outside its table, or save it as CSV."
             )
-        case PasswordError():
-            raise InputError(f"{name} is protected by a password: save a copy without one.")
-        case NoTableError():
-            raise InputError(f"{name} is a web page or XML with no table: save it as XLSX or CSV.")
-        case TooLargeError(rows=rows, cells=cells):
+        case TooLargeError(args=(rows, cells)):
             limits.check("max_unpacked_bytes", cells * CELL_BYTES, f"bytes in the cells of {name}")
             limits.check(line_limit, rows, f"lines in {name}")
     raise _damaged(name)
@@ -81,29 +73,45 @@ def _unpacked(data: bytes, *caps: int) -> object:
     )
     if done.returncode:
         # The library aborts when it is refused memory.
-        return MemoryError() if done.returncode < 0 else DamagedError()
+        return MemoryError() if done.returncode < 0 else None
     return pickle.loads(done.stdout)
 
 
-def _grid(sheet: Sheet, name: str) -> Grid:
-    height = max(map(len, sheet.columns))
-    marked = pl.DataFrame(
-        pl.Series(column_letters(index), cells + [None] * (height - len(cells)), pl.String)
-        for index, cells in enumerate(sheet.columns)
+def _grids(book: Book, name: str) -> Iterator[Grid]:
+    """Each different text is looked at once, whatever the number of cells and sheets."""
+    text = pl.col("text")
+    texts, stored, margins, filled = pl.DataFrame({"text": book.texts}, {"text": pl.String}).select(
+        stripped(text.str.strip_prefix(STORED)),
+        stored=text.str.starts_with(STORED).fill_null(False),
+        margin=margin(text),
+        filled=stripped(text).is_not_null(),
     )
-    sheet.columns.clear()
-    grid = grid_of(name, sheet.name, marked.select(pl.all().str.strip_prefix(STORED)))
-    grid = replace(
-        grid,
-        stored=marked.select(pl.all().str.starts_with(STORED).fill_null(False)),
-        merged=sheet.merged,
-        sums=sheet.sums,
-        indents=dict(Counter(grid.indents) + sheet.indents),
-        filtered=sheet.filtered,
-        hidden=sheet.hidden,
+    for sheet, indices in book.sheets:
+        cells = np.array(indices)
+        rows = np.flatnonzero(filled.to_numpy()[cells].any(axis=0))
+        cells, numbers = cells[:, rows], (rows + 1).tolist()
+        spaces = margins.to_numpy()[cells].sum(axis=0).tolist()
+        indents = Counter({row: n for row, n in zip(numbers, spaces, strict=True) if n})
+        yield Grid(
+            name,
+            sheet.name,
+            _laid_out(texts, cells),
+            pl.Series("row", numbers, pl.Int32),
+            stored=_laid_out(stored, cells),
+            merged=sheet.merged,
+            sums=sheet.sums,
+            indents=dict(indents + sheet.indents),
+            hidden_rows=sorted(set(sheet.hidden_rows).intersection(numbers)),
+            filtered=sheet.filtered,
+            hidden=sheet.hidden,
+        )
+
+
+def _laid_out(values: pl.Series, indices: NDArray[np.uint32]) -> pl.DataFrame:
+    (width, height), cells = indices.shape, values.gather(pl.Series(indices.ravel()))
+    return pl.DataFrame(
+        {column_letters(at): cells.slice(at * height, height) for at in range(width)}
     )
-    grid = grid[filled_rows(grid)]
-    return replace(grid, hidden_rows=grid.rows.filter(grid.rows.is_in(sheet.hidden_rows)).to_list())
 
 
 def _look_inside(data: bytes, name: str) -> tuple[int, bytes]:

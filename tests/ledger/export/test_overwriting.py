@@ -1,13 +1,15 @@
 """An output that holds a person's work is never overwritten."""
 
 import shutil
+import zipfile
 from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.comments import Comment
 
 from inkledger.errors import InputError
-from tests.ledger.export.outputs import formats, lines_in, typed_in, written
+from tests.ledger.export.outputs import formats, lines_in, rewritten, rows_in, typed_in, written
 from tests.tables.files import CASES
 
 
@@ -22,26 +24,47 @@ def assert_kept(path, message):
 @formats
 @pytest.mark.parametrize(
     ("header", "text"),
-    [
-        ("Use (answer)", "O&M"),
-        ("Use (answer)", "misspelt"),
-        ("Reviewed", "ok"),
-        ("Reviewed", "✓"),
-        ("Reviewed", "ask Pat"),
-        ("Function (predicted)", "Legal"),
-        ("My notes", "check the invoice"),
-    ],
+    [("Use (answer)", "O&M"), ("Amount", "-600"), ("My notes", "check the invoice")],
 )
 def test_anything_typed_in_the_output_is_kept(tmp_path, suffix, header, text):
     path = typed_in(written(tmp_path / f"out{suffix}"), {(1, header): text})
     assert_kept(path, "that this would erase")
 
 
-def test_a_sheet_of_a_persons_own_is_kept(tmp_path):
+def test_a_comment_is_kept(tmp_path):
     book = openpyxl.load_workbook(path := written(tmp_path / "out.xlsx"))
-    book.create_sheet("Pivot").append(["For the board"])
+    book["Summary"]["B1"].comment = Comment("For the board", "Pat")
     book.save(path)
-    assert_kept(path, "has a sheet 'Pivot'")
+    assert_kept(path, "is not as classify wrote it")
+
+
+def test_an_edit_that_leaves_the_seal_in_place_is_kept(tmp_path):
+    path = written(tmp_path / "out.csv")
+    path.write_bytes(path.read_bytes().replace(b"1234.50", b"1243.50"))
+    assert_kept(path, "is not as classify wrote it")
+
+    with zipfile.ZipFile(path := written(tmp_path / "out.xlsx")) as archive:
+        parts = {part: archive.read(part) for part in archive.infolist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for part, xml in parts.items():
+            archive.writestr(part, xml.replace(b"1234.5", b"1243.5"))
+    assert_kept(path, "is not as classify wrote it")
+
+
+def test_a_note_on_a_row_set_aside_is_kept(tmp_path):
+    path = written(tmp_path / "out.csv")
+    typed_in(tmp_path / "out.set-aside.csv", {(0, "Why"): "ask Pat"})
+    assert_kept(path, r"out\.set-aside\.csv is not as classify wrote it")
+
+
+@formats
+def test_answers_that_were_written_into_an_output_are_kept(tmp_path, suffix):
+    reviewed = typed_in(written(tmp_path / "reviewed.csv"), {(0, "Use (answer)"): "O&M"})
+    path = written(tmp_path / f"out{suffix}", reviewed)
+    assert_kept(path, "holds answers")
+    header, *rows = rows_in(typed_in(reviewed, {(1, "Reviewed"): "x"}))
+    written(path, rewritten(reviewed, [header, *rows[::-1]]))
+    assert [line["Reviewed"] or "" for line in lines_in(path)] == ["", "x", ""]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +78,5 @@ def test_an_output_in_which_work_would_not_show_is_kept(tmp_path, file):
 def test_an_output_that_would_lose_nothing_is_replaced(tmp_path, suffix):
     path = written(tmp_path / f"out{suffix}", "Job,Memo,Debit,Credit\nNurse,Late,5,1")
     assert len(lines_in(written(path))) == 3
-    reviewed = typed_in(written(tmp_path / "reviewed.csv"), {(0, "Reviewed"): "x"})
-    written(path, reviewed)
-    written(path, typed_in(reviewed, {(1, "Use (answer)"): "O&M"}))
-    assert lines_in(path)[1]["Use (answer)"] == "O&M"
+    copy = shutil.copy(typed_in(path, {(1, "Use (answer)"): "O&M"}), tmp_path / f"copy{suffix}")
+    assert lines_in(written(path, copy))[1]["Use (answer)"] == "O&M"

@@ -5,12 +5,13 @@ import random
 from dataclasses import replace
 
 import openpyxl
-import polars as pl
 import pytest
 
 from inkledger.budget.taxonomy import CLASSES
 from inkledger.errors import InputError, LimitError
+from inkledger.ledger.export import workbook
 from inkledger.ledger.export.writing import check_output
+from inkledger.limits import Limits
 from tests.ledger.export.outputs import LEDGER, books_of, formats, lines_in, rows_in, written
 from tests.tables.files import as_csv
 
@@ -88,19 +89,32 @@ def test_any_text_comes_back_as_it_was(tmp_path, suffix):
 
 
 def test_outputs_that_are_refused_before_any_work(tmp_path):
-    ledger, source = books_of().ledgers[0], tmp_path / "in.set-aside.csv"
+    source = tmp_path / "in.set-aside.csv"
     source.write_text("kept")
     (tmp_path / "link.csv").symlink_to(source)
     for name, message in [
-        ("link.csv", "is the input"),
-        ("in.csv", "is the input"),
+        ("link.csv", "is an input"),
+        ("in.csv", "is an input"),
         ("a.xls", "must end"),
         ("x/a.csv", "folder"),
     ]:
         with pytest.raises(InputError, match=message):
-            check_output(tmp_path / name, ledger, [source])
+            check_output(tmp_path / name, [source])
+
+
+def test_a_workbook_too_large_to_come_back_is_not_written(tmp_path):
+    books = books_of(limits=Limits(max_workbook_cells=100))
+    with pytest.raises(LimitError, match=r"MAX_WORKBOOK_CELLS.*114: write a \.csv"):
+        books.classify(tmp_path / "a.xlsx", review=0)
     with pytest.raises(LimitError, match=r"write a \.csv"):
-        check_output(tmp_path / "a.xlsx", replace(ledger, cells=pl.DataFrame({"a": range(2**20)})))
+        books.classified(".xlsx", 0, ())
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_long_workbook_is_streamed_with_the_same_cells(tmp_path, monkeypatch):
+    held = rows_in(written(tmp_path / "held.xlsx"))
+    monkeypatch.setattr(workbook, "MOST_CELLS_HELD", 0)
+    assert rows_in(written(tmp_path / "streamed.xlsx")) == held
 
 
 @formats

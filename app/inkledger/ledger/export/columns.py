@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 from msgspec.structs import replace
 
-from inkledger.ledger.added_columns import LINE_HEADERS, added_headers
+from inkledger.ledger.added_columns import FINGERPRINT, LINE_HEADERS, added_headers, is_for_answers
 from inkledger.ledger.plan import COUNTED, Holds, Kind, Plan, Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.columns import added_columns
@@ -32,6 +32,14 @@ class Classified:
     counted: str | None
     classes: Mapping[str, Sequence[str]]
 
+    @property
+    def has_answers(self) -> bool:
+        return any(column.count() for column in answers_in(self.lines))
+
+
+def answers_in(lines: pl.DataFrame) -> list[pl.Series]:
+    return [column for column in lines if is_for_answers(column.name)]
+
 
 def classified_of(labelled: Labelled, review: Sequence[int], at: int = 0) -> Classified:
     ledger = labelled.ledgers[at]
@@ -52,7 +60,9 @@ def classified_of(labelled: Labelled, review: Sequence[int], at: int = 0) -> Cla
     names = {name: f"{name} (original)" for name in own.columns if name_key(name) in taken}
     own = own.rename(names)
     saved = plan_column(_for_output(plan, own.columns, names), len(own))
-    lines = own.hstack(added_columns(labelled, at, review)).hstack([saved])
+    added = added_columns(labelled, at, review)
+    # The fingerprints come last, since a CSV file's seal is added to its last cell.
+    lines = pl.DataFrame([*own, *added.drop(FINGERPRINT), saved, added[FINGERPRINT]])
     return Classified(lines, _set_aside(ledger), frozenset(money), counted, labelled.schema.classes)
 
 

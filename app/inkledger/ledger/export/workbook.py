@@ -16,16 +16,16 @@ from inkledger.tables.places import column_letters
 SHEETS = ("Lines", "Summary", "Set aside", "Classes")
 HIDDEN = (added.FINGERPRINT, added.READ_AS)
 FORMATS = {
-    # As text, so that a cell which starts with = stays text when somebody edits it.
+    # So that 007, or a cell which starts with =, stays text when somebody edits it.
     "text": {"num_format": "@"},
     "money": {"num_format": "#,##0.00"},
-    "number": {"align": "right"},
-    "confidence": {"num_format": "#,##0.00"},
     "answer": {"num_format": "@", "bg_color": "#EEF4FB"},
     "header": {"bold": True, "bg_color": "#E7E6E6", "text_wrap": True, "valign": "top"},
     "title": {"bold": True},
     "doubt": {"bg_color": "#FFE9A8"},
 }
+# Cells that are held until the end are written a third sooner, and take 100 bytes each.
+MOST_CELLS_HELD = 3_000_000
 CHUNK_ROWS = 5000
 MEASURED_ROWS = 2000
 
@@ -35,9 +35,9 @@ Formats = Mapping[str, Any]
 def write_workbook(
     file: BinaryIO, classified: Classified, summary: Summary, progress: Progress = silent
 ) -> None:
-    # Rows go to a scratch file as they are written, so memory does not grow with them.
+    is_large = classified.lines.height * classified.lines.width > MOST_CELLS_HELD
     with TemporaryDirectory(prefix="inkledger-") as scratch:
-        settings = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        settings = {"constant_memory": is_large, "tmpdir": scratch, "use_zip64": True}
         book = xlsxwriter.Workbook(file, settings)
         formats = {name: book.add_format(style) for name, style in FORMATS.items()}
         lines, about, set_aside, classes = sheets = list(map(book.add_worksheet, SHEETS))
@@ -51,7 +51,7 @@ def write_workbook(
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
         finally:
-            for sheet in sheets:
+            for sheet in sheets if is_large else ():
                 sheet.row_data_fh.close()
 
 
@@ -69,7 +69,7 @@ def _write_table(
         style = _style_of(column, money)
         longest = max((len(str(cell)) for cell in column.head(MEASURED_ROWS).unique()), default=0)
         width = 24 if style == "answer" else min(max(longest + 3, 14), 44)
-        sheet.set_column(at, at, width, formats[style], {"hidden": column.name in HIDDEN})
+        sheet.set_column(at, at, width, formats.get(style), {"hidden": column.name in HIDDEN})
         sheet.write_string(0, at, column.name, formats["header"])
         writers.append(sheet.write_number if column.dtype.is_numeric() else sheet.write_string)
     plain = table.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(3))
@@ -87,13 +87,12 @@ def _write_table(
 
 
 def _style_of(column: pl.Series, money: Collection[str]) -> str:
-    if column.name == added.REVIEWED or column.name.endswith(added.answer_header("")):
+    """A format slows the writing of each cell, so a column that needs none has none."""
+    if added.is_for_answers(column.name):
         return "answer"
-    if not column.dtype.is_numeric():
-        return "text"
-    if column.dtype == pl.Float32:
-        return "confidence"
-    return "money" if column.name in money else "number"
+    if column.dtype == pl.String:
+        return "text" if column.str.contains(r"^\P{L}").any() else ""
+    return "money" if column.name in money else ""
 
 
 def _side_by_side(classes: Mapping[str, Sequence[str]]) -> pl.DataFrame:

@@ -1,11 +1,15 @@
-"""Takes a workbook on stdin, and pickles its sheets, or what stopped it, to stdout."""
+"""Takes a workbook on stdin, and pickles its sheets, or what stopped it, to stdout.
+
+The message of an InputError lacks its first word, which is the file's name.
+"""
 
 import contextlib
 import gc
 import pickle
 import sys
 
-from inkledger.tables.workbooks.faults import NoTableError, PasswordError, TooLargeError
+from inkledger.errors import InputError
+from inkledger.tables.workbooks.sheet import CELL_BYTES, Book, TooLargeError
 from inkledger.tables.workbooks.unpacking import read_sheets
 
 
@@ -21,8 +25,9 @@ def main() -> None:
     gc.disable()
     outcome: object
     try:
-        outcome = read_sheets(sys.stdin.buffer.read(), most_rows, most_cells)
-    except (TooLargeError, PasswordError, NoTableError, MemoryError) as error:
+        sheets = read_sheets(sys.stdin.buffer.read(), most_rows, most_cells)
+        outcome = Book(sheets, memory // CELL_BYTES)
+    except (TooLargeError, InputError, MemoryError) as error:
         outcome = error
     pickle.dump(outcome, sys.stdout.buffer)
 

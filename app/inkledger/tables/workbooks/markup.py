@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from html.parser import HTMLParser
 
+from inkledger.errors import InputError
 from inkledger.tables.places import Area
-from inkledger.tables.workbooks.faults import NoTableError
 from inkledger.tables.workbooks.sheet import Sheet, stored_number
 
 # A no-break space is how a page indents, so it stays.
@@ -21,7 +21,7 @@ def read_tables(text: str) -> list[Sheet]:
         parser.handle_endtag("table")
     sheets = [sheet for sheet in parser.sheets if sheet.columns]
     if not sheets:
-        raise NoTableError
+        raise InputError("is a web page or XML with no table: save it as XLSX or CSV.")
     for number, sheet in enumerate(sheets if len(sheets) > 1 else (), 1):
         sheet.name = sheet.name or f"Table {number}"
     return sheets

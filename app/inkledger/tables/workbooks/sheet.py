@@ -1,12 +1,16 @@
-"""A sheet as it crosses from the process that unpacked it."""
+"""Sheets as they are put together, and as they cross from the process that unpacked them."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from array import array
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
+from itertools import count
 
 from inkledger.tables.places import Area, column_index
 
+# The least memory that the library takes for a cell.
+CELL_BYTES = 48
 # Starts the text of a cell that the workbook holds as a number.
 STORED = "\0"
 # The literal marks of a number format: quoted, escaped, or of the kind that need neither.
@@ -15,6 +19,10 @@ CODE_FORMAT = re.compile(r"#*(0(?:[-0 /_]{0,30}0)?)(?:\.(0+))?")
 CELL = r"(\$?)([A-Z]{1,3})(\$?)(\d{1,7})"
 REFERENCE = re.compile(rf"{CELL}(?::{CELL})?")
 ADDING = re.compile(r"(?:SUM\(|SUBTOTAL\((?:10)?9|[\s+,;()])*")
+
+
+class TooLargeError(Exception):
+    """Its arguments are the rows and the cells that were counted."""
 
 
 @dataclass
@@ -29,11 +37,6 @@ class Sheet:
     sums: dict[tuple[int, int], list[Area]] = field(default_factory=dict)
     indents: Counter[int] = field(default_factory=Counter)
     hidden_rows: list[int] = field(default_factory=list)
-
-    @property
-    def area(self) -> int:
-        """How many cells its grid has, once every column is as long as the longest."""
-        return len(self.columns) * max(map(len, self.columns), default=0)
 
     def get(self, row: int, column: int) -> str | None:
         if column < len(self.columns) and row <= len(self.columns[column]):
@@ -78,6 +81,25 @@ class Sheet:
         ]
 
 
+class Book:
+    """Each different text once, and each sheet with columns of indices in place of its own."""
+
+    def __init__(self, sheets: list[Sheet], most_cells: int) -> None:
+        indices: dict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
+        self.sheets = []
+        for sheet in (sheet for sheet in sheets if sheet.columns):
+            height = max(map(len, sheet.columns))
+            most_cells -= height * len(sheet.columns)
+            if most_cells < 0:
+                raise MemoryError
+            columns = [
+                array("I", map(indices.__getitem__, cells + [None] * (height - len(cells))))
+                for cells in sheet.columns
+            ]
+            self.sheets.append((replace(sheet, columns=[]), columns))
+        self.texts = list(indices)
+
+
 def stored_number(value: float) -> str:
     # A spreadsheet shows 15 digits, which hides the noise in 0.1 + 0.2.
     return STORED + (str(int(value)) if float(value).is_integer() else f"{value:.15g}")
@@ -101,10 +123,10 @@ def _shown(text: str, pattern: str) -> str:
     if not (form := code_format(pattern)) or not (whole + decimals).isdigit():
         return text
     shape, places = form
-    count = shape.count("0")
-    whole = whole.zfill(count)
-    digits = iter(whole[-count:])
-    shown = whole[:-count] + "".join(next(digits) if mark == "0" else mark for mark in shape)
+    zeros = shape.count("0")
+    whole = whole.zfill(zeros)
+    digits = iter(whole[-zeros:])
+    shown = whole[:-zeros] + "".join(next(digits) if mark == "0" else mark for mark in shape)
     if decimals or places:
         shown += "." + decimals.ljust(places, "0")
-    return STORED + shown if count == len(shape) else shown
+    return STORED + shown if zeros == len(shape) else shown

@@ -9,14 +9,15 @@ from typing import cast
 
 import python_calamine as calamine
 
+from inkledger.errors import InputError
 from inkledger.tables.places import Area
 from inkledger.tables.source import XLS_SIGNATURE, ZIP_SIGNATURE
 from inkledger.tables.workbooks import markup, ods, xls, xlsx
-from inkledger.tables.workbooks.faults import PasswordError
 from inkledger.tables.workbooks.sheet import Sheet, stored_number
 
 # The name of a stream in the container that holds an encrypted XLSX file.
 ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
+LOCKED = "is protected by a password: save a copy without one."
 CHUNK_ROWS = 500
 REMEMBERED_CELLS = 200_000
 
@@ -24,13 +25,13 @@ REMEMBERED_CELLS = 200_000
 def read_sheets(data: bytes, most_rows: int, most_cells: int) -> list[Sheet]:
     if data.startswith(XLS_SIGNATURE):
         if ENCRYPTED_PACKAGE in data:
-            raise PasswordError
+            raise InputError(LOCKED)
         sheets = _values(data)
         xls.add_details(data, sheets)
     elif data.startswith(ZIP_SIGNATURE):
         archive = zipfile.ZipFile(io.BytesIO(data))
         if ods.is_encrypted(archive):
-            raise PasswordError
+            raise InputError(LOCKED)
         package = xlsx.Package(archive)
         package.survey(most_rows, most_cells)
         sheets = _values(data)
@@ -50,7 +51,7 @@ def _values(data: bytes) -> dict[str, Sheet]:
             if about.typ == calamine.SheetTypeEnum.WorkSheet
         }
     except calamine.PasswordError:
-        raise PasswordError from None
+        raise InputError(LOCKED) from None
     except calamine.CalamineError as error:
         # The library has no type for a sheet that it finds too large.
         if "limit exceeded" in str(error):

@@ -6,8 +6,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from inkledger.tables.places import column_index
-from inkledger.tables.workbooks.faults import TooLargeError
-from inkledger.tables.workbooks.sheet import STORED, Sheet, code_format
+from inkledger.tables.workbooks.sheet import STORED, Sheet, TooLargeError, code_format
 
 CHUNK_BYTES = 4 * 1024 * 1024
 BUILT_IN_FORMATS = {"2": "0.00"}
