@@ -32,7 +32,8 @@ class Seal:
 
 def seal_workbook(file: BinaryIO, has_answers: bool) -> None:
     with zipfile.ZipFile(file, "a") as archive:
-        archive.writestr(PART, b"<seal>%b</seal>" % Seal(_of_parts(archive), 0, has_answers))
+        seal = Seal(_of_parts(archive), 0, has_answers)
+        archive.writestr(PART, b"<seal>%b</seal>" % bytes(seal))
 
 
 def seal_csv(file: BinaryIO, set_aside: bytes, has_answers: bool) -> None:
