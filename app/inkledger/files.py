@@ -1,7 +1,6 @@
 """Writing a file so that it is either whole or absent, and never over an input."""
 
 import os
-import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ from inkledger.errors import InkledgerError, InputError
 
 def partial_path(path: Path) -> Path:
     """A hidden, unused name beside `path`, from which a rename to `path` is atomic."""
-    return path.with_name(f".partial-{secrets.token_hex(6)}{path.suffix}")
+    return path.with_name(f".partial-{os.urandom(6).hex()}{path.suffix}")
 
 
 def flush_to_disk(path: Path) -> None:

@@ -69,14 +69,12 @@ def with_structs(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _options_of(struct: type[msgspec.Struct]) -> Iterator[inspect.Parameter]:
-    panel = "Reading the files" if struct is ReadOptions else "The question"
     for field in msgspec.structs.fields(struct):
         kind, meta = get_args(field.type)
         option = typer.Option(
             f"--{field.encode_name}",
             metavar=meta.title,
             help=meta.description,
-            rich_help_panel=panel,
         )
         is_list = get_origin(kind) is tuple
         yield inspect.Parameter(

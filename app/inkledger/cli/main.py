@@ -50,13 +50,15 @@ def command_line() -> typer.Typer:
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
+        # Drawing boxes around the help takes longer than all the rest of it.
+        rich_markup_mode=None,
     )
     for command in (serve, classify, compare, changes, explore, prepare):
-        root.command()(command)
+        root.command(short_help=command.__doc__)(command)
     for name, (summary, commands) in GROUPS.items():
         group = typer.Typer(help=summary, no_args_is_help=True)
         for subcommand, function in commands.items():
-            group.command(subcommand)(function)
+            group.command(subcommand, short_help=function.__doc__)(function)
         root.add_typer(group, name=name)
     return root
 

@@ -7,7 +7,7 @@ STAGE = "Compiling the models for this processor, which is done once"
 
 
 def prepare() -> None:
-    """Compile and cache the built-in models now, so that the first start is as quick as any."""
+    """Compile the built-in models now, so that the first start is as quick as any."""
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor, as_completed
 
