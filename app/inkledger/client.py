@@ -139,15 +139,10 @@ class Client:
 
 
 def _images(images: Iterable[Any]) -> dict[str, list[Any]]:
-    from inkledger.images.held import compact
+    from inkledger.images.held import as_images, compact
 
-    if isinstance(images, str | bytes | Path):
-        raise TypeError("Pass a list of images, even for one.")
-    return {
-        "images": [
-            _data_url(each) if isinstance(each, bytes) else each for each in map(compact, images)
-        ]
-    }
+    held = map(compact, as_images(images))
+    return {"images": [_data_url(each) if isinstance(each, bytes) else each for each in held]}
 
 
 def _data_url(content: bytes) -> str:

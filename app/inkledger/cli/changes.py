@@ -5,9 +5,7 @@ from inkledger.cli.ledger_options import (
     AnswersFromOption,
     FilesArgument,
     FormatOption,
-    file_named,
-    opened_books,
-    show,
+    answer,
     with_structs,
 )
 from inkledger.ledger.options import ReadOptions
@@ -25,6 +23,4 @@ def changes(
     models: ModelsOption = None,
 ) -> None:
     """Show what changed between two years, scenarios, amount columns or files, and why."""
-    with opened_books(files, options, answers_from, models, report, question.pupils) as books:
-        result = books.changes(question, file_named(question.pupils))
-    show(result, form, report, per_pupil=bool(question.pupils))
+    answer(files, question, options, form, report, answers_from, models)

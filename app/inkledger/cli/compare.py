@@ -5,9 +5,7 @@ from inkledger.cli.ledger_options import (
     AnswersFromOption,
     FilesArgument,
     FormatOption,
-    file_named,
-    opened_books,
-    show,
+    answer,
     with_structs,
 )
 from inkledger.ledger.options import ReadOptions
@@ -25,6 +23,4 @@ def compare(
     models: ModelsOption = None,
 ) -> None:
     """Compare or rank what schools, vendors or files spend."""
-    with opened_books(files, options, answers_from, models, report, question.pupils) as books:
-        result = books.compare(question, file_named(question.pupils))
-    show(result, form, report, per_pupil=bool(question.pupils))
+    answer(files, question, options, form, report, answers_from, models)

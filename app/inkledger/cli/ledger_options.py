@@ -24,11 +24,12 @@ from inkledger.cli.common import (
 from inkledger.files import protect_inputs
 from inkledger.kinds import BUDGET
 from inkledger.ledger.options import ReadOptions
+from inkledger.ledger.question import CompareQuestion
 from inkledger.tables.source import Source, sources_at
 
 if TYPE_CHECKING:
     from inkledger.ledger.core import Books
-    from inkledger.ledger.shapes import Changes, Comparison, FileSummary
+    from inkledger.ledger.shapes import FileSummary
     from inkledger.store.trained import ModelName
 
 Format = Literal["table", "csv", "json"]
@@ -120,9 +121,18 @@ def note_files(files: Sequence[FileSummary], model: ModelName) -> None:
     note(f"Model: {model.name} ({model.version}).")
 
 
-def show(
-    result: Comparison | Changes, form: Format, report: Path | None, *, per_pupil: bool
+def answer(
+    files: Sequence[Path],
+    question: CompareQuestion,
+    options: ReadOptions,
+    form: Format,
+    report: Path | None,
+    answers_from: Sequence[Path] | None,
+    models: Path | None,
 ) -> None:
+    """All of `compare` and of `changes`."""
+    with opened_books(files, options, answers_from, models, report, question.pupils) as books:
+        result = books.answer(question, file_named(question.pupils))
     from inkledger.cells import for_excel
     from inkledger.reports.ledger_tables import SCREEN, as_csv, listings
 
@@ -131,7 +141,8 @@ def show(
         text = msgspec.json.format(msgspec.json.encode(result)).decode()
         sys.stdout.buffer.write(printable(text).encode() + b"\n")
     elif form == "csv":
-        sys.stdout.buffer.write(for_excel(printable(as_csv(result, per_pupil=per_pupil)).encode()))
+        text = as_csv(result, per_pupil=bool(question.pupils))
+        sys.stdout.buffer.write(for_excel(printable(text).encode()))
         for match in result.wordings[:SCREEN]:
             note(f"Matched {match.text}: {match.amount:,.2f} {match.name}")
         if result.verdict:

@@ -126,10 +126,17 @@ class Books:
         spending = Spending.of(self.labelled(answers), groups, asked).matching(asked.matching)
         return lines_of_class(spending, page, self.model.named)
 
+    def answer(
+        self, asked: CompareQuestion, pupils: Source | None = None, answers: Answers = ()
+    ) -> Comparison | Changes:
+        """`pupils` is a file of counts. Without one, `asked.pupils` may name a column."""
+        if isinstance(asked, ChangesQuestion):
+            return self.changes(asked, pupils, answers)
+        return self.compare(asked, pupils, answers)
+
     def compare(
         self, asked: CompareQuestion, pupils: Source | None = None, answers: Answers = ()
     ) -> Comparison:
-        """`pupils` is a file of counts. Without one, `asked.pupils` may name a column."""
         ledgers = list(map(with_amounts, self.ledgers))
         groups = groups_apart(ledgers, asked.by, asked.group)
         self.limits.check("max_batch", len(groups.names), "groups to compare")

@@ -4,6 +4,7 @@ A file's size says little of the memory that it will take, so the process is mea
 """
 
 import asyncio
+import gc
 import os
 import pickle
 import signal
@@ -162,6 +163,7 @@ def serve_jobs() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Nothing that a library prints may pass for a reply.
     model = None
+    gc.disable()  # Until the libraries have loaded, of which it would be a third.
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             newer, work = pickle.load(sys.stdin.buffer)
@@ -173,6 +175,7 @@ def serve_jobs() -> None:
             _send(_pickled_size(outcome), replies)
             _send(outcome, replies)
             del outcome
+            gc.enable()
             release_freed_memory()
 
 

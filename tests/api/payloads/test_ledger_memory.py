@@ -23,21 +23,21 @@ def test_the_least_lately_used_makes_room(read):
     assert size > LEDGER.stat().st_size
     limits = Limits(max_kept_ledger_bytes=2 * size)
     for key in "abac":
-        memory.keep(key, memory.take(key) or read(), {key: b"content"}, limits)
+        memory.keep(key, memory.take(key) or read(), [key], limits)
     assert [bool(memory.take(key)) for key in "abc"] == [True, False, True]
 
 
 def test_nothing_is_kept_past_the_bound(read):
     memory = LedgerMemory()
-    memory.keep("a", read(), {"a": b"content"}, Limits(max_kept_ledger_bytes=0))
+    memory.keep("a", read(), ["a"], Limits(max_kept_ledger_bytes=0))
     with pytest.raises(NotKeptError):
-        memory.content("a", "a.csv")
+        memory.source("a", "a.csv")
 
 
 def test_a_ledger_is_let_go_with_no_further_request(read):
     memory, example = LedgerMemory(), read()
     held = weakref.ref(example)
-    memory.keep("a", example, {"a": b"content"}, Limits(keep_ledger_seconds=0.05))
+    memory.keep("a", example, ["a"], Limits(keep_ledger_seconds=0.05))
     del example
     wait_until(lambda: held() is None, seconds=10)
     assert memory.take("a") is None

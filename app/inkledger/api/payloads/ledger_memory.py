@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from threading import Lock, Timer
 from typing import TYPE_CHECKING
 
 from inkledger.errors import InputError, excerpt
 from inkledger.limits import Limits
+from inkledger.tables.source import Source
 
 if TYPE_CHECKING:
     from inkledger.ledger.core import Books
@@ -23,7 +24,7 @@ class NotKeptError(InputError):
 @dataclass(frozen=True)
 class Entry:
     books: Books
-    contents: Mapping[str, bytes]  # By digest.
+    digests: Sequence[str]  # Of its sources.
     size: int
     expiry: Timer
 
@@ -35,11 +36,11 @@ class LedgerMemory:
         self._entries: dict[Hashable, Entry] = {}  # The least lately used comes first.
         self._lock = Lock()  # Entries expire on their timers' threads.
 
-    def content(self, digest: str, name: str) -> bytes:
+    def source(self, digest: str, name: str) -> Source:
         with self._lock:
             for entry in self._entries.values():
-                if digest in entry.contents:
-                    return entry.contents[digest]
+                if digest in entry.digests:
+                    return Source(name, entry.books.sources[entry.digests.index(digest)].content)
         raise NotKeptError(f"{excerpt(name)} is not kept here. Send the file itself.", field="kept")
 
     def take(self, key: Hashable) -> Books | None:
@@ -49,9 +50,7 @@ class LedgerMemory:
             entry.expiry.cancel()
         return entry.books if entry else None
 
-    def keep(
-        self, key: Hashable, books: Books, contents: Mapping[str, bytes], limits: Limits
-    ) -> None:
+    def keep(self, key: Hashable, books: Books, digests: Sequence[str], limits: Limits) -> None:
         size, most = books.size(), limits.max_kept_ledger_bytes
         if size > most:
             return
@@ -59,7 +58,7 @@ class LedgerMemory:
         expiry.daemon = True
         with self._lock:
             entries = self._entries
-            entries[key] = Entry(books, contents, size, expiry)
+            entries[key] = Entry(books, digests, size, expiry)
             while len(entries) > MOST_KEPT or sum(one.size for one in entries.values()) > most:
                 entries.pop(next(iter(entries))).expiry.cancel()
         expiry.start()

@@ -1,6 +1,7 @@
 """The routes that take whole ledgers: to read, label, compare and explain them."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -12,20 +13,9 @@ from inkledger.api.http.context import note_model, service_of
 from inkledger.api.http.errors import REFUSALS, Problem, Refusal, refuse
 from inkledger.api.http.negotiation import MEDIA_TYPES, preferred_format
 from inkledger.api.http.openapi import FILE, json_response_of, model_headers
-from inkledger.api.payloads import ledger_work
+from inkledger.api.payloads import ledger_work as work
 from inkledger.api.payloads.ledger_memory import NotKeptError
-from inkledger.api.payloads.ledger_options import (
-    Asked,
-    ChangesOptions,
-    ClassifyOptions,
-    CompareOptions,
-    LeftOutOptions,
-    LinesOptions,
-    Order,
-    PlanOptions,
-    described,
-    read_order,
-)
+from inkledger.api.payloads.ledger_request import described, read_order
 from inkledger.kinds import BUDGET
 from inkledger.ledger.shapes import Changes, Comparison, LeftOutPage, LinePage, Overview, Previews
 from inkledger.limits import Limits
@@ -34,7 +24,7 @@ router = APIRouter(tags=["ledger"])
 NOT_KEPT = 409
 
 
-def documented(asked: type[Asked], shape: type, *formats: str) -> dict[str, Any]:
+def documented(asked: type[work.Asked], shape: type, *formats: str) -> dict[str, Any]:
     success = json_response_of(shape)
     success["content"] |= {MEDIA_TYPES[name]: {"schema": FILE} for name in formats}
     not_kept = json_response_of(Refusal, "A `kept` ledger is not held here: send the file")
@@ -42,60 +32,53 @@ def documented(asked: type[Asked], shape: type, *formats: str) -> dict[str, Any]
     return {"responses": responses, "openapi_extra": described(asked)}
 
 
-@router.post("/budget/classify", **documented(ClassifyOptions, Overview, "csv", "xlsx"))
+@router.post("/budget/classify", **documented(work.ClassifyOptions, Overview, "csv", "xlsx"))
 async def classify(request: Request) -> Response:
     """Label every line, as CSV or a workbook. JSON has the totals and the lines to review."""
-    order = await read_order(request, ClassifyOptions)
-    form = order.asked.format or preferred_format(request, "csv", "xlsx", "json")
-    return await respond(request, ledger_work.classify, order, form, "classified")
+    return await respond(request, work.ClassifyOptions, ("csv", "xlsx", "json"), "classified")
 
 
-@router.post("/budget/compare", **documented(CompareOptions, Comparison, "csv", "html"))
+@router.post("/budget/compare", **documented(work.CompareOptions, Comparison, "csv", "html"))
 async def compare(request: Request) -> Response:
     """What each group spends on each class, with a verdict on two groups or a ranking of more."""
-    order = await read_order(request, CompareOptions)
-    form = order.asked.format or preferred_format(request, "json", "csv", "html")
-    return await respond(request, ledger_work.compare, order, form, "compared")
+    return await respond(request, work.CompareOptions, ("json", "csv", "html"), "compared")
 
 
-@router.post("/budget/changes", **documented(ChangesOptions, Changes, "csv", "html"))
+@router.post("/budget/changes", **documented(work.ChangesOptions, Changes, "csv", "html"))
 async def changes(request: Request) -> Response:
     """What changed between two years, scenarios, amount columns or files, and what drove it."""
-    order = await read_order(request, ChangesOptions)
-    form = order.asked.format or preferred_format(request, "json", "csv", "html")
-    return await respond(request, ledger_work.changes, order, form, "changes")
+    return await respond(request, work.ChangesOptions, ("json", "csv", "html"), "changes")
 
 
-@router.post("/budget/lines", **documented(LinesOptions, LinePage))
+@router.post("/budget/lines", **documented(work.LinesOptions, LinePage))
 async def lines(request: Request) -> Response:
     """The lines that one class's amount is the sum of, with the words that decided their labels."""
-    return await respond(request, ledger_work.lines, await read_order(request, LinesOptions))
+    return await respond(request, work.LinesOptions)
 
 
-@router.post("/budget/plan", **documented(PlanOptions, Previews))
+@router.post("/budget/plan", **documented(work.PlanOptions, Previews))
 async def plan(request: Request) -> Response:
     """How each file would be read, with its first rows and any questions that it leaves open."""
-    return await respond(request, ledger_work.plan, await read_order(request, PlanOptions))
+    return await respond(request, work.PlanOptions)
 
 
-@router.post("/budget/left-out", **documented(LeftOutOptions, LeftOutPage))
+@router.post("/budget/left-out", **documented(work.LeftOutOptions, LeftOutPage))
 async def left_out(request: Request) -> Response:
     """The rows that are not counted as spending, and why."""
-    return await respond(request, ledger_work.left_out, await read_order(request, LeftOutOptions))
+    return await respond(request, work.LeftOutOptions)
 
 
 async def respond(
-    request: Request,
-    work: ledger_work.Work[Asked],
-    order: Order[Asked],
-    form: str = "json",
-    suffix: str = "",
+    request: Request, asked: type[work.Asked], formats: Sequence[str] = ("json",), suffix: str = ""
 ) -> Response:
+    """The first of `formats` is the default. `suffix` ends the name of a file that is returned."""
+    order = await read_order(request, asked)
+    form = getattr(order.asked, "format", None) or preferred_format(request, *formats)
     service = service_of(request)
     limits = Limits.model_validate(service.settings.model_dump())
     model = service.model(BUDGET)
     note_model(request, model)
-    job = partial(ledger_work.run, work, order, form, limits)
+    job = partial(work.run, order, form, limits)
     try:
         body, headers = await service.in_ledger_process(model, job)
     except NotKeptError as error:

@@ -1,23 +1,22 @@
-"""The options and uploads of the ledger routes."""
+"""Reads the options and uploads of the ledger routes, and describes them for OpenAPI."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_origin
+from dataclasses import replace
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import msgspec
 from fastapi import Request
 from msgspec import Meta
 from msgspec.structs import FieldInfo, fields
 
-from inkledger.api.http.bodies import File, read_upload
+from inkledger.api.http.bodies import read_upload
 from inkledger.api.http.openapi import FILE, schema_of
+from inkledger.api.payloads.ledger_work import Asked, Order
 from inkledger.errors import InputError, closest, excerpt
 from inkledger.ledger.options import ReadOptions
-from inkledger.ledger.plan import Kind
-from inkledger.ledger.question import ChangesQuestion, CompareQuestion, Selection
 from inkledger.ledger.shapes import Answer
+from inkledger.tables.source import Source
 
-MOST_LINES_DESCRIBED = 1000
 FILE_PARTS = {
     "files": "The ledgers.",
     "answers_from": "Reviewed files, such as last year's, whose answers carry over.",
@@ -29,13 +28,8 @@ JSON_PARTS = {
     "options": ("{}", 'One file\'s own reading options: `{"a.csv": {"sheet": ["2026"]}}`'),
 }
 
-Offset = Annotated[int, Meta(ge=0, description="How many to pass over.")]
-Limit = Annotated[int, Meta(ge=1, le=MOST_LINES_DESCRIBED, description="How many to list.")]
-WhichFile = Annotated[str | None, Meta(description="Of several files, the one that is meant.")]
-ReportFormat = Annotated[
-    Literal["json", "csv", "html"] | None,
-    Meta(description="By default what `Accept` asks for, or else JSON. HTML is the briefing."),
-]
+S = TypeVar("S", bound=msgspec.Struct)
+T = TypeVar("T")
 
 
 class Sent(msgspec.Struct, frozen=True):
@@ -46,64 +40,7 @@ class Sent(msgspec.Struct, frozen=True):
     ] = ()
 
 
-class PlanOptions(msgspec.Struct, frozen=True):
-    pass
-
-
-class LeftOutOptions(msgspec.Struct, frozen=True):
-    file: WhichFile = None
-    kind: Annotated[Kind | None, Meta(description="List only the rows of this kind.")] = None
-    offset: Offset = 0
-    limit: Limit = 50
-
-
-class ClassifyOptions(msgspec.Struct, frozen=True):
-    review: Annotated[int, Meta(ge=0, description="How many lines get a review order.")] = 200
-    format: Annotated[
-        Literal["csv", "xlsx", "json"] | None,
-        Meta(description="By default what `Accept` asks for, or else CSV."),
-    ] = None
-    file: WhichFile = None
-
-
-class LinesOptions(Selection, frozen=True, kw_only=True):
-    offset: Offset = 0
-    limit: Limit = 50
-
-
-class CompareOptions(CompareQuestion, frozen=True, kw_only=True):
-    format: ReportFormat = None
-
-
-class ChangesOptions(ChangesQuestion, frozen=True, kw_only=True):
-    format: ReportFormat = None
-
-
-Asked = TypeVar("Asked", bound=msgspec.Struct)
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Order(Generic[Asked]):
-    """All that a request asks for, in a form that passes to another process."""
-
-    asked: Asked
-    # The digest and name of each ledger that the server is expected to have kept. They come first.
-    kept: list[tuple[str, str]]
-    files: list[File]
-    # For each ledger.
-    options: list[ReadOptions]
-    answers: list[Answer]
-
-    def part(self, field: str) -> list[File]:
-        return [file for file in self.files if file.field == field]
-
-    @property
-    def names(self) -> list[str]:
-        return [name for _, name in self.kept] + [file.name for file in self.part("files")]
-
-
-async def read_order(request: Request, asked: type[Asked]) -> Order[Asked]:
+async def read_order(request: Request, asked: type[Asked]) -> Order:
     """An option may come in the query or as a form field. One left empty is not given."""
     upload = await read_upload(request, "max_ledger_bytes")
     given: dict[str, list[str]] = defaultdict(list)
@@ -123,19 +60,21 @@ async def read_order(request: Request, asked: type[Asked]) -> Order[Asked]:
         raise InputError(f"There is no option {excerpt(name)}. Did you mean {nearest}?", field=name)
 
     files = [file for file in upload.files if file.field not in JSON_PARTS]
-    for file in (file for file in files if file.field not in _parts(asked)):
-        nearest = closest(file.field, _parts(asked))
-        raise InputError(f"No file goes under {excerpt(file.field)}. Did you mean {nearest}?")
-    if sent.name and len(files) == 1:
-        files = [replace(files[0], name=sent.name[:200])]
+    parts: dict[str, list[Source]] = {part: [] for part in FILE_PARTS}
+    for file in files:
+        if file.field not in _parts(asked):
+            nearest = closest(file.field, _parts(asked))
+            raise InputError(f"No file goes under {excerpt(file.field)}. Did you mean {nearest}?")
+        name = sent.name[:200] if sent.name and len(files) == 1 else file.name
+        parts[file.field].append(Source(name, file.content))
     kept = [(one.partition(":")[0], one.partition(":")[2] or "the upload") for one in sent.kept]
     answers = [one for text in texts["answers"] for one in _decoded(text, list[Answer], "answers")]
-    order = Order(question, kept, files, [], answers)
+    order = Order(question, kept, parts, [], answers)
     if not order.names:
         raise InputError("Send a ledger, as the body or as multipart `files`.", field="files")
-    if len(order.part("pupils")) > 1:
+    if len(parts["pupils"]) > 1:
         raise InputError("Send one file of pupil counts.", field="pupils")
-    charts = (*shared.chart, *(file.name for file in order.part("chart")))
+    charts = (*shared.chart, *(file.name for file in parts["chart"]))
     shared = msgspec.structs.replace(shared, chart=tuple(dict.fromkeys(charts)))
     return replace(order, options=_options_of_each(order.names, shared, texts["options"]))
 
@@ -154,7 +93,7 @@ def _options_of_each(
     return [found[name] for name in names]
 
 
-def _take(given: dict[str, list[str]], struct: type[Asked]) -> Asked:
+def _take(given: dict[str, list[str]], struct: type[S]) -> S:
     own = {
         field.encode_name: values if _is_list(field) else values[-1]
         for field in fields(struct)
@@ -163,7 +102,7 @@ def _take(given: dict[str, list[str]], struct: type[Asked]) -> Asked:
     return _converted(own, struct)
 
 
-def _converted(values: dict[str, Any], struct: type[Asked]) -> Asked:
+def _converted(values: dict[str, Any], struct: type[S]) -> S:
     try:
         return msgspec.convert(values, struct, strict=False)
     except msgspec.ValidationError as error:
