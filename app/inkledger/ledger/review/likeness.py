@@ -45,7 +45,7 @@ class Likeness(dict[str, csr_array]):
         tally = hashes.value_counts().sort("term")
         columns, counts = tally["term"].search_sorted(hashes).to_numpy(), tally["count"].to_numpy()
         rarity = np.log((size + UNSEEN_WORDINGS) / counts) ** (aspect not in (PHRASES, COLUMNS))
-        starts = rows.search_sorted(pl.int_range(size + 1, dtype=rows.dtype, eager=True)).to_numpy()
+        starts = np.searchsorted(rows.to_numpy(), np.arange(size + 1, dtype=np.uint32))
         matrix = csr_array(
             (rarity.astype(np.float32)[columns], columns, starts), (size, len(tally))
         )
