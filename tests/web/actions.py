@@ -102,14 +102,14 @@ def workbook_rows(content):
 def answer_zorblat(page):
     """Say that LEDGER's largest and least known line is for insurance."""
     tab(page, "Review").click()
-    expect(page.locator(".wording")).to_contain_text("Zorblat levy")
+    expect(page.locator(".cells")).to_contain_text("Zorblat levy")
     page.get_by_label("Any class of Function").select_option("Insurance")
     button(page, "Accept").click()
     expect(page.locator("#review-count")).to_contain_text("1 line answered")
 
 
 def answers_in(page):
-    rows = workbook_rows(download(page, "Download workbook"))
+    rows = csv_rows(download(page, "Download as CSV"))
     return {row["Account"]: row["Function (answer)"] for row in rows if row["Function (answer)"]}
 
 

@@ -7,7 +7,8 @@ import shutil
 from playwright.sync_api import sync_playwright
 
 NO_BROWSER = "Chromium is not on PATH, and INKLEDGER_CHROMIUM does not name it"
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The headless shell has no browser window to keep up, and takes half the processor time.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = ["--disable-gpu", "--disable-quic"]  # Playwright turns off background networking itself.
 
 

@@ -13,6 +13,11 @@ from tests.web.actions import (
     tab,
 )
 
+# Stands in for the print dialog of each frame, which a headless browser does not show.
+NOTE_PRINTING = """() => document.addEventListener("load", ({ target }) => {
+    target.contentWindow.print = () => (target.contentDocument.body.dataset.printed = "");
+}, true)"""
+
 
 def test_two_schools_are_compared_per_pupil_on_a_word(page):
     drop(page, {"a.csv": LEDGER})
@@ -34,6 +39,12 @@ def test_two_schools_are_compared_per_pupil_on_a_word(page):
     per_pupil = sum(float(row["per_pupil"]) for row in rows if row["group"] == "Alder")
     assert per_pupil == pytest.approx(40, abs=0.2)
     assert b"Alder" in download(page, "Download briefing")
+
+    page.evaluate(NOTE_PRINTING)
+    button(page, "Print briefing").click()
+    printed = page.frame_locator("#printer iframe").locator("body[data-printed]")
+    expect(printed).to_contain_text("a pupil more")
+    expect(printed.locator(".answer")).to_have_css("border-left-width", "4px")
 
 
 def test_pupil_counts_load_from_a_file_and_a_missing_one_is_named(page, tmp_path):
@@ -57,30 +68,16 @@ def test_a_typed_count_is_read_as_typed_whatever_the_ledger_writes(page):
     expect(page.locator(".group-totals b")).to_have_text(["$200.00 a pupil", "$2.00 a pupil"])
 
 
-def test_the_example_comes_with_its_pupil_counts(page):
-    button(page, "Try the example").click()
-    tab(page, "Compare").click()
-    expect(page.locator(".group-totals")).to_contain_text("820 pupils")
-    page.get_by_role("checkbox", name="Cedar Middle").uncheck()
-    expect(page.locator(".verdict")).to_contain_text("a pupil")
-
-
-def test_files_with_different_columns_are_compared(page):
-    drop(page, {"north.csv": LEDGER, "south.csv": "Description,Cost\nSchool nurse,2000000\n"})
+def test_files_with_different_columns_are_compared_and_an_unreadable_one_is_not(visit, server):
+    page, south = visit(server.url, expects=[422]), "Description,Cost\nSchool nurse,2000000\n"
+    drop(page, {"north.csv": LEDGER, "empty.csv": "", "south.csv": south})
     expect(page.locator("#total")).to_have_text("$1,011,000.00")
     tab(page, "Compare").click()
     expect(page.locator(".group-totals b")).to_have_text(["$1,011,000", "$2,000,000"])
+    expect(page.locator("#compare-state")).to_contain_text("left out")
 
     page.locator("#compare .bar").nth(1).click()
     expect(page.locator("#compare .lines .line-text")).to_have_text(["School nurse"])
-
-
-def test_an_unreadable_file_is_left_out_of_the_comparison(visit, server):
-    page = visit(server.url, expects=[422])
-    drop(page, {"a.csv": LEDGER, "empty.csv": "", "b.csv": "Account,Amount\nFuel,2000\n"})
-    tab(page, "Compare").click()
-    expect(page.locator(".group-totals b")).to_have_text(["$1,011,000", "$2,000"])
-    expect(page.locator("#compare-state")).to_contain_text("left out")
 
 
 def test_many_schools_are_ranked_and_found_by_any_words_of_their_names(page):
@@ -107,6 +104,9 @@ def test_a_class_is_ranked_per_pupil_by_a_column_and_opens_to_its_lines(page):
 
     amounts = ["$60.11", "$30.06", "$20.04", "$15.03", "$12.02"]
     expect(page.locator("#ranking .bar-amount")).to_have_text(amounts)
+    expect(page.locator("#verdict h2")).to_have_text(
+        "Spending on Utilities per pupil, highest first"
+    )
     expect(page.locator(".verdict")).to_contain_text("Utilities")
     bar(page, "2. School 2").click()
     expect(page.locator("#ranking .line-text")).to_have_text(["School 2 · Electricity"])
@@ -128,19 +128,14 @@ def test_a_download_answers_the_question_as_it_stands(page):
     assert [float(row["amount"]) for row in rows] == [4000, 5000]
 
 
-def test_pupil_counts_go_with_their_ledger(page):
-    drop(page, {"a.csv": LEDGER})
-    tab(page, "Compare").click()
-    page.get_by_label("Pupils at Alder").fill("100")
-    button(page, "Close a.csv").click()
-    drop(page, {"b.csv": LEDGER.replace("4000", "4100")})
-    tab(page, "Compare").click()
-    expect(page.get_by_label("Pupils at Alder")).to_have_value("")
-
-
-def test_a_count_of_no_pupils_is_refused_in_words(page):
+def test_a_pupil_count_must_be_positive_and_goes_with_its_ledger(page):
     drop(page, {"a.csv": LEDGER})
     tab(page, "Compare").click()
     page.get_by_label("Pupils at Alder").fill("0")
     page.keyboard.press("Tab")
     expect(page.locator("#groups")).to_contain_text("must be more than 0")
+    page.get_by_label("Pupils at Alder").fill("100")
+    button(page, "Close a.csv").click()
+    drop(page, {"b.csv": LEDGER.replace("4000", "4100")})
+    tab(page, "Compare").click()
+    expect(page.get_by_label("Pupils at Alder")).to_have_value("")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.servers import running_server
-from tests.web.actions import button, download, drop, workbook_rows
+from tests.web.actions import button, csv_rows, download, drop
 
 KEY, PREFIX = "open-sésame", "/tools/inkledger"
 
@@ -60,7 +60,7 @@ def test_the_page_asks_for_the_key_once_and_works_under_a_prefix(visit, guarded)
     button(page, "Try the example").click()
     expect(page.locator("#total")).to_be_visible()
     page.reload()
-    rows = workbook_rows(download(page, "Download workbook"))
+    rows = csv_rows(download(page, "Download as CSV"))
     assert rows[0]["Function (predicted)"] == "Teacher Compensation"
     page.get_by_role("link", name="Digits").click()
     button(page, "Draw one for me").click()
@@ -69,14 +69,7 @@ def test_the_page_asks_for_the_key_once_and_works_under_a_prefix(visit, guarded)
     with page.context.expect_page() as reference:
         page.get_by_role("link", name="API").click()
     expect(button(reference.value, "Authorize")).to_be_visible()
-
-
-def test_a_dismissed_prompt_comes_back_when_it_is_needed(visit, guarded):
-    page = visit(guarded, expects=[401])
-    button(page, "Cancel").click()
-    button(page, "Try the example").click()
-    give_key(page, KEY)
-    expect(page.get_by_role("note")).to_contain_text("of its labels were right")
+    expect(page.locator(".outcome")).to_contain_text("Read as 3")
 
 
 def test_many_pictures_make_one_prompt(visit, guarded):
@@ -88,7 +81,7 @@ def test_many_pictures_make_one_prompt(visit, guarded):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
-def test_a_late_refusal_does_not_blame_the_right_key(visit, guarded):
+def test_a_dismissed_prompt_comes_back_and_a_late_refusal_does_not_blame_the_key(visit, guarded):
     page, held = visit(guarded, "#digits", expects=[401]), []
     button(page, "Cancel").click()
     page.route("**/digits/predict*", lambda route: held.append(route), times=1)
@@ -96,7 +89,7 @@ def test_a_late_refusal_does_not_blame_the_right_key(visit, guarded):
     page.get_by_role("link", name="Budget").click()
     button(page, "Try the example").click()
     give_key(page, KEY)
-    expect(page.locator("#total")).to_be_visible()
+    expect(page.get_by_role("note")).to_contain_text("of its labels were right")
 
     held[0].fulfill(status=401)
     expect(page.locator(".outcome")).to_contain_text("Read as 3")

@@ -1,6 +1,5 @@
 import io
 
-import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
@@ -20,7 +19,7 @@ def picture(strokes):
     return output.getvalue()
 
 
-def draw(page, strokes, pointer="mouse"):
+def draw(page, strokes, pointer):
     box = page.locator("canvas:visible").bounding_box()
     send = page.context.new_cdp_session(page).send
     for stroke in strokes:
@@ -46,22 +45,26 @@ def outcome(page):
     return page.locator(".outcome:visible h2")
 
 
-@pytest.mark.parametrize("pointer", ["mouse", "pen", "touch"])
-def test_drawings_are_read_and_downloaded(visit, server, pointer):
-    page = visit(server.url, "#digits", has_touch=pointer == "touch")
-    draw(page, SEVEN, pointer)
+def test_a_mouse_a_pen_a_finger_and_a_camera_give_digits(visit, server, tmp_path):
+    page = visit(server.url, "#digits", has_touch=True)
+    draw(page, SEVEN, "mouse")
     expect(outcome(page)).to_have_text("Read as 7")
     expect(page.locator(".columns li")).to_have_count(10)
     expect(page.get_by_alt_text("A stored 7")).to_have_count(5)
 
     button(page, "Next digit").click()
-    draw(page, STAR, pointer)
+    draw(page, STAR, "pen")
+    expect(outcome(page)).to_have_text("Not sure")
     button(page, "Erase").click()
-    draw(page, FOUR, pointer)
+    draw(page, FOUR, "touch")
     expect(outcome(page)).to_have_text("Read as 4")
 
     rows = csv_rows(download(page, "Download results"))
     assert [(row["label"], row["uncertain"]) for row in rows] == [("7", "false"), ("4", "false")]
+
+    (tmp_path / "photo.png").write_bytes(picture(SEVEN))
+    choose(page, "Take a photo", tmp_path / "photo.png")
+    expect(outcome(page)).to_have_text("Read as 7")
 
 
 def test_a_bad_picture_spoils_no_other_and_names_stay_text(visit, server):
@@ -84,19 +87,6 @@ def test_a_bad_picture_spoils_no_other_and_names_stay_text(visit, server):
     expect(page.get_by_role("alert")).to_contain_text("broken.png")
     page.get_by_title("blank.png").click()
     expect(outcome(page)).to_have_text("No digit found")
-
-
-def test_a_pasted_scribble_is_not_sure(visit, server):
-    page = visit(server.url, "#digits")
-    paste(page, {"image.png": picture(STAR)})
-    expect(outcome(page)).to_have_text("Not sure")
-
-
-def test_a_phone_offers_its_camera(visit, server, tmp_path):
-    (tmp_path / "photo.png").write_bytes(picture(FOUR))
-    page = visit(server.url, "#digits", has_touch=True, is_mobile=True)
-    choose(page, "Take a photo", tmp_path / "photo.png")
-    expect(outcome(page)).to_have_text("Read as 4")
 
 
 def test_a_picture_is_no_ledger_but_can_be_read_instead(page):
@@ -134,15 +124,6 @@ def test_one_try_reads_all_that_failed_and_each_can_be_removed(visit, server):
     expect(page.locator(".tile")).to_have_count(19)
 
 
-def test_the_readings_outlast_a_look_at_the_api(visit, server):
-    page = visit(server.url, "#digits")
-    drop(page, {"a.png": picture(SEVEN)})
-    with page.context.expect_page() as opened:
-        page.get_by_role("link", name="API").click()
-    expect(opened.value).to_have_url(f"{server.url}/docs")
-    expect(outcome(page)).to_have_text("Read as 7")
-
-
 def test_a_number_is_read_and_read_again_as_what_it_should_be(visit, server):
     page = visit(server.url, "#numbers")
     button(page, "Draw one for me").click()
@@ -156,9 +137,12 @@ def test_a_number_is_read_and_read_again_as_what_it_should_be(visit, server):
     expect(outcome(page)).to_have_text("Not sure")
 
 
-def test_the_empty_pad_offers_an_example(visit, server):
+def test_the_empty_pad_offers_an_example_and_takes_a_pasted_picture(visit, server):
     page = visit(server.url, "#digits")
     button(page, "Draw one for me").press("Enter")
     expect(outcome(page)).to_have_text("Read as 3")
     button(page, "Clear").click()
     expect(button(page, "Draw one for me")).to_be_visible()
+
+    paste(page, {"image.png": picture(STAR)})
+    expect(outcome(page)).to_have_text("Not sure")

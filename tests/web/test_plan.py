@@ -54,23 +54,38 @@ def test_all_questions_come_at_once_and_each_answer_can_be_changed(page):
     expect(page.get_by_role("radio", name="2023")).to_be_checked()
 
 
-def test_the_sum_reconciles_and_the_rows_left_out_open(page):
+def test_the_sum_reconciles_and_an_answer_keeps_its_line_when_more_rows_count(page):
     open_plan(page)
     minus = "\N{MINUS SIGN}"
     figures = ["$5,990.00", f"{minus}$120.00", f"{minus}$5,100.00", "$770.00"]
     expect(page.locator(".sum b")).to_have_text(figures)
+    expect(page.locator(".facts > span")).to_have_text(
+        ["Spending from Actual", "Year 2024", "Not counting revenue"]
+    )
     button(page, "Revenue").click()
     expect(page.locator("#sums .line")).to_contain_text(["Property tax"])
     expect(page.locator(".preview tr", has_text="Property tax")).to_contain_text("Revenue")
 
+    answer_zorblat(page)
+    tab(page, "How it was read").click()
+    page.get_by_role("radio", name="All, added together").check()
+    button(page, "Apply").click()
+    expect_total(page, "$890.00")
+    assert answers_in(page) == {"Zorblat levy": "Insurance"}
 
-def test_a_filter_narrows_and_a_wrong_one_is_undone(visit, server):
+
+def test_a_filter_narrows_and_an_empty_or_wrong_one_hides_no_question(visit, server):
     page = visit(server.url, expects=[422])
-    open_plan(page)
+    drop(page, {"a.csv": TWO_YEARS})
+    button(page, "Add filter").click()
+    expect(page.get_by_label("Value")).to_be_focused()
     add_filter(page, "Fund", "is", "Gfts")
     expect(page.get_by_role("alert")).to_contain_text("the closest is 'Gifts'")
+    expect(page.locator("#questions legend")).to_have_count(2)
     button(page, "Undo that change").click()
-    expect_total(page, "$770.00")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    answer_questions(page, "Actual", "2024")
+    tab(page, "How it was read").click()
 
     add_filter(page, "Fund", "is not", "Gifts")
     expect_total(page, "$120.00")
@@ -78,14 +93,19 @@ def test_a_filter_narrows_and_a_wrong_one_is_undone(visit, server):
     expect_total(page, "$770.00")
 
 
-def test_an_answer_stays_on_its_line_when_the_lines_are_renumbered(page):
-    open_plan(page)
-    answer_zorblat(page)
-    tab(page, "How it was read").click()
-    page.get_by_role("radio", name="All, added together").check()
-    button(page, "Apply").click()
-    expect_total(page, "$890.00")
-    assert answers_in(page) == {"Zorblat levy": "Insurance"}
+def test_a_text_file_is_read_again_in_the_encoding_that_is_chosen(visit, server):
+    page, ledger = visit(server.url, expects=[422]), "Account,Amount\nCafétéria supplies,120\n"
+    for saved_as, words, place in [
+        ("mac_roman", "Western European, on a Mac", "#settings"),
+        ("utf_16_le", "Unicode (UTF-16)", "#ledger-state"),
+    ]:
+        drop(page, {f"{saved_as}.csv": ledger.encode(saved_as)})
+        if place == "#settings":
+            tab(page, "How it was read").click()
+        page.locator(place).get_by_label("If letters look wrong").select_option(label=words)
+        button(page.locator(place), "Apply").click()
+        tab(page, "How it was read").click()
+        expect(page.locator(".preview")).to_contain_text("Cafétéria")
 
 
 def test_a_workbook_brings_its_plan_back(page, visit, server):
@@ -130,3 +150,5 @@ def test_a_file_of_codes_takes_the_districts_own_list(page, tmp_path):
     choose(page, "Add your own list", tmp_path / "codes.csv")
     expect_total(page, "$3,120.00")
     expect(bar(page, "Utilities")).to_contain_text("$120")
+    tab(page, "Review").click()
+    expect(page.locator(".cells")).to_contain_text("Its codes meanBus driver salary")

@@ -32,7 +32,7 @@ def answered(page):
 def test_a_review_needs_only_the_keyboard(page):
     drop(page, {"a.csv": LEDGER})
     expect(page.locator("#total")).to_be_visible()
-    press, wording = page.keyboard.press, page.locator(".wording")
+    press, cells = page.keyboard.press, page.locator(".cells")
     tab(page, "Spending").focus()
     for key in ["ArrowRight", "ArrowRight", "ArrowRight", "Tab", "Tab", "/"]:
         press(key)
@@ -46,59 +46,48 @@ def test_a_review_needs_only_the_keyboard(page):
     expect(page.locator("#review-count")).to_contain_text("1 line answered")
     assert amount_of(page, "Insurance") >= 900_000
     expect(bar(page, "Insurance").locator(".moved")).to_contain_text("+$")
-    skipped = wording.text_content()
+    skipped = cells.text_content()
     press("s")
-    expect(wording).not_to_have_text(skipped)
+    expect(cells).not_to_have_text(skipped)
 
     row = workbook_rows(download(page, "Download workbook"))[2]
     assert (row["Function (answer)"], row["Object_Type (answer)"]) == ("Insurance", second)
 
 
-@pytest.mark.parametrize("name", ['Écoles; "学校" 50%+1 a\\b.csv', " a.csv", "long" * 60 + ".csv"])
+@pytest.mark.parametrize("name", [' Écoles; "学校" 50%+1 a\\b.csv', "long" * 60 + ".csv"])
 def test_answers_reach_a_file_of_any_name(page, name):
     drop(page, {name: LEDGER})
     answer_zorblat(page)
 
 
-def test_undo_brings_the_line_back(answered):
-    answered.keyboard.press("u")
-    expect(answered.locator(".wording")).to_contain_text("Zorblat levy")
-    assert answers_in(answered) == {}
-
-
-def test_a_double_click_accepts_one_line(page):
+def test_a_double_click_accepts_one_line_and_a_review_comes_to_an_end(page):
     drop(page, {"a.csv": LEDGER})
     tab(page, "Review").click()
     button(page, "Accept").dblclick()
     assert list(answers_in(page)) == ["Zorblat levy"]
 
-
-def test_a_review_comes_to_an_end(answered):
+    page.locator(".answer").first.focus()
     for _ in range(4):
-        expect(answered.locator(".answer:focus")).to_be_visible()
-        answered.keyboard.press("Enter")
-    expect(answered.locator("#review-line")).to_contain_text("Nothing is left to check")
-    assert len(answers_in(answered)) == 5  # Two lines are both Textbooks.
+        expect(page.locator(".answer:focus")).to_be_visible()
+        page.keyboard.press("Enter")
+    expect(page.locator("#review-line")).to_contain_text("Nothing is left to check")
+    assert len(answers_in(page)) == 5  # Two lines are both Textbooks.
 
 
-def test_a_line_is_relabelled_from_its_bar(page):
-    drop(page, {"a.csv": LEDGER})
-    bar(page, "Student Transportation").click()
-    page.locator(".line").filter(has_text="Bus driver").get_by_role("button").click()
-    relabel(page, "Legal")
-    assert answers_in(page) == {"Bus driver salary": "Legal"}
-
-
-def test_undoing_a_second_answer_brings_back_the_first(answered):
+def test_a_line_is_relabelled_from_its_bar_and_each_answer_is_undone_in_turn(answered):
     page = answered
     tab(page, "Spending").click()
     bar(page, "Insurance").click()
     page.locator(".line").filter(has_text="Zorblat").get_by_role("button").click()
     relabel(page, "Legal")
-    expect(bar(page, "Legal")).to_be_visible()
+    assert answers_in(page) == {"Zorblat levy": "Legal"}
     tab(page, "Review").click()
     button(page, "Undo").click()
     assert answers_in(page) == {"Zorblat levy": "Insurance"}
+
+    button(page, "Undo").press("u")
+    expect(page.locator(".cells")).to_contain_text("Zorblat levy")
+    assert answers_in(page) == {}
 
 
 def test_a_lost_network_is_not_the_end_of_the_review(visit, server):
@@ -116,12 +105,15 @@ def test_a_lost_network_is_not_the_end_of_the_review(visit, server):
     expect(page.locator("#review-count")).to_contain_text("30 lines answered")
 
 
-def test_answers_last_until_they_are_cleared(answered):
+def test_answers_follow_a_files_content_until_they_are_cleared(answered):
     page = answered
     page.reload()
     expect(page.locator("#review-count")).to_contain_text("1 line answered")
     button(page, "Close 2024.csv").click()
     expect(button(page, "Clear 1 answer")).to_be_visible()
+    drop(page, {"2024.csv": LEDGER.replace("Zorblat levy", "Zorblat fees")})
+    assert answers_in(page) == {}
+    button(page, "Close 2024.csv").click()
     drop(page, {"renamed.csv": LEDGER})
     assert answers_in(page) == {"Zorblat levy": "Insurance"}
 
@@ -135,12 +127,6 @@ def test_answers_last_until_they_are_cleared(answered):
     page.reload()
     expect(button(page, "Try the example")).to_be_visible()
     expect(button(page, "Clear")).to_have_count(0)
-
-
-def test_answers_never_land_on_another_file_of_the_same_name(answered):
-    button(answered, "Close 2024.csv").click()
-    drop(answered, {"2024.csv": LEDGER.replace("Zorblat levy", "School nurse")})
-    assert answers_in(answered) == {}
 
 
 def test_a_second_tab_knows_the_answers_of_the_first(page, server):
@@ -159,17 +145,15 @@ def test_a_second_tab_knows_the_answers_of_the_first(page, server):
     expect(button(page, "Try the example")).to_be_visible()
 
 
-def test_a_workbook_saved_by_libreoffice_resumes_the_work(answered, visit, server, tmp_path):
+def test_a_workbook_saved_by_libreoffice_resumes_and_its_answers_count(
+    answered, visit, server, tmp_path
+):
     (tmp_path / "2024.xlsx").write_bytes(download(answered, "Download workbook"))
     page = visit(server.url)
     drop(page, {"2024.xlsx": saved_by_libreoffice(tmp_path / "2024.xlsx", "xlsx").read_bytes()})
     expect_total(page, "$1,011,000.00")
     assert amount_of(page, "Insurance") >= 900_000
 
-
-def test_clearing_counts_the_answers_in_a_resumed_workbook(answered, visit, server):
-    page = visit(server.url)
-    drop(page, {"2024.xlsx": download(answered, "Download workbook")})
     tab(page, "Review").click()
     expect(page.locator("#review-count")).to_contain_text("1 line answered")
     button(page, "Clear…").click()

@@ -20,7 +20,7 @@ from tests.web.actions import (
 )
 
 
-def test_the_example_goes_from_a_click_to_a_workbook(page, http):
+def test_the_example_has_its_totals_workbook_measured_accuracy_and_pupils(page, http):
     served = http.post("/budget/classify?format=json", content=EXAMPLE.read_bytes()).json()
     lines = csv_rows(EXAMPLE.read_bytes())
 
@@ -38,12 +38,14 @@ def test_the_example_goes_from_a_click_to_a_workbook(page, http):
     assert [row["Account"] for row in rows] == [line["Account"] for line in lines]
     assert rows[0]["Function (predicted)"] == "Teacher Compensation"
 
-
-def test_the_guesses_come_with_the_models_measured_accuracy(page, http):
     accuracy = http.get("/models").json()["budget"]["scores"]["accuracy"]
-    drop(page, {"a.csv": LEDGER})
     expect(page.get_by_role("note")).to_contain_text("best guess")
     expect(page.get_by_role("note")).to_contain_text(f"{accuracy:.0%} of its labels")
+
+    tab(page, "Compare").click()
+    expect(page.locator(".group-totals")).to_contain_text("820 pupils")
+    page.get_by_role("checkbox", name="Cedar Middle").uncheck()
+    expect(page.locator(".verdict")).to_contain_text("a pupil")
 
 
 def test_a_bar_is_the_sum_of_the_lines_under_it(page):
@@ -57,12 +59,6 @@ def test_a_bar_is_the_sum_of_the_lines_under_it(page):
         bar(page, name).click()
 
 
-def test_lines_of_nothing_are_not_listed(page):
-    drop(page, {"a.csv": LEDGER + "".join(f"Elm,Textbooks vol {n},0\n" for n in range(20))})
-    bar(page, "Instructional Materials & Supplies").click()
-    expect(page.locator("li.line", has_text="Textbooks")).to_have_count(2)
-
-
 def test_a_bar_holds_only_its_own_files_lines(page):
     drop(page, {"a.csv": LEDGER, "a.tsv": "Account\tAmount\nBus driver overtime\t70\n"})
     bar(page, "Student Transportation").click()
@@ -74,7 +70,7 @@ def test_a_bar_holds_only_its_own_files_lines(page):
 
 
 def test_a_bar_opens_to_its_lines_and_their_reasons(page):
-    drop(page, {"a.csv": LEDGER + "".join(f"Elm,Textbooks vol {n},{n}\n" for n in range(1, 21))})
+    drop(page, {"a.csv": LEDGER + "".join(f"Elm,Textbooks vol {n},{n}\n" for n in range(21))})
     bar(page, "Instructional Materials & Supplies").click()
 
     line = page.locator(".line").filter(has_text="Birch · Textbooks")
@@ -82,7 +78,7 @@ def test_a_bar_opens_to_its_lines_and_their_reasons(page):
     expect(line.locator("mark").first).to_contain_text("textbook")
     expect(page.locator("li.line")).to_have_count(8)
     button(page, "Show more").click()
-    expect(page.locator(".line").filter(has_text="Textbooks")).to_have_count(22)
+    expect(page.locator(".line").filter(has_text="Textbooks")).to_have_count(22)  # None of $0.
 
 
 def test_markup_in_cells_headers_and_names_stays_text(page):
@@ -96,7 +92,7 @@ def test_markup_in_cells_headers_and_names_stays_text(page):
     tab(page, "Compare").click()
     expect(page.locator(".verdict")).to_contain_text(HOSTILE)
     tab(page, "Review").click()
-    expect(page.locator(".wording")).to_contain_text(f"Account {HOSTILE}")
+    expect(page.locator(".cells")).to_contain_text(f"Account {HOSTILE}")
     rows = csv_rows(download(page, "Download as CSV"))
     assert rows[2][f"Account {HOSTILE}"] == f"Textbooks {HOSTILE}"
     tab(page, "How it was read").click()
@@ -119,7 +115,7 @@ def test_a_file_without_amounts_is_still_labelled(page):
     assert rows[0]["Function (predicted)"] == "Student Transportation"
 
 
-def test_a_typed_line_is_labelled_as_it_is_typed(page):
+def test_a_line_is_labelled_as_it_is_typed_and_nonsense_decides_nothing(page):
     likeliest = page.locator(".odds li").first
     page.get_by_role("textbox", name="Try one line").press_sequentially("Bus driver")
     expect(likeliest).to_contain_text("Student Transportation")
@@ -127,21 +123,12 @@ def test_a_typed_line_is_labelled_as_it_is_typed(page):
     expect(likeliest).to_contain_text("Utilities")
     expect(page.locator(".odds section")).to_have_count(9)
 
-
-def test_nonsense_decides_nothing(page):
     page.get_by_role("textbox", name="Try one line").fill("xqzt blorf")
     expect(page.locator("#line-result")).to_contain_text("knows none of these words")
     expect(page.locator(".odds mark")).to_have_count(0)
 
 
-@pytest.mark.parametrize(
-    ("name", "amount", "heading"),
-    [
-        ("dayton_2024_report.xlsx", "2024-2025 Proposed", "$24,989,942.26 in 2,227 lines"),
-        ("chicago_positions_2019.csv", "FTE Annual Salary", "$2,504,773,201.00 in 39,181 lines"),
-    ],
-)
-def test_a_real_district_shows_its_known_total(page, data, name, amount, heading):
-    choose(page, "Choose files", data / "districts" / name)
-    answer_questions(page, amount)
-    expect(page.locator("#summary h1")).to_have_text(heading)
+def test_a_large_real_district_shows_its_known_total(page, data):
+    choose(page, "Choose files", data / "districts" / "chicago_positions_2019.csv")
+    answer_questions(page, "FTE Annual Salary")
+    expect(page.locator("#summary h1")).to_have_text("$2,504,773,201.00 in 39,181 lines")

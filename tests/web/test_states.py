@@ -54,7 +54,7 @@ def test_a_file_is_sent_once_and_again_only_if_the_server_has_let_it_go(page):
     assert sent == ["digest", "digest", "file"]
 
 
-def test_a_failure_goes_once_the_next_try_works(visit, server):
+def test_a_failed_download_or_answer_is_said_until_the_next_try_works(visit, server):
     page = visit(server.url, expects=[502])
     drop(page, {"a.csv": LEDGER})
     expect_total(page, "$1,011,000.00")
@@ -62,6 +62,15 @@ def test_a_failure_goes_once_the_next_try_works(visit, server):
     button(page, "Download workbook").click()
     expect(page.get_by_role("alert")).to_contain_text("error 502")
     download(page, "Download workbook")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+    tab(page, "Review").click()
+    page.route(CLASSIFY, lambda route: route.fulfill(status=502, body="<h1>Down</h1>"), times=1)
+    button(page, "Accept").click()
+    expect(page.get_by_role("alert")).to_contain_text("error 502")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    button(page, "Try again").click()
+    expect(page.locator("#review-count")).to_contain_text("1 line answered")
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
@@ -79,19 +88,6 @@ def test_messages_name_no_option_or_setting(visit, server):
     drop(page, {"b.csv": LEDGER + "Elm,Fuel,1\n"})
     expect(page.locator("#ledger-state")).to_contain_text("Whoever runs Inkledger can raise")
     expect(page.locator("#ledger-state")).not_to_contain_text("INKLEDGER")
-
-
-def test_an_answer_given_while_the_server_is_down_is_not_lost(visit, server):
-    page = visit(server.url, expects=[502])
-    drop(page, {"a.csv": LEDGER})
-    tab(page, "Review").click()
-    page.route(CLASSIFY, lambda route: route.fulfill(status=502, body="<h1>Down</h1>"), times=1)
-    button(page, "Accept").click()
-    expect(page.get_by_role("alert")).to_contain_text("error 502")
-    expect(page.get_by_role("alert")).to_be_in_viewport()
-    button(page, "Try again").click()
-    expect(page.locator("#review-count")).to_contain_text("1 line answered")
-    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_browser_that_keeps_nothing_says_so_and_still_works(visit, server):
@@ -120,7 +116,7 @@ def test_no_view_is_wider_than_a_small_phone(visit, server):
     tab(page, "Compare").click()
     check(".verdict")
     tab(page, "Review").click()
-    check(".wording")
+    check(".cells")
     tab(page, "How it was read").click()
     check(".preview")
     drop(page, {f"{long} 2.csv": LEDGER.replace("Electricity", long)})

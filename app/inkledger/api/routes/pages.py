@@ -16,7 +16,9 @@ PAGE_FILES = StaticFiles(directory=Path(__file__).parents[2] / "web")
 SWAGGER_FILES = StaticFiles(directory=str(files("fastapi_offline") / "static"))
 PAGE_HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+        # A briefing is printed from a frame, which inherits this policy and has its style inline.
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+        "connect-src 'self'; frame-src blob:; "
         "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
         "require-trusted-types-for 'script'"
     ),

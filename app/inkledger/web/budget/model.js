@@ -1,7 +1,7 @@
 // The model that the server labels with, and a warning where it is the starter.
 
-import { requestJson } from "../shared/api.js";
-import { h } from "../shared/dom.js";
+import { request } from "../shared/api.js";
+import { byId, h } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
 import { notice } from "../shared/notices.js";
 import { Query } from "../shared/query.js";
@@ -9,7 +9,18 @@ import { changed } from "./work/redraw.js";
 
 export const served = new Query(changed);
 
-export const askForModel = () => served.want([], async () => (await requestJson("models")).budget);
+export const askForModel = () =>
+  served.want([], async () => {
+    const { budget } = await request("models");
+    if (!byId("budget-tool").hidden) wakeServer();
+    return budget;
+  });
+
+/** The server starts its ledger process on first use, which it can do while a file is chosen. */
+function wakeServer() {
+  const body = new Blob(["Account,Amount\nTextbooks,1\n"], { type: "text/csv" });
+  request("budget/plan", { body }).catch(() => {});
+}
 
 /** `model` is the one that an answer names. */
 export function starterNotice(model, ...actions) {

@@ -47,6 +47,19 @@ export function settledWords(settled) {
   return whole ? `How this money was classed: ${parts.join(", ")}.` : "";
 }
 
+const LEFT_OUT = {
+  total: "totals and subtotals",
+  "not selected": "other years, filtered rows or voids",
+  "balance sheet": "cash and other balances",
+  heading: "headings",
+  note: "titles and notes",
+};
+
+export const leftOutName = (kind) => LEFT_OUT[kind] ?? kind;
+
+/** The server puts a bar between a line's cells. */
+export const dotted = (text) => text.replaceAll(" | ", " · ");
+
 export const rowName = ({ sheet, row }) => (sheet ? `${sheet}, row ${row}` : `Row ${row}`);
 
 export const className = (name) => SPELT_OUT.get(name) ?? name;

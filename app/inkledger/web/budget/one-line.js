@@ -1,6 +1,6 @@
 // A box to type one line, and its probabilities as it is typed.
 
-import { jsonBody, requestJson } from "../shared/api.js";
+import { jsonBody, request } from "../shared/api.js";
 import { byId, fill, h, outdated, styled } from "../shared/dom.js";
 import { chance } from "../shared/format.js";
 import { notice, problemNotice } from "../shared/notices.js";
@@ -27,8 +27,7 @@ export function drawOneLine({ alone }) {
   const fields = served.value?.fields.text ?? ["text"];
   const row = { [fields.includes("text") ? "text" : fields[0]]: text };
   const call = { query: { top: 3, explain: true }, body: jsonBody({ rows: [row] }) };
-  if (text)
-    prediction.want(row, (signal) => requestJson("budget/predict_proba", { ...call, signal }));
+  if (text) prediction.want(row, (signal) => request("budget/predict_proba", { ...call, signal }));
   else prediction.forget();
 
   const { value, problem } = prediction;

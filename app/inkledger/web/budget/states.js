@@ -2,6 +2,8 @@
 
 import { button, byId, fill, h, outdated } from "../shared/dom.js";
 import { problemNotice, wordsOf } from "../shared/notices.js";
+import { settledForm } from "./plan/forms.js";
+import { encodingQuestion } from "./plan/questions.js";
 import { changed } from "./work/redraw.js";
 import { UNTOLD, earlierSources, removeSource } from "./work/sources.js";
 
@@ -43,6 +45,7 @@ function failureCard(source, { problem, retry }) {
         ? "Your files and answers are still here."
         : "Mend the file and drop it again, or drop another.",
     ),
+    problem.option === "--encoding" && settledForm(source, [encodingQuestion(source)]),
     h(
       "div.actions",
       problem.passing && button(".primary", "Try again", retry),

@@ -5,6 +5,7 @@ import { count, exactMoney } from "../shared/format.js";
 import { notice, plainly } from "../shared/notices.js";
 import { carryNotices } from "./file-bar.js";
 import { served, starterNotice } from "./model.js";
+import { leftOutName } from "./names.js";
 import { enterReview } from "./review/review.js";
 import { choices, choose } from "./work/choices.js";
 import { sources } from "./work/sources.js";
@@ -22,8 +23,11 @@ export function drawSummary(source) {
 function drawHeadline(source, { total, lines, plan, reconciliation }) {
   const { hasAmounts } = source;
   const amount = [few(source.named("amount"), " + "), ...source.named("credit")].join(" less ");
-  const leftOut = reconciliation.steps.filter((step) => step.dollars);
-  const rows = leftOut.reduce((sum, step) => sum + step.rows, 0);
+  // The year and the filters speak for the rows that they leave out.
+  const isToldOf = (kind) => kind === "not selected" && (plan.year || plan.where.length);
+  const leftOut = reconciliation.steps
+    .filter(({ kind, dollars }) => dollars && !isToldOf(kind))
+    .map(({ kind }) => leftOutName(kind));
   fill(
     byId("summary"),
     h(
@@ -36,7 +40,7 @@ function drawHeadline(source, { total, lines, plan, reconciliation }) {
       hasAmounts ? fact("Spending from", amount.trim()) : h("span", "No column of amounts"),
       plan.year && fact("Year", plan.year),
       plan.where.length > 0 && fact("Narrowed by", count(plan.where.length, "filter")),
-      rows > 0 && fact("Left out", `${count(rows, "row")} with amounts`),
+      leftOut.length > 0 && fact("Not counting", leftOut.join(", ")),
       button(".link", "Check or change this", () => choose({ view: "plan" }), { name: "plan" }),
     ),
   );

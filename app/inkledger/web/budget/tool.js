@@ -70,7 +70,8 @@ export async function addLedgers(files) {
 }
 
 async function openExample() {
-  const example = async (name) => new File([await request(`static/examples/${name}`)], name);
+  const example = async (name) =>
+    new File([await request(`static/examples/${name}`, { as: "blob" })], name);
   const [ledger, pupils] = await Promise.all(["ledger.csv", "pupils.csv"].map(example));
   await addLedgers([ledger]);
   activeLedger().update({ pupilsFrom: pupils });

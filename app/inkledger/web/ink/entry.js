@@ -1,6 +1,6 @@
 // One picture and what the server made of it.
 
-import { cancelled, requestJson } from "../shared/api.js";
+import { cancelled, request } from "../shared/api.js";
 import { h } from "../shared/dom.js";
 import { release } from "../shared/files.js";
 import { Query } from "../shared/query.js";
@@ -49,7 +49,7 @@ export class Entry {
       const body = new FormData();
       body.append("files", picture, this.name);
       const call = { query: this.kind.query(), body, signal };
-      return (await requestJson(this.kind.route, call)).predictions[0];
+      return (await request(this.kind.route, call)).predictions[0];
     };
     this.reading.want(++this.#version, (signal) =>
       inTurn(() => ask(AbortSignal.any([signal, this.#cancelling.signal]))),

@@ -14,16 +14,19 @@ const BY_STATUS = {
 
 /** A failure in words. If it is `passing`, the same request may well work next time. */
 export class Problem extends Error {
-  constructor(message, { passing = false, status } = {}) {
+  constructor(message, { passing = false, status, option } = {}) {
     super(message);
-    Object.assign(this, { passing, status });
+    Object.assign(this, { passing, status, option });
   }
 }
 
 export const cancelled = () => new Problem("You cancelled this.", { passing: true });
 
-/** Resolves to the answer as a Blob. `doing` names the work, and `body` makes it a POST. */
-export async function request(path, { query = {}, body, doing, signal, onAnswer } = {}) {
+/** Resolves to the answer, `as` "json" or "blob". `doing` names the work; `body` makes a POST. */
+export async function request(
+  path,
+  { query = {}, body, as = "json", doing, signal, onAnswer } = {},
+) {
   const cancelling = new AbortController();
   const stop = AbortSignal.any([cancelling.signal, signal].filter(Boolean));
   const task = doing && begin(doing, () => cancelling.abort(cancelled()));
@@ -35,8 +38,8 @@ export async function request(path, { query = {}, body, doing, signal, onAnswer 
   try {
     for (let busy = 0; ;) {
       const sentWith = authorization();
-      const answer = await send(address(path, query), body, stop, showUpload);
-      if (answer.status === 200) {
+      const answer = await send(address(path, query), body, as, stop, showUpload);
+      if (answer.status === 200 && answer.response) {
         onAnswer?.(answer);
         return answer.response;
       }
@@ -57,8 +60,6 @@ const pause = (seconds, signal) =>
     signal.addEventListener("abort", resume);
   });
 
-export const requestJson = async (...call) => JSON.parse(await (await request(...call)).text());
-
 export const jsonBody = (value) => new Blob([JSON.stringify(value)], { type: "application/json" });
 
 function address(path, query) {
@@ -69,12 +70,12 @@ function address(path, query) {
 }
 
 // Not `fetch`, which cannot report how far an upload has come.
-function send(url, body, signal, onUpload) {
+function send(url, body, as, signal, onUpload) {
   signal.throwIfAborted();
   const { promise, resolve, reject } = Promise.withResolvers();
   const call = new XMLHttpRequest();
   call.open(body ? "POST" : "GET", url);
-  call.responseType = "blob";
+  call.responseType = as;
   if (authorization()) call.setRequestHeader("Authorization", authorization());
   call.upload.onprogress = onUpload;
   call.onload = () => resolve(call);
@@ -86,8 +87,10 @@ function send(url, body, signal, onUpload) {
 }
 
 async function problemOf({ status, response }) {
-  const own = await new Response(response).json().catch(() => null);
+  const parsed =
+    response instanceof Blob ? new Response(response).json().catch(() => null) : response;
+  const own = status === 401 ? null : (await parsed)?.error;
   const message = BY_STATUS[status] ?? `The server failed (error ${status}). Try again shortly.`;
   const passing = status >= 500 || status === 401 || status === 408;
-  return new Problem((status !== 401 && own?.error?.message) || message, { passing, status });
+  return new Problem(own?.message || message, { passing, status, option: own?.option });
 }

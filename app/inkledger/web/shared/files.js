@@ -13,6 +13,12 @@ export function chooseFiles(properties, receive) {
   input.click();
 }
 
+/** Receives a copy of one table, since the original may be edited or deleted later. */
+export const chooseTable = (receive) =>
+  chooseFiles({ accept: SPREADSHEETS }, async ([file]) =>
+    receive(new File([await file.arrayBuffer()], file.name)),
+  );
+
 /** Calls `receive(files, { fromFolder })`. A folder stands for all the files in it. */
 export function onFilesGiven(receive) {
   const cover = byId("drop-cover");
@@ -66,6 +72,15 @@ export function download(content, name = content.name) {
   const href = URL.createObjectURL(content);
   h("a", { href, download: name }).click();
   release(href);
+}
+
+/** Opens the browser's print dialog on a whole HTML document. */
+export function print(content) {
+  const src = URL.createObjectURL(content);
+  const frame = h("iframe", { sandbox: "allow-same-origin allow-modals", src });
+  frame.onload = () => frame.contentWindow.print();
+  fill(byId("printer"), frame);
+  release(src);
 }
 
 /** Frees an object URL, once whatever has begun to load it has had time to. */

@@ -3,7 +3,6 @@
 import { byId, fill, outdated } from "../../shared/dom.js";
 import { notice, problemNotice } from "../../shared/notices.js";
 import { Query } from "../../shared/query.js";
-import { labelMeaning } from "../names.js";
 import { choices, choose } from "../work/choices.js";
 import { isReading } from "../work/labelling.js";
 import { changed } from "../work/redraw.js";
@@ -31,7 +30,6 @@ export function drawCompare(source, label) {
   if (outdated(byId("compare"), way, JSON.stringify(files.map(readingOf)))) {
     for (const one of [everyGroup, someGroups]) one.forget();
   }
-  byId("compare-title").textContent = labelMeaning(label);
   byId("picker").hidden = byId("question").hidden = !ways.length;
 
   const groups = everyGroup.value?.result.groups ?? [];

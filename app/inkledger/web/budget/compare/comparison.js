@@ -4,6 +4,7 @@ import { byId, fill, h, outdated } from "../../shared/dom.js";
 import { count, money } from "../../shared/format.js";
 import { Chart } from "../bars/chart.js";
 import { OpenBar } from "../bars/lines.js";
+import { className } from "../names.js";
 import { evidenceOf, verdictOf } from "./question.js";
 import { drawRanking } from "./ranking.js";
 
@@ -22,7 +23,7 @@ export function drawComparison(comparison, { sideBySide }) {
   byId("ranking").hidden = sideBySide || !result.ranking;
   if (!byId("ranking").hidden) drawRanking(comparison);
   byId("side-by-side").hidden = !sideBySide;
-  if (!byId("side-by-side").hidden) {
+  if (sideBySide) {
     if (opened.key) {
       const [name, group] = JSON.parse(opened.key);
       const total = groups
@@ -34,9 +35,10 @@ export function drawComparison(comparison, { sideBySide }) {
   }
   if (!outdated(byId("verdict"), result, sideBySide)) return;
 
-  const totals = !byId("side-by-side").hidden && groups.some((group) => group.lines);
+  const totals = sideBySide && groups.some((group) => group.lines);
   fill(
     byId("verdict"),
+    h("h2", titleOf(result, query, { counted, sideBySide })),
     verdictOf(result),
     totals &&
       h(
@@ -45,6 +47,13 @@ export function drawComparison(comparison, { sideBySide }) {
       ),
   );
   fill(byId("compare-evidence"), evidenceOf(result));
+}
+
+function titleOf(result, { matching }, { counted, sideBySide }) {
+  const subjects = [result.class && className(result.class), matching && `“${matching}”`];
+  const subject = subjects.filter(Boolean).join(", ");
+  const measure = `${subject ? `Spending on ${subject}` : "All spending"}${counted ? " per pupil" : ""}`;
+  return `${measure}, ${sideBySide ? "side by side" : "highest first"}`;
 }
 
 function rowsOf(groups, subject) {

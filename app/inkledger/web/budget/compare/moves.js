@@ -3,7 +3,7 @@
 import { button, h, styled } from "../../shared/dom.js";
 import { briefMoney, exactMoney, money, number, signed, wholeMoney } from "../../shared/format.js";
 import { notice } from "../../shared/notices.js";
-import { className } from "../names.js";
+import { className, dotted } from "../names.js";
 import { choices } from "../work/choices.js";
 
 const ROWS_AT_FIRST = 12;
@@ -106,20 +106,10 @@ const cells = (name, bar, move, format) => [
 
 /** The accounts and the remainder add up to the change. */
 function causes({ drivers, remainder, change, low, high, classes }, view) {
-  const driver = (one) =>
-    h(
-      "div.move.driver",
-      cells(
-        [
-          one.account.replaceAll(" | ", " · "),
-          " ",
-          one.status && h("span.tag", STATUS[one.status]),
-        ],
-        h("span"),
-        one,
-        wholeMoney,
-      ),
-    );
+  const driver = (one) => {
+    const name = [dotted(one.account), " ", one.status && h("span.tag", STATUS[one.status])];
+    return h("div.move.driver", cells(name, h("span"), one, wholeMoney));
+  };
   const sum = (kind, words, amount) =>
     h(
       `div.move.${kind}`,

@@ -2,7 +2,7 @@
 
 import { csvFile } from "../../shared/csv.js";
 import { button, h, offer } from "../../shared/dom.js";
-import { SPREADSHEETS, chooseFiles } from "../../shared/files.js";
+import { chooseTable } from "../../shared/files.js";
 import { choose } from "../work/choices.js";
 
 /** What to send as the counts of `typed`, pairs of a name and a count, if they have no source. */
@@ -23,18 +23,14 @@ export function pupilControls(holder) {
     holder.update({ pupilsFrom, pupils: new Map() });
     choose({ perPupil: Boolean(pupilsFrom) });
   };
-  const load = () =>
-    chooseFiles({ accept: SPREADSHEETS }, async ([file]) =>
-      use(new File([await file.arrayBuffer()], file.name)),
-    );
   const { pupilsFrom: from, preview } = holder;
-  const columns = preview.plan.columns.filter(({ holds }) => holds === "a count or rate");
+  const columns = preview.pupil_columns;
   const select = h("select", {
     name: "pupils",
     ariaLabel: "Column of pupil counts",
     onchange: () => use(select.value),
   });
-  const options = [["", "Or take them from a column…"], ...columns.map(({ name }) => [name, name])];
+  const options = [["", "Or take them from a column…"], ...columns.map((name) => [name, name])];
   return [
     from instanceof File
       ? h(
@@ -42,7 +38,7 @@ export function pupilControls(holder) {
           `Pupil counts are from ${from.name}. `,
           button(".link", "Remove them", () => use()),
         )
-      : button(".link", "Load pupil counts from a file", load),
+      : button(".link", "Load pupil counts from a file", () => chooseTable(use)),
     columns.length > 0 && offer(select, options, typeof from === "string" ? from : ""),
   ];
 }

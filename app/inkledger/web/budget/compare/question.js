@@ -1,10 +1,11 @@
 // What Compare and Changes share: the controls of a question, and its downloads.
 
 import { afterPause, byId, h, offer, outdated } from "../../shared/dom.js";
-import { download } from "../../shared/files.js";
-import { count, exactMoney, number } from "../../shared/format.js";
+import { download, print } from "../../shared/files.js";
+import { count, number } from "../../shared/format.js";
 import { notice, patiently, plainly } from "../../shared/notices.js";
-import { NON_OPERATING, className, rowName, settledWords } from "../names.js";
+import { listedLine } from "../listing.js";
+import { NON_OPERATING, className, dotted, rowName, settledWords } from "../names.js";
 import { choices, choose } from "../work/choices.js";
 import { fileFrom } from "../work/requests.js";
 import { ledgers } from "../work/sources.js";
@@ -20,10 +21,13 @@ export function startQuestion() {
   matching.oninput = afterPause(search);
   byId("subject").onchange = ({ target }) => choose({ subject: target.value });
   byId("measure").onchange = ({ target }) => choose({ perPupil: target.value === "pupil" });
+  for (const result of document.querySelectorAll(".result")) {
+    result.append(byId("downloads").content.cloneNode(true));
+  }
   for (const control of document.querySelectorAll("[data-format]")) {
     control.onclick = patiently(async () => {
       await search(); // The drawing that follows brings `latest` up to date.
-      await save(control.dataset.format);
+      await save(control.dataset.format, "print" in control.dataset ? print : download);
     });
   }
 }
@@ -49,7 +53,7 @@ export function drawQuestion(source, label, { ways, way, onWay }) {
 /** `call` is `{route, files, query, pupils}`. */
 export const offerDownloads = (call) => (latest = call);
 
-async function save(format) {
+async function save(format, deliver) {
   const { route, files, query, pupils } = latest;
   const call = { query: { ...query, format }, pupils, doing: "Writing the file" };
   const { from, to, by, label, matching } = query;
@@ -59,7 +63,7 @@ async function save(format) {
     .join(" ")
     .replace(/[^\p{L}\p{N}]+/gu, "-")
     .slice(0, 120);
-  download(await fileFrom(route, files, call), `${name}.${format}`);
+  deliver(await fileFrom(route, files, call), `${name}.${format}`);
 }
 
 export const unreadNotice = (files) =>
@@ -70,7 +74,7 @@ export const unreadNotice = (files) =>
 export const verdictOf = ({ verdict, notes, files }) => [
   new Set(files.map((file) => file.currency)).size > 1 &&
     notice("caution", "These files are in different currencies. Nothing is converted."),
-  verdict && h("p.verdict", verdict),
+  verdict && h("p.verdict", dotted(verdict)),
   notes.map((note) => notice("plain", plainly(note))),
 ];
 
@@ -90,15 +94,7 @@ export const evidenceOf = ({ wordings, to_check: doubtful, settled, files }) => 
 
 function listOf(title, entries, remark) {
   const row = (entry) =>
-    h(
-      "li.line",
-      h("div", h("p.line-text", entry.text.replaceAll(" | ", " · ")), h("p.reason", remark(entry))),
-      h(
-        "p.line-amount",
-        h("b", exactMoney(entry.amount)),
-        h("span.muted", count(entry.lines, "line")),
-      ),
-    );
+    listedLine(entry.text, remark(entry), entry.amount, count(entry.lines, "line"));
   const unlisted = entries.length - MOST_LISTED;
   return (
     entries.length > 0 &&

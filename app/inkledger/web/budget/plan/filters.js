@@ -3,6 +3,15 @@
 import { form } from "../../shared/dialog.js";
 import { button, fill, h, option } from "../../shared/dom.js";
 
+// Each has a field for each of its parameters.
+const TESTS = {
+  is: (value) => `=${value}`,
+  "is not": (value) => `!=${value}`,
+  "is between": (low, high) => `=${low}..${high}`,
+  "is blank": () => "=",
+  "is not blank": () => "!=",
+};
+
 export function filterWords(filter) {
   const [, column, not, value] = filter.match(/^(.+?)(!?)=(.*)$/s);
   const [low, high] = value.split("..");
@@ -41,27 +50,25 @@ function newFilter({ plan, rows }, add) {
     { ariaLabel: "Column to filter" },
     plan.columns.map(({ name }) => option(name)),
   );
-  const test = h(
-    "select",
-    { ariaLabel: "Test" },
-    option("=", "is"),
-    option("!=", "is not"),
-    option("..", "is between"),
-  );
+  const tests = Object.keys(TESTS).map((words) => option(words));
+  const test = h("select", { ariaLabel: "Test" }, tests);
   const value = h("input", { ariaLabel: "Value", name: "filter", autocomplete: "off" });
-  const high = h("input", { ariaLabel: "Up to", placeholder: "and", hidden: true });
+  const high = h("input", { ariaLabel: "Up to", placeholder: "and" });
   const seen = h("datalist", { id: "filter-values" });
   value.setAttribute("list", seen.id);
   value.onfocus = () => {
     const lines = rows.filter(({ kind }) => kind === "spending");
     const cells = new Set(lines.map((row) => row.cells[column.selectedIndex]).filter(Boolean));
-    fill(
-      seen,
-      [...cells].map((cell) => option(cell)),
-    );
+    fill(seen, ...[...cells].map((cell) => option(cell)));
   };
-  test.onchange = () => (high.hidden = test.value !== "..");
-  const save = () =>
-    add(column.value + (high.hidden ? test.value + value.value : `=${value.value}..${high.value}`));
+  const showFields = () => {
+    const needed = TESTS[test.value].length;
+    value.hidden = needed < 1;
+    high.hidden = needed < 2;
+    value.required = !value.hidden && (high.hidden || !high.value);
+  };
+  test.onchange = high.oninput = showFields;
+  showFields();
+  const save = () => add(column.value + TESTS[test.value](value.value, high.value));
   return form(save, h("div.filter", column, test, value, high, h("button", "Add filter"), seen));
 }

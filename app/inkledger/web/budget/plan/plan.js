@@ -1,7 +1,7 @@
 // How the file on show is read: its open questions, its sums, what can be changed, and its rows.
 
 import { button, byId, fill, h, outdated } from "../../shared/dom.js";
-import { SPREADSHEETS, chooseFiles } from "../../shared/files.js";
+import { chooseTable } from "../../shared/files.js";
 import { notice, wordsOf } from "../../shared/notices.js";
 import { UNTOLD } from "../work/sources.js";
 import { filtersOf } from "./filters.js";
@@ -26,7 +26,8 @@ export function drawPlan(source) {
   const open = openQuestions(source);
   fill(
     byId("questions"),
-    reading.problem ? refusal(source) : open.length > 0 && openForm(source, open),
+    reading.problem && refusal(source),
+    open.length > 0 && openForm(source, open),
   );
   fill(
     byId("settings"),
@@ -48,10 +49,7 @@ function refusal(source) {
 
 function extras(source) {
   const { chartFile, options } = source;
-  const addChart = () =>
-    chooseFiles({ accept: SPREADSHEETS }, async ([file]) =>
-      source.update({ chartFile: new File([await file.arrayBuffer()], file.name) }),
-    );
+  const addChart = () => chooseTable((file) => source.update({ chartFile: file }));
   const isTold = chartFile || Object.values(options).flat().some(Boolean);
   return h(
     "div.actions.links",

@@ -6,8 +6,26 @@
 import { plainly } from "../../shared/notices.js";
 import { filterWords } from "./filters.js";
 
-const SINGLE_VALUED = ["year", "decimal"];
+const SINGLE_VALUED = ["year", "decimal", "encoding"];
 const MARKS = { ".": "A point, as in 1,234.50", ",": "A comma, as in 1.234,50" };
+const ENCODINGS = {
+  "": "Work it out from the file",
+  utf_8: "Unicode (UTF-8)",
+  utf_16_le: "Unicode (UTF-16)",
+  cp1252: "Western European, on Windows",
+  mac_roman: "Western European, on a Mac",
+  cp850: "Western European, on DOS",
+  cp1250: "Central European",
+  cp1251: "Cyrillic",
+  cp1253: "Greek",
+  cp1254: "Turkish",
+  cp1255: "Hebrew",
+  cp1256: "Arabic",
+  cp932: "Japanese",
+  gb18030: "Chinese, simplified",
+  cp950: "Chinese, traditional",
+  cp949: "Korean",
+};
 
 const offersOf = (option, values, words = String) =>
   values.map((value) => ({ option, value, words: words(value) }));
@@ -46,6 +64,10 @@ const WORDED = {
       name === "none" ? "None of these" : (charts[name] ?? name),
     ),
   }),
+  encoding: (choices) => ({
+    title: "If letters look wrong, how was the file saved?",
+    offers: offersOf("encoding", choices, (name) => ENCODINGS[name]),
+  }),
   where: (choices) => ({
     title: "Which rows should be counted?",
     offers: offersOf("where", choices, filterWords),
@@ -78,18 +100,20 @@ export const openQuestions = ({ preview, reading }) =>
     return { key, hint: plainly(message), ...worded };
   });
 
+/** A question about what the file settles by itself, with the answers that are in force. */
+function standing(key, choices, chosen, charts) {
+  const { offers, ...rest } = WORDED[key](choices, charts);
+  const marked = offers.map((one) => ({ ...one, chosen: chosen.includes(one.value) }));
+  return { key, ...rest, offers: marked };
+}
+
+export const encodingQuestion = ({ options }) =>
+  standing("encoding", Object.keys(ENCODINGS), [options.encoding ?? ""]);
+
 /** All that can be changed: what was answered before, and what the file settled by itself. */
 export function settledQuestions(source) {
   const { plan } = source.preview;
   const { charts } = source.reading.value;
-  const standing = (key, choices, chosen) => {
-    const { offers, ...rest } = WORDED[key](choices, charts);
-    return {
-      key,
-      ...rest,
-      offers: offers.map((one) => ({ ...one, chosen: chosen.includes(one.value) })),
-    };
-  };
   const names = (entries) => entries.map(({ name }) => name);
   const money = names(
     plan.columns.filter(({ holds, role }) => holds === "money" && role !== "credit"),
@@ -99,8 +123,9 @@ export function settledQuestions(source) {
     money.length > 1 && standing("amount", money, source.named("amount")),
     plan.sheets.length > 1 &&
       standing("sheet", names(plan.sheets), names(plan.sheets.filter(({ left }) => !left))),
-    standing("chart", [...Object.keys(charts), "none"], [plan.coding?.chart ?? "none"]),
+    standing("chart", [...Object.keys(charts), "none"], [plan.coding?.chart ?? "none"], charts),
     source.hasAmounts && standing("decimal", Object.keys(MARKS), [plan.decimal]),
+    plan.sheets.every(({ name }) => name === null) && encodingQuestion(source),
   ];
   const byKey = new Map(all.filter(Boolean).map((question) => [question.key, question]));
   for (const { key } of openQuestions(source)) byKey.delete(key);
@@ -117,7 +142,7 @@ export function answered(options, question, picked) {
     const { option, value } = offer;
     const others = [next[option] ?? []].flat().filter((one) => one !== value);
     const values = picked.includes(offer) ? [...others, value] : others;
-    next[option] = SINGLE_VALUED.includes(option) ? values.at(-1) : values;
+    next[option] = SINGLE_VALUED.includes(option) ? values.at(-1) || undefined : values;
   }
   return next;
 }

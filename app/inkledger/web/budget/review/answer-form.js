@@ -21,7 +21,7 @@ export class AnswerForm {
     this.element = h(
       "div.answer-form",
       { role: "group", ariaLabel: line.text.join(", "), onkeydown: (event) => this.#onKey(event) },
-      wording(line, source),
+      cellsOf(line, source),
       this.#list,
       h("div.actions", button(".primary", [saveText, h("kbd", "Enter")], this.save), actions),
     );
@@ -118,15 +118,17 @@ export class AnswerForm {
   }
 }
 
-function wording(line, source) {
+function cellsOf(line, source) {
   // Only the file on show has been described, and another's columns may differ.
   const headers = source === activeLedger() ? source.labelling.value.file.columns.text : [];
   const fact = (name, ...value) => h("div", h("dt", name), h("dd", value));
-  const isCoded = !line.text.some((cell) => /\p{L}{2}/u.test(cell));
+  const written = line.text.join(" ").toLowerCase();
+  const titles = source.preview.plan.coding ? line.words.split(" | ") : [];
+  const meanings = titles.filter((title) => !written.includes(title.toLowerCase()));
   return h(
-    "dl.wording",
+    "dl.cells",
     line.text.map((cell, at) => cell && fact(headers[at], cell)),
-    isCoded && line.words && fact("Its codes mean", line.words.replaceAll(" | ", " · ")),
+    meanings.length > 0 && fact("Its codes mean", meanings.join(" · ")),
     source.hasAmounts &&
       fact(
         "Amount",

@@ -24,15 +24,20 @@ export function stateOf(files) {
 export const stamp = (file) =>
   file instanceof File ? [file.name, file.size, file.lastModified] : file;
 
-export const askAbout = async (...call) => JSON.parse(await (await fileFrom(...call)).text());
+export const fileFrom = (route, files, call) => askAbout(route, files, { ...call, as: "blob" });
 
 /** A `bare` call is about how the files are read, so it needs no answers. */
-export async function fileFrom(route, files, { pupils, bare, earlier, ...call }) {
+export async function askAbout(route, files, { pupils, bare, earlier, ...call }) {
   const parts = [["options", JSON.stringify(Object.fromEntries(files.map(optionsOf)))]];
   const charts = new Map(files.map(({ chartFile }) => [chartFile?.name, chartFile]));
   for (const chart of charts.values()) if (chart) parts.push(["chart", chart]);
   if (pupils) parts.push(["pupils", pupils]);
-  if (!bare) parts.push(...(await answerParts(files, earlier ?? earlierSources(), call.signal)));
+  if (!bare) {
+    parts.push(["answers", JSON.stringify(files.flatMap(answersToSend))]);
+    for (const file of earlier ?? earlierSources()) {
+      parts.push(["answers_from", await withItsAnswers(file, call.signal), file.name]);
+    }
+  }
 
   const onAnswer = (answer) => {
     const digests = answer.getResponseHeader("X-Ledger-Digests")?.split(",") ?? [];
@@ -59,16 +64,8 @@ function optionsOf({ name, options, chartFile }) {
   return [name, { ...options, chart }];
 }
 
-async function answerParts(files, earlier, signal) {
-  const answers = files.flatMap((file) =>
-    answersOf(file).map(({ place, labels }) => ({ file: file.name, place, labels })),
-  );
-  const parts = [["answers", JSON.stringify(answers)]];
-  for (const file of earlier) {
-    parts.push(["answers_from", await withItsAnswers(file, signal), file.name]);
-  }
-  return parts;
-}
+const answersToSend = (file) =>
+  answersOf(file).map(({ place, labels }) => ({ file: file.name, place, labels }));
 
 /** Answers given on this page are not in the file yet, so the server writes them in first. */
 async function withItsAnswers(file, signal) {

@@ -95,13 +95,14 @@ export const activeLedger = () => ledgers().find(({ id }) => id === choices.sour
 
 /** Opens a copy, since the original may be edited or deleted while the work goes on. */
 export async function addSource(file, added) {
-  const content = new Blob([await file.arrayBuffer()]);
-  const id = await fingerprint(content);
+  const bytes = await file.arrayBuffer();
+  const id = fingerprint(bytes);
   const same = sources.find((source) => source.id === id);
   if (same) return same;
   // A mended file takes the place of the one that failed.
   const failed = sources.find((one) => one.name === file.name && one.needsHelp && !one.preview);
   if (failed) removeSource(failed);
+  const content = new Blob([bytes]);
   const source = new Source({ id, name: freeName(file.name), added }, content);
   sources.push(source);
   const stored = storage.write("contents", id, content);
@@ -138,14 +139,15 @@ function freeName(given) {
 }
 
 // Two multiplicative hashes, because `crypto.subtle` is absent on a plain http:// address.
-async function fingerprint(content) {
-  const reader = content.stream().getReader();
-  let [first, second] = [0x811c9dc5, 1];
-  for (let piece; (piece = (await reader.read()).value);) {
+function fingerprint(bytes) {
+  const words = new Int32Array(bytes, 0, bytes.byteLength >>> 2);
+  const rest = Int32Array.from(new Uint8Array(bytes, words.byteLength));
+  let [first, second] = [1, 2];
+  for (const piece of [words, rest]) {
     for (let at = 0; at < piece.length; at++) {
-      first = Math.imul(first ^ piece[at], 0x01000193);
-      second = Math.imul(second ^ (second >>> 15) ^ piece[at], 0x9e3779b1);
+      first = Math.imul(first ^ (first >>> 13) ^ piece[at], 0x85ebca6b);
+      second = Math.imul((second ^ (second >>> 15)) + piece[at], 0x9e3779b1);
     }
   }
-  return [content.size, first >>> 0, second >>> 0].join("-");
+  return [bytes.byteLength, first >>> 0, second >>> 0].join("-");
 }
