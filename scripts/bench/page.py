@@ -2,7 +2,6 @@
 
 import shutil
 import statistics
-import time
 
 from tests.web.actions import EXAMPLE, choose
 from tests.web.browser import chromium, find_chromium
@@ -10,6 +9,7 @@ from tests.web.browser import chromium, find_chromium
 WATCH_FRAMES = """() => {
     let last = performance.now();
     window.longestFrame = 0;
+    addEventListener("change", () => (window.chosenAt ??= performance.now()), true);
     requestAnimationFrame(function tick() {
         longestFrame = Math.max(longestFrame, performance.now() - last);
         last = performance.now();
@@ -19,7 +19,7 @@ WATCH_FRAMES = """() => {
 # Playwright's own waits look only twice a second.
 # The steps are taken inside the page too, so that the driver's own delays are not timed.
 UNTIL_SHOWN = """async ([clicks, selector]) => {
-    const start = performance.now();
+    const start = clicks.length ? performance.now() : window.chosenAt;
     for (const control of clicks) document.querySelector(control).click();
     const deadline = Date.now() + 600_000;
     while (!document.querySelector(selector)) {
@@ -28,6 +28,7 @@ UNTIL_SHOWN = """async ([clicks, selector]) => {
     }
     return (performance.now() - start) / 1000;
 }"""
+RUNS = 3
 DISTRICTS = {
     "Dayton workbook": ("dayton_2024_report.xlsx", "2024-2025 Proposed"),
     "Chicago": ("chicago_positions_2019.csv", "FTE Annual Salary"),
@@ -38,25 +39,26 @@ def cases(bench):
     measure(bench, "example", EXAMPLE)
     for name, (file, amount) in DISTRICTS.items() if bench.data else ():
         measure(bench, name, bench.data / "districts" / file, amount)
-
-
-def large_cases(bench):
     if bench.data:
         file, amount = DISTRICTS["Chicago"]
         header, lines = (bench.data / "districts" / file).read_bytes().split(b"\n", 1)
         path = bench.folder / "ten-chicagos.csv"
         path.write_bytes(header + b"\n" + lines * 10)
-        measure(bench, "Chicago ten times over", path, amount, runs=1)
+        measure(bench, "Chicago ten times over", path, amount)
 
 
-def measure(bench, name, path, amount=None, runs=3):
+def large_cases(bench):
+    """The page has none beyond those above."""
+
+
+def measure(bench, name, path, amount=None):
     if not (find_chromium() and bench.wants(f"Page, {name}")):
         return
     with chromium() as browser:
         url = str(bench.http.base_url)
         visit(browser, url, EXAMPLE, None)  # The server's helper process starts on first use.
         # Under a new name each time, or the server would have the file's labels already.
-        copies = [bench.folder / f"{run}-{path.name}" for run in range(runs)]
+        copies = [bench.folder / f"{run}-{path.name}" for run in range(RUNS)]
         visits = [visit(browser, url, shutil.copy(path, copy), amount) for copy in copies]
     for step in visits[0]:
         seconds = statistics.median(times[step] for times in visits)
@@ -73,10 +75,9 @@ def visit(browser, url, path, amount):
         def until(selector, *clicks):
             return page.evaluate(UNTIL_SHOWN, [clicks, selector])
 
-        start = time.perf_counter()
         choose(page, "Choose files", path)
-        until("#questions form" if amount else "#spending .bar")
-        times["chart on screen"] = time.perf_counter() - start
+        # The time that a person takes to answer a question is left out.
+        times["chart on screen"] = until("#questions form" if amount else "#spending .bar")
         if amount:
             page.locator("#questions").get_by_label(amount, exact=True).check()
             times["chart on screen"] += until("#spending .bar", "#questions button")
