@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
 import polars as pl
 
 from inkledger.ledger.analysis import verdicts
@@ -16,8 +17,8 @@ from inkledger.ledger.analysis.summary import summarise
 from inkledger.ledger.plan import Role
 from inkledger.ledger.question import ChangesQuestion
 from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.distinct import Indices, distinct
 from inkledger.ledger.review.labelled import Labelled
-from inkledger.ledger.review.wordings import Indices, distinct
 from inkledger.ledger.shapes import Changes, ClassChange, Driver, GroupChange, Move
 from inkledger.store.trained import ModelName
 
@@ -52,10 +53,10 @@ def changes(
     labelled: Labelled, groups: Groups, time: Timeline, asked: ChangesQuestion, model: ModelName
 ) -> Changes:
     spending = Spending.of(labelled, groups, asked).matching(asked.matching)
-    ends = spending.where(pl.col("ledger").is_in([time.before, time.after]))
-    latest = spending.where(pl.col("ledger") == time.after)
+    ends = spending.where(np.isin(spending["ledger"], [time.before, time.after]))
+    latest = spending.where(spending["ledger"] == time.after)
     sums = Sums(spending.in_subject(), time, asked.account)
-    sign = pl.when(ledger=time.after).then(1).otherwise(-1)
+    sign = np.where(ends["ledger"] == time.after, 1.0, -1.0)
 
     def listed(keys: list[str], counts: dict[Key, Counts]) -> dict[Key, list[ClassChange]]:
         unsure, found = ends.doubt(sign, pooled=not keys), defaultdict(list)
@@ -136,11 +137,10 @@ class Sums:
         for index, ((named, of_line), numbers) in enumerate(zip(kinds, of_kind, strict=True)):
             for number, code in named.with_columns(account=numbers).drop_nulls().unique().rows():
                 self.codes[number].add(code)
-            own = spending.lines.filter(ledger=index)
-            sets = own.group_by(
-                "group", "class", account=numbers.gather(of_line).gather(own["line"])
-            )
-            parts.append(sets.agg(pl.col("cents").sum().alias(self.periods[index])))
+            own = spending.where(spending["ledger"] == index)
+            lines = own.classed().with_columns(account=numbers.gather(of_line[own["line"]]))
+            cents = pl.col("cents").sum().alias(self.periods[index])
+            parts.append(lines.group_by("group", "class", "account").agg(cents).collect())
         self.cents = pl.concat(parts, how="diagonal").fill_null(0)
 
     def by(self, keys: list[str], counts: dict[Key, Counts]) -> dict[Key, dict[str, Any]]:

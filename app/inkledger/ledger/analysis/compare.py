@@ -82,9 +82,8 @@ def implied_subject(spending: Spending) -> str | None:
     A textbook clerk matches "textbook", but the question is about the books.
     """
     is_job = pl.col("why").str.contains(f"^{Role.JOB}: [^;]*$")
-    sizes = spending.lines.group_by("class").agg(
-        size=pl.col("cents").abs().sum(), jobs=is_job.all()
-    )
+    by_class = spending.classed().group_by("class")
+    sizes = by_class.agg(size=pl.col("cents").abs().sum(), jobs=is_job.all()).collect()
     things = sizes.filter(~pl.col("jobs"))
     if len(things) == 1 < len(sizes) and 2 * things["size"].sum() > sizes["size"].sum():
         return spending.classes.names[int(things["class"][0])]
@@ -95,8 +94,7 @@ def differences(spending: Spending, pupils: Pupils) -> list[Difference]:
     """Each gap is between the two figures as they are shown, so that it can be checked by eye."""
     first, second = pupils if pupils[0] and pupils[1] else (None, None)
     first, second = first or 1, second or 1
-    weight = pl.when(group=0).then(1 / first).otherwise(-1 / second)
-    unsure = spending.doubt(weight, pooled=True)
+    unsure = spending.doubt(np.array([1 / first, -1 / second])[spending["group"]], pooled=True)
     found = []
     for at in np.flatnonzero(spending.cents.any(axis=0)).tolist():
         one, other = map(dollars, spending.cents[:, at])

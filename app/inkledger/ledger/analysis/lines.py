@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from inkledger.budget.model.explain import explain
-from inkledger.budget.model.network import Floats
 from inkledger.ledger.analysis.grouping import BLANK
 from inkledger.ledger.analysis.places import places_of
 from inkledger.ledger.analysis.spending import Spending, dollars
@@ -82,7 +81,7 @@ def matches(spending: Spending) -> list[Match]:
 def to_check(spending: Spending) -> list[Doubtful]:
     """The doubtful wordings that could move the subject, or any class, by the most dollars."""
     classes = spending.classes
-    sums = np.bincount(spending.lines["wording"], spending.lines["cents"])
+    sums = np.bincount(spending["wording"], spending["cents"])
     wordings = np.flatnonzero(sums)
     own = classes.of_wording[wordings]
     doubt = 1 - classes.probabilities[wordings, own]
@@ -95,7 +94,7 @@ def to_check(spending: Spending) -> list[Doubtful]:
     at_stake = sizes * chance
     at_stake *= (chance >= WORTH_CHECKING) | (at_stake >= WORTH_CHECKING * whole)
     worst = np.argsort(-at_stake, kind="stable")[: min(WORDINGS_TO_CHECK, (at_stake > 0).sum())]
-    entries = spending.where(pl.col("wording").is_in(wordings[worst].tolist())).by_wording()
+    entries = spending.where(np.isin(spending["wording"], wordings[worst])).by_wording()
     found = []
     for one in located(spending.labelled, entries).iter_rows(named=True):
         ranked = np.argsort(-classes.probabilities[one["wording"]], kind="stable")
@@ -159,7 +158,7 @@ def described(labelled: Labelled, entries: pl.DataFrame) -> list[Line]:
         }
         for wording, chances, why in zip(
             wordings.tolist(),
-            probabilities,
+            probabilities.tolist(),
             explain(labelled.predictor, rows, probabilities),
             strict=True,
         )
@@ -176,15 +175,16 @@ def described(labelled: Labelled, entries: pl.DataFrame) -> list[Line]:
 
 
 def label_of(
-    names: Sequence[str], chances: Floats, chosen: int, basis: Basis, why: list[str]
+    names: Sequence[str], chances: list[float], chosen: int, basis: Basis, why: list[str]
 ) -> Label:
-    ranked = [at for at in np.argsort(-chances, kind="stable").tolist() if at != chosen]
-    others = [(names[at], round(float(chances[at]), 3)) for at in ranked[:ALTERNATIVES]]
+    ranked = sorted(range(len(names)), key=chances.__getitem__, reverse=True)
+    ranked.remove(chosen)
+    others = [(names[at], round(chances[at], 3)) for at in ranked[:ALTERNATIVES]]
     return Label(
         names[chosen],
-        confidence=round(float(chances[chosen]), 3),
+        confidence=round(chances[chosen], 3),
         answered=basis == Basis.ANSWER,
-        doubtful=bool(chances[chosen] < DOUBTFUL),
+        doubtful=chances[chosen] < DOUBTFUL,
         others=[other for other in others if other[1]],
         why=why if basis == Basis.MODEL else [],
         basis=basis.name.lower(),

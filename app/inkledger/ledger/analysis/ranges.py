@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from inkledger.ledger.review.distinct import Doubles, Indices
 from inkledger.ledger.review.labelled import Classes
-from inkledger.ledger.review.wordings import Doubles, Indices
 
 # The model's odds count to this power, since it is wrong more often than it says where it is
 # surest. Set with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.

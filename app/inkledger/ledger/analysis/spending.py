@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -15,6 +15,7 @@ from inkledger.ledger.analysis.matching import matching_lines
 from inkledger.ledger.analysis.ranges import Doubt, doubt
 from inkledger.ledger.question import Selection
 from inkledger.ledger.review.agreement import NON_OPERATING
+from inkledger.ledger.review.distinct import Doubles
 from inkledger.ledger.review.labelled import Basis, Classes, Labelled
 from inkledger.ledger.shapes import Amount, Settled
 
@@ -32,10 +33,6 @@ def to_the_cent(amount: float) -> float:
     return round(float(amount), 2) + 0.0  # Adding zero takes the sign off -0.0.
 
 
-def classed(frame: pl.DataFrame, classes: Classes) -> pl.DataFrame:
-    return frame.with_columns(pl.Series("class", classes.of_wording).gather(frame["wording"]))
-
-
 @dataclass(frozen=True)
 class Spending:
     labelled: Labelled
@@ -44,7 +41,7 @@ class Spending:
     groups: Groups
     # The class that the question is about.
     subject: str | None
-    # Each line in question: ledger, line, group, wording, class, cents and, if matched, why.
+    # Each line in question: ledger, line, group, wording, cents and, if matched, why.
     # A row may stand for several `lines`.
     lines: pl.DataFrame
     notes: Sequence[str] = ()
@@ -70,12 +67,18 @@ class Spending:
                 zip(labelled.ledgers, groups.of_line, labelled.of_line, strict=False)
             )
         ]
-        lines = classed(pl.concat(parts).drop_nulls("group"), classes)
-        return cls(labelled, label, classes, groups, subject, lines)
+        return cls(labelled, label, classes, groups, subject, pl.concat(parts).drop_nulls("group"))
+
+    @cached_property
+    def of_line(self) -> NDArray[np.int16]:
+        """Each line's class."""
+        return self.classes.of_wording[self["wording"]]
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self.lines[column].to_numpy()
 
     def under(self, label: str) -> Self:
-        classes = self.labelled.spending(label)
-        return replace(self, label=label, classes=classes, lines=classed(self.lines, classes))
+        return replace(self, label=label, classes=self.labelled.spending(label))
 
     def matching(self, sought: str | None) -> Self:
         if not sought:
@@ -92,20 +95,21 @@ class Spending:
         none = [f"No line matches {excerpt(sought)}."] if lines.is_empty() else []
         return replace(self, lines=lines, notes=[*none, *dict.fromkeys(notes)])
 
-    def where(self, *conditions: pl.Expr) -> Self:
-        return replace(self, lines=self.lines.filter(*conditions))
+    def where(self, is_kept: NDArray[np.bool_]) -> Self:
+        return self if is_kept.all() else replace(self, lines=self.lines.filter(is_kept))
 
     def in_subject(self) -> Self:
         if self.subject is None:
             return self
-        return self.where(pl.col("class") == self.classes.names.index(self.subject))
+        return self.where(self.of_line == self.classes.names.index(self.subject))
 
     def summed(self, column: str) -> Whole:
         """`cents` or `lines` by group and class."""
         width = len(self.classes.names)
         sums = np.zeros(len(self.groups.names) * width, np.int64)
-        at = self.lines["group"].to_numpy() * np.intp(width) + self.lines["class"].to_numpy()
-        np.add.at(sums, at, self.lines[column].cast(pl.Int64).to_numpy())
+        np.add.at(
+            sums, self["group"] * np.intp(width) + self.of_line, self[column].astype(np.int64)
+        )
         return sums.reshape(-1, width)
 
     @cached_property
@@ -116,14 +120,10 @@ class Spending:
         operating = [name != NON_OPERATING for name in self.classes.names]
         return np.asarray(self.cents[:, operating].sum(axis=1))
 
-    def doubt(self, weight: pl.Expr | None = None, *, pooled: bool = False) -> Doubt:
+    def doubt(self, weights: Doubles | float = 1, *, pooled: bool = False) -> Doubt:
         """The doubt in each sum. Weighted with signs, a sum is a gap, and shared errors cancel."""
-        amounts = pl.col("cents") / 100 * (1 if weight is None else weight)
-        columns = self.lines.select("wording", pl.col("group") * int(not pooled), amounts)
-        wording, group, weighted = (column.to_numpy() for column in columns)
-        return doubt(
-            self.classes, wording, group, weighted, 1 if pooled else len(self.groups.names)
-        )
+        group, groups = self["group"] * (not pooled), 1 if pooled else len(self.groups.names)
+        return doubt(self.classes, self["wording"], group, self["cents"] / 100 * weights, groups)
 
     def amounts(self, operating: Whole, pupils: Pupils) -> list[list[Amount]]:
         """Each group's classes, largest first."""
@@ -149,10 +149,12 @@ class Spending:
         return [sorted(entries, key=lambda entry: -entry.amount) for entries in listed]
 
     def settled(self) -> Settled:
-        at = self.labelled.position(self.label)
-        basis = self.labelled.basis[self.lines["wording"].to_numpy(), at]
-        cents = self.lines["cents"].to_numpy()
+        basis = self.labelled.basis[self["wording"], self.labelled.position(self.label)]
+        cents = self["cents"]
         return Settled(**{one.name.lower(): dollars(cents[basis == one].sum()) for one in Basis})
+
+    def classed(self) -> pl.LazyFrame:
+        return self.lines.lazy().with_columns(pl.Series("class", self.of_line))
 
     def merged(self) -> Self:
         """The same sums from a row for each wording, for lines that are all in one group."""
@@ -163,7 +165,7 @@ class Spending:
         """Each wording's sum and count, with the rest of its largest line. Largest first."""
         keys = ["wording", *more]
         return (
-            self.lines.lazy()
+            self.classed()
             .with_columns(size=pl.col("cents").abs())
             .group_by(keys)
             .agg(pl.exclude("cents", "lines", "size").get(LARGEST), pl.sum("cents", "lines"))

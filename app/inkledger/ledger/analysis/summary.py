@@ -46,7 +46,7 @@ SummaryRow = list[str | float | int | None]
 def overview(labelled: Labelled, index: int, order: Sequence[int], model: ModelName) -> Overview:
     classes, groups = dict(labelled.schema.classes), groups_apart(labelled.ledgers, (), ())
     first = Spending.of(labelled, groups, Selection(label=next(iter(classes))))
-    first = first.where(pl.col("ledger") == index).merged()
+    first = first.where(first["ledger"] == index).merged()
     totals, settled = {}, {}
     for label in classes:
         spending = first.under(label)
@@ -152,17 +152,12 @@ def currency_of(ledger: Ledger) -> str:
 
 def group_candidates(ledger: Ledger, headers: list[str]) -> list[str]:
     figures = ledger.flat_plan.holding(Holds.MONEY, Holds.FTE, Holds.COUNTS)
-    columns = [ledger.cells[header] for header in headers if header not in figures]
-    return [
-        column.name
-        for column in columns
-        # The first lines rule out an id, whose count would be slow.
-        if column.head(2 * MOST_GROUPS).n_unique() <= MOST_GROUPS and not is_constant(column)
-    ]
+    return [name for name in headers if name not in figures and could_group(ledger.cells[name])]
 
 
-def is_constant(column: pl.Series) -> bool:
-    return bool(column.eq_missing(column.first()).all())
+def could_group(column: pl.Series) -> bool:
+    kinds = column.head(2 * MOST_GROUPS).n_unique()  # The first lines settle most columns.
+    return kinds <= MOST_GROUPS and (kinds > 1 or column.n_unique() > 1)
 
 
 def preview_of(file: LedgerFile) -> FilePreview:

@@ -15,9 +15,9 @@ from inkledger.budget.model.operating import operating_rule
 from inkledger.budget.taxonomy import NO_LABEL, Schema
 from inkledger.ledger.plan import Role
 from inkledger.ledger.review.answers import NONE
+from inkledger.ledger.review.distinct import Indices
 from inkledger.ledger.review.likeness import ALL, COLUMNS, PHRASES, WORDS, Likeness
 from inkledger.ledger.review.votes import label_sums
-from inkledger.ledger.review.wordings import Indices
 
 # The variance of a correction's logits that each aspect brings, set with
 # scripts/bench/review_accuracy.py.

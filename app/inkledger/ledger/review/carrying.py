@@ -13,18 +13,10 @@ from numpy.typing import NDArray
 from inkledger.ledger.plan import EVIDENCE, Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.answers import NONE, Answers
+from inkledger.ledger.review.distinct import Doubles, Indices, distinct, largest_in_each, respelt
 from inkledger.ledger.review.spelling import forms
 from inkledger.ledger.review.votes import agreed
-from inkledger.ledger.review.wordings import (
-    Doubles,
-    Indices,
-    distinct,
-    kinds_of_place,
-    largest_in_each,
-    plain,
-    respelt,
-    sizes_of,
-)
+from inkledger.ledger.review.wordings import kinds_of_place, plain, sizes_of
 from inkledger.text import name_key, words
 
 # These say who pays and where, so lines that share no more than them are not alike.

@@ -17,12 +17,12 @@ from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.adapting import Correction
 from inkledger.ledger.review.answers import NONE, Answers, read_answers, unproved_predictions
 from inkledger.ledger.review.carrying import Fate, Outline, carry, described
+from inkledger.ledger.review.distinct import Doubles, Indices
 from inkledger.ledger.review.labelled import Basis, Chances, Labelled
-from inkledger.ledger.review.likeness import WORD, split
 from inkledger.ledger.review.reach import overreached
 from inkledger.ledger.review.settling import TINY, Settler
 from inkledger.ledger.review.votes import count_votes
-from inkledger.ledger.review.wordings import Doubles, Indices, Wordings, sizes_of, wordings_of
+from inkledger.ledger.review.wordings import Wordings, sizes_of, wordings_of
 from inkledger.progress import Progress, silent
 
 WORDINGS_AT_ONCE = 4096
@@ -84,12 +84,11 @@ def prepare(
     predictor = Conventional(model)
     wordings, operating = wordings_of(ledgers, model.schema), operating_rule(model.schema)
     chances = np.empty((len(wordings), len(model.schema.columns)), np.float16)
-    is_known = np.empty(len(wordings), np.bool_)
     for part in _parts(len(wordings)):
         logits = operating.logits_if_operating(predictor.predict_proba(wordings.rows(part)) + TINY)
         chances[part] = softmax(logits, predictor.edges)
-        is_known[part] = _known(model, wordings.words[part])
         progress("Labelling lines", int(part[-1]) + 1, len(wordings))
+    is_known = _known(model, wordings.words)
     return Prepared(ledgers, earlier, predictor, wordings, chances, is_known, written)
 
 
@@ -180,14 +179,13 @@ def _sizes(ledgers: Sequence[Ledger], wordings: Wordings) -> Doubles:
 
 def _known(model: Predictor, words: pl.DataFrame) -> NDArray[np.bool_]:
     """Whether each wording has a word that the model knows. The shortest column settles most."""
-    is_known = np.full(len(words), not model.schema.text)
-    for cells in sorted(words, key=lambda cells: cells.str.len_bytes().sum()):
-        if len(rest := np.flatnonzero(~is_known)) and cells.count():
-            rows, terms = split(cells[rest], WORD)
-            found = terms.unique()
-            known = found.filter(knows_a_word(model, [{model.schema.text[0]: w} for w in found]))
-            is_known[rest[rows.filter(terms.is_in(known.implode()))]] = True
-    return is_known
+    is_known = pl.repeat(not model.schema.text, len(words), eager=True)
+    for column in sorted(words, key=lambda column: column.str.len_bytes().sum()):
+        if len(cells := column.filter(~is_known).drop_nulls().unique()):
+            rows = [{model.schema.text[0]: cell} for cell in cells]
+            known = cells.filter(knows_a_word(model, rows)).implode()
+            is_known |= column.is_in(known).fill_null(False)
+    return is_known.to_numpy()
 
 
 def _parts(size: int) -> list[Indices]:

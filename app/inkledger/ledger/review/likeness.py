@@ -1,6 +1,6 @@
 """How alike two wordings are, in each of the ways that may give them the same class."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
@@ -11,11 +11,12 @@ from inkledger.budget.model.network import Floats
 from inkledger.budget.places import SCHOOL
 from inkledger.budget.roles import role_of
 from inkledger.ledger.plan import Role
+from inkledger.ledger.review.distinct import Indices, distinct
 
-Indices = NDArray[np.intp]
 ALL, WORDS, PHRASES, COLUMNS = "all", "words", "phrases", "columns"
 TELLING_ROLES = (Role.OBJECT, Role.JOB, Role.PLACE)
 WORD, PHRASE = "[^ |]+", "[^|]+"
+ROW = "row"
 # As if a ledger had this many more wordings, so that a word in most of a short one still counts.
 UNSEEN_WORDINGS = 20
 WORDINGS_AT_ONCE = 50_000
@@ -36,22 +37,26 @@ class Likeness(dict[str, csr_array]):
         size = len(self.words)
         if aspect == ALL:
             return csr_array(np.ones((size, 1), np.float32))
-        parts = []
-        for start in range(0, size, WORDINGS_AT_ONCE):
-            terms = pl.concat(_terms(self.words.slice(start, WORDINGS_AT_ONCE), aspect))
-            terms = terms.select(pl.col("row") + start, pl.col("term").hash())
-            parts.append(terms.unique().sort("row", "term"))
-        rows, hashes = pl.concat(parts)
-        tally = hashes.value_counts().sort("term")
-        columns, counts = tally["term"].search_sorted(hashes).to_numpy(), tally["count"].to_numpy()
-        rarity = np.log((size + UNSEEN_WORDINGS) / counts) ** (aspect not in (PHRASES, COLUMNS))
-        starts = np.searchsorted(rows.to_numpy(), np.arange(size + 1, dtype=np.uint32))
-        matrix = csr_array(
-            (rarity.astype(np.float32)[columns], columns, starts), (size, len(tally))
+        terms, chunks = _terms(self.words.columns, aspect), self.words.with_row_index(ROW)
+        rows, hashes = pl.concat(
+            chunk.lazy()
+            .select(ROW, term=terms)
+            .explode("term")
+            .drop_nulls()
+            .select(ROW, pl.col("term").hash())
+            .unique(maintain_order=True)
+            .collect()
+            for chunk in chunks.iter_slices(WORDINGS_AT_ONCE)
         )
-        matrix.data /= np.repeat(np.sqrt(matrix.power(2).sum(axis=1)), np.diff(starts))
+        columns = distinct(hashes.to_frame())[1].astype(np.int32)
+        counts = np.bincount(columns)
+        rarity = np.log((size + UNSEEN_WORDINGS) / counts) ** (aspect not in (PHRASES, COLUMNS))
+        weights = rarity[columns]
+        weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
         # What nearly every wording has makes no two of them more alike than others.
-        matrix.data *= np.sqrt(1 - counts / (size + 1), dtype=np.float32)[columns]
+        weights *= np.sqrt(1 - counts / (size + 1))[columns]
+        places = rows.to_numpy().astype(np.int32), columns
+        matrix = csr_array((weights.astype(np.float32), places), (size, len(counts)))
         self[aspect] = matrix
         return matrix
 
@@ -66,21 +71,18 @@ class Likeness(dict[str, csr_array]):
         return np.asarray(words @ words[others].sum(axis=0) > 0)
 
 
-def split(cells: pl.Series, pattern: str) -> pl.DataFrame:
-    """Each `term` of the cells, with its `row`."""
-    terms = cells.str.extract_all(pattern).to_frame("term").with_row_index("row")
-    return terms.explode("term").drop_nulls()
+def _terms(columns: Sequence[str], aspect: str) -> pl.Expr:
+    """The list of each wording's terms."""
 
+    def found(cells: Iterable[pl.Expr | str], pattern: str) -> pl.Expr:
+        return pl.concat_str(cells, separator="|", ignore_nulls=True).str.extract_all(pattern)
 
-def _terms(words: pl.DataFrame, aspect: str) -> Iterator[pl.DataFrame]:
-    for cells in words:
-        if aspect == WORDS:
-            yield split(cells, WORD).filter(pl.col("term") != SCHOOL)
-        elif aspect == PHRASES:
-            yield split(cells, PHRASE)
-        elif aspect == COLUMNS:
-            yield pl.select(row=cells.is_not_null().arg_true(), term=pl.lit(cells.name))
-        elif role_of(cells.name) == aspect:
-            yield split(cells, WORD)
-            # A blank says something too: in some ledgers only central lines name a place.
-            yield ("=" + cells.fill_null("")).to_frame("term").with_row_index("row")
+    if aspect == WORDS:
+        return found(columns, WORD).list.filter(pl.element() != SCHOOL)
+    if aspect == PHRASES:
+        return found(columns, PHRASE)
+    if aspect == COLUMNS:
+        return found((pl.when(pl.col(c).is_not_null()).then(pl.lit(c)) for c in columns), PHRASE)
+    own = [name for name in columns if role_of(name) == aspect]
+    # A blank says something too: in some ledgers only central lines name a place.
+    return pl.concat_list(found(own, WORD), *("=" + pl.col(name).fill_null("") for name in own))

@@ -5,9 +5,10 @@ import heapq
 import numpy as np
 from numpy.typing import NDArray
 
+from inkledger.ledger.review.distinct import Doubles, Indices, largest_in_each
 from inkledger.ledger.review.labelled import Basis, Labelled
 from inkledger.ledger.review.likeness import WORDS, Likeness
-from inkledger.ledger.review.wordings import Doubles, Indices, Wordings, largest_in_each, sizes_of
+from inkledger.ledger.review.wordings import Wordings, sizes_of
 
 # Set with scripts/bench/review_accuracy.py. A few lines hold most of a ledger's dollars, so even
 # this weight puts the large ones first.
@@ -16,6 +17,7 @@ SHARED_DOUBT = 0.4  # The quantile of a label's doubt that is put down to the di
 LEAST_DOUBT = 0.02  # The model can be sure and wrong.
 TRANSFER = 0.9  # How much of a nearly identical wording an answer settles.
 POOL = 1500  # Wordings that are weighed against each other.
+MANY_WORDINGS = 20_000  # Past this, the pool alone shows which words are rare.
 
 
 def review_order(labelled: Labelled, at: int, size: int) -> list[int]:
@@ -67,8 +69,10 @@ def sample(worth: Doubles) -> tuple[Indices, Doubles]:
 
 def likenesses(wordings: Wordings, pool: Indices, answered: Indices) -> NDArray[np.float32]:
     """How far an answer to each of `pool`, then `answered`, settles each of `pool`."""
-    members = wordings.words[wordings.originals[np.concatenate([pool, answered])]]
-    cosines = Likeness(members).between(np.arange(len(members)), np.arange(len(pool)), WORDS)
+    likeness, members = wordings.likeness, wordings.originals[np.concatenate([pool, answered])]
+    if len(wordings) > MANY_WORDINGS:
+        likeness, members = Likeness(wordings.words[members]), np.arange(len(members))
+    cosines = likeness.between(members, members[: len(pool)], WORDS)
     return np.float32(TRANSFER) * cosines**2
 
 
@@ -81,7 +85,8 @@ def cover(
         return float(np.maximum(likeness[candidate] - settled, 0) @ worth)
 
     # Gains only fall, so a stale one is an upper bound and few need working out again.
-    waiting = sorted((-gain(candidate), candidate) for candidate in range(len(worth)))
+    bounds = np.maximum(likeness - settled, 0) @ worth.astype(np.float32)
+    waiting = sorted(zip((-bounds).tolist(), range(len(worth)), strict=True))
     chosen: list[int] = []
     while waiting and len(chosen) < size:
         _, candidate = heapq.heappop(waiting)

@@ -1,6 +1,6 @@
 """Finds the lines that say the same thing, whatever their amount, case or school's name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,11 +15,10 @@ from inkledger.budget.taxonomy import STANDARD, Schema
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.review.distinct import Doubles, Indices, distinct, respelt
 from inkledger.ledger.review.likeness import Likeness
 from inkledger.text import name_key, words
 
-Indices = NDArray[np.intp]
-Doubles = NDArray[np.float64]
 # The classes that a line's codes allow, under each label that they speak of.
 Claim = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -93,32 +92,9 @@ def wordings_of(ledgers: Sequence[Ledger], schema: Schema) -> Wordings:
     )
 
 
-def distinct(frame: pl.DataFrame) -> tuple[Indices, Indices]:
-    """The first row of each kind, and each row's kind."""
-    # Five times quicker than comparing cells. Two of a million rows share a hash once in 10^7 runs.
-    hashes = frame.hash_rows()
-    firsts = hashes.arg_unique()
-    kinds = hashes.replace_strict(hashes[firsts], np.arange(len(firsts)), return_dtype=pl.Int64)
-    return firsts.to_numpy().astype(np.intp), kinds.to_numpy()
-
-
-def largest_in_each(sets: Indices, sizes: Doubles) -> Indices:
-    """The position of the largest member of each set, in the order of the sets' numbers."""
-    members = pl.DataFrame({"set": sets, "size": sizes}).with_row_index()
-    largest = members.group_by("set").agg(pl.col("index").get(pl.col("size").arg_max()))
-    return largest.sort("set")["index"].to_numpy().astype(np.intp)
-
-
 def sizes_of(ledger: Ledger) -> Doubles:
     """Each line's cents, whatever their sign."""
-    return ledger.lines["cents"].abs().cast(pl.Float64).to_numpy()
-
-
-def respelt(column: pl.Series, spell: Callable[[str], str]) -> pl.Series:
-    """Each distinct cell is spelt once. One that comes out empty is blank."""
-    old = column.unique().drop_nulls()
-    new = old.map_elements(lambda cell: spell(cell) or None, pl.String)
-    return column.replace_strict(old, new, default=None, return_dtype=pl.String)
+    return np.abs(ledger.lines["cents"].to_numpy(), dtype=np.float64)
 
 
 def plain(cell: str) -> str:
