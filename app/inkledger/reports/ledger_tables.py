@@ -180,7 +180,7 @@ def change_listings(changes: Changes, room: int) -> list[Listing]:
     found = []
     if many:
         found.append(change_listing(changes, changes.by or "", changes.groups, room, room // 10))
-    if len(total.classes) > 1:
+    if sum(bool(one.before or one.after) for one in total.classes) > 1:
         shown, explained = (room // 5, 0) if many else (room // 3, room // 7)
         found.append(change_listing(changes, changes.label, total.classes, shown, explained))
     return [*found, account_listing(changes)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import gamma
 
-from inkledger.ledger.analysis.ranges import CAUTION, doubt
+from inkledger.ledger.analysis.ranges import MARGIN, doubt
 from inkledger.ledger.review.labelled import Classes
 
 
@@ -36,8 +36,8 @@ def test_splitting_a_line_into_many_with_its_wording_changes_nothing():
 
 
 def test_different_wordings_err_apart_but_never_cancel():
-    together, apart = reach([0.85], [1000]), reach([0.85] * 1000, [1] * 1000)
-    assert together == pytest.approx([1000, 0], rel=0.01)
+    together, apart = reach([0.8], [1000]), reach([0.8] * 1000, [1] * 1000)
+    assert together == pytest.approx([1000, 0])
     assert 150 < apart[0] < 600
 
 
@@ -61,11 +61,11 @@ def test_each_group_has_the_range_that_it_would_have_alone():
 
 
 def test_a_remote_chance_of_a_large_line_stays_outside_the_range():
-    assert reach([0.001], [1_000_000])[1] < 10_000
+    assert reach([0.001], [1_000_000])[1] < 30_000
 
 
 def test_an_unlikely_credit_hardly_takes_a_range_below_nothing():
-    assert reach([0.6, 0.001], [17_850, -5000])[0] == pytest.approx(17_850, abs=50)
+    assert reach([0.6, 0.001], [17_850, -5000])[0] == pytest.approx(17_850, abs=150)
 
 
 def test_ranges_hold_at_least_nine_in_ten_totals_when_the_probabilities_are_right():
@@ -77,7 +77,6 @@ def test_ranges_hold_at_least_nine_in_ten_totals_when_the_probabilities_are_righ
 
 
 def test_many_small_wordings_reach_as_far_as_a_gamma_curve_with_their_moments():
-    moves = 0.2**CAUTION / (0.2**CAUTION + 0.8**CAUTION)
-    mean, variance = 30 * moves, 30 * moves * (1 - moves)
-    top = gamma.ppf(0.95, mean**2 / variance, scale=variance / mean)
+    mean, variance = 30 * 0.2, 30 * 0.2 * 0.8
+    top = gamma.ppf(0.95, mean**2 / variance, scale=variance / mean) + 30 * MARGIN * 0.2 ** (1 / 3)
     assert reach([0.2] * 30, [1] * 30) == pytest.approx([0, top], rel=0.01)

@@ -13,9 +13,10 @@ from scipy.sparse import csr_array
 from inkledger.ledger.review.distinct import Doubles, Indices
 from inkledger.ledger.review.labelled import Classes
 
-# The model's odds count to this power, since it is wrong more often than it says where it is
-# surest. Set with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
-CAUTION = 0.7
+# The model's chances may themselves be wrong, most of all where they are smallest. So a range
+# reaches further, by this much of each wording's dollars times the cube root of its chance. Set
+# with scripts/bench/review_accuracy.py, so that nine ranges in ten hold the true total.
+MARGIN = 0.25
 TOP_TWENTIETH = 1.645  # Of a normal curve, in standard deviations.
 FIGURES_AT_ONCE = 200_000
 
@@ -40,48 +41,32 @@ def doubt(
     """
     nets = csr_array((dollars, (wording, group)), shape=(len(classes.of_wording), groups)).tocoo()
     width = len(classes.names)
-    # By group, debit or credit, figure, leaving or joining, and class.
-    sums = np.zeros((groups, 2, 4, 2, width))
+    # By figure, group, debit or credit, leaving or joining, and class.
+    sums = np.zeros((4, groups, 2, 2, width))
     step = FIGURES_AT_ONCE // width
     for start in range(0, len(classes.of_wording), step):
         some = slice(start, start + step)
-        at = slice(*np.searchsorted(nets.row, [start, start + step]))
-        rows, wordings, sizes = nets.col[at], nets.row[at] - start, nets.data[at]
         is_in = classes.of_wording[some, None] == np.arange(width)
         wrong = np.abs(is_in - classes.probabilities[some].astype(np.float32)).clip(max=1)
-        odds = wrong**CAUTION
-        moves = odds / (odds + (1 - wrong) ** CAUTION)
-        sides = np.stack([is_in, ~is_in], axis=1)
-        places = 2 * rows + (sizes < 0), wordings
-        weights = csr_array((np.abs(sizes), places), shape=(2 * groups, len(wrong)))
-        for figure, (weight, chance) in enumerate(
-            [
-                (weights, wrong),
-                (weights, moves),
-                (weights.power(2), moves * (1 - moves)),
-                (weights, wrong > 0),
-            ]
-        ):
-            found = weight @ (chance[:, None] * sides).reshape(len(wrong), -1)
-            sums[:, :, figure] += found.reshape(groups, 2, 2, width)
-    (debits_leaving, debits_joining), (credits_leaving, credits_joining) = sums.transpose(
-        1, 3, 2, 0, 4
+        moves = np.hstack([wrong * is_in, wrong * ~is_in])
+        at = slice(*np.searchsorted(nets.row, [start, start + step]))
+        places = 2 * nets.col[at] + (nets.data[at] < 0), nets.row[at] - start
+        sizes = csr_array((np.abs(nets.data[at]), places), shape=(2 * groups, len(moves)))
+        mean, variance = sizes @ moves, sizes.power(2) @ (moves * (1 - moves))
+        margin, most = MARGIN * (sizes @ np.cbrt(moves)), sizes @ np.sign(moves)
+        sums += np.reshape([mean, variance, margin, most], sums.shape)
+    (debits_out, debits_in), (credits_out, credits_in) = np.moveaxis(sums, (2, 3), (0, 1))
+    may_leave, may_join = sums[0].sum(axis=1).swapaxes(0, 1)
+    below, above = (
+        # A curve for both moves together could pass what the two reach apart.
+        np.minimum(_reach(*(one + other)), _reach(*one) + _reach(*other))
+        for one, other in ((debits_out, credits_in), (debits_in, credits_out))
     )
-    return Doubt(
-        may_leave=debits_leaving[0] + credits_leaving[0],
-        may_join=debits_joining[0] + credits_joining[0],
-        below=_reach(debits_leaving[1:], credits_joining[1:]),
-        above=_reach(debits_joining[1:], credits_leaving[1:]),
-    )
+    return Doubt(may_leave, may_join, below, above)
 
 
-def _reach(debits: Doubles, credits: Doubles) -> Doubles:
-    # A curve for both moves together could pass what the two reach apart.
-    return np.minimum(_tail(*(debits + credits)), _tail(*debits) + _tail(*credits))
-
-
-def _tail(mean: Doubles, variance: Doubles, most: Doubles) -> Doubles:
-    """Where the top 5% of a gamma curve starts, by Wilson and Hilferty's rule."""
+def _reach(mean: Doubles, variance: Doubles, margin: Doubles, most: Doubles) -> Doubles:
+    # Where the top 5% of a gamma curve starts, by Wilson and Hilferty's rule.
     spread = np.sqrt(variance) / np.maximum(3 * mean, 1e-12)
-    times = np.maximum(1 + TOP_TWENTIETH * spread - spread**2, 1) ** 3
-    return np.asarray(np.minimum(times * mean, most))
+    tail = mean * np.maximum(1 + TOP_TWENTIETH * spread - spread**2, 0) ** 3
+    return np.asarray(np.minimum(tail + margin, most))

@@ -15,7 +15,7 @@ from inkledger.ledger.review.wordings import Wordings, sizes_of
 DOLLAR_WEIGHT = 0.1
 SHARED_DOUBT = 0.4  # The quantile of a label's doubt that is put down to the district's habits.
 LEAST_DOUBT = 0.02  # The model can be sure and wrong.
-TRANSFER = 0.9  # How much of a nearly identical wording an answer settles.
+SIZE_APPEAL = 0.03  # Of wordings that would settle about as much, a person expects the largest.
 POOL = 1500  # Wordings that are weighed against each other.
 MANY_WORDINGS = 20_000  # Past this, the pool alone shows which words are rare.
 
@@ -32,9 +32,9 @@ def review_order(labelled: Labelled, at: int, size: int) -> list[int]:
     pool, standing = sample(worth)
     likeness = likenesses(labelled.wordings, pool, answered[-POOL:])
     settled = likeness[len(pool) :].max(axis=0, initial=0)
-    # A sampled wording stands for others too, which its answer settles only in part.
-    np.fill_diagonal(likeness, TRANSFER + (1 - TRANSFER) * worth[pool] / standing)
-    chosen = pool[cover(likeness[: len(pool)], standing, settled, size)]
+    np.fill_diagonal(likeness, 1)
+    appeal = (np.bincount(of_line, sizes, len(worth))[pool] + 1) ** SIZE_APPEAL
+    chosen = pool[cover(likeness[: len(pool)], standing, appeal, settled, size)]
 
     worth[chosen] = 0
     rest = np.argsort(-worth, kind="stable")[: min(size - len(chosen), np.count_nonzero(worth))]
@@ -72,20 +72,23 @@ def likenesses(wordings: Wordings, pool: Indices, answered: Indices) -> NDArray[
     likeness, members = wordings.likeness, wordings.originals[np.concatenate([pool, answered])]
     if len(wordings) > MANY_WORDINGS:
         likeness, members = Likeness(wordings.words[members]), np.arange(len(members))
-    cosines = likeness.between(members, members[: len(pool)], WORDS)
-    return np.float32(TRANSFER) * cosines**2
+    return likeness.between(members, members[: len(pool)], WORDS) ** 2
 
 
 def cover(
-    likeness: NDArray[np.float32], worth: Doubles, settled: NDArray[np.float32], size: int
+    likeness: NDArray[np.float32],
+    worth: Doubles,
+    appeal: Doubles,
+    settled: NDArray[np.float32],
+    size: int,
 ) -> list[int]:
     """Take, again and again, the wording that settles the most worth that is still open."""
 
     def gain(candidate: int) -> float:
-        return float(np.maximum(likeness[candidate] - settled, 0) @ worth)
+        return float(np.maximum(likeness[candidate] - settled, 0) @ worth * appeal[candidate])
 
     # Gains only fall, so a stale one is an upper bound and few need working out again.
-    bounds = np.maximum(likeness - settled, 0) @ worth.astype(np.float32)
+    bounds = np.maximum(likeness - settled, 0) @ worth.astype(np.float32) * appeal
     waiting = sorted(zip((-bounds).tolist(), range(len(worth)), strict=True))
     chosen: list[int] = []
     while waiting and len(chosen) < size:
