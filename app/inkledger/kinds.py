@@ -79,7 +79,7 @@ class Numbers(ModelKind["Reader"]):
         return restore(recipe, state)
 
     def warm(self, predictor: Reader) -> None:
-        """It has nothing to compile."""
+        """Its one kernel is the digit model's too."""
 
     def train_builtin(self, progress: Progress) -> Trained:
         from inkledger.numbers.builtin import builtin

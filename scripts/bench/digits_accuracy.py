@@ -93,7 +93,7 @@ def folds(model, sets, training):
     examples = builtin_examples(random)
     fold_of = np.where(examples.real, random.integers(3, size=len(examples.real)), -1)
     usual = NeighbourClassifier().get_params()
-    chosen = Hyperparameters(*(usual[name] for name in Hyperparameters.__annotations__))
+    chosen = Hyperparameters(*(usual[name] for name in Hyperparameters._fields))
     head("Fold", "Digits", "Errors", "Log loss")
     for fold in range(3):
         held = fold_of == fold

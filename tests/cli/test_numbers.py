@@ -17,11 +17,16 @@ def cells(tmp_path_factory):
 
 
 def test_predict(cli, cells):
-    header, *rows = csv.reader(cli("predict", "numbers", cells).stdout.splitlines())
-    assert header == ["file", "text", "confidence", "uncertain"]
+    header, *rows = csv.reader(cli("predict", "numbers", cells, apart=True).stdout.splitlines())
+    assert header == ["file", "text", "confidence", "uncertain", "reason"]
     assert [(row[1], row[3]) for row in rows] == [
         (text, "false") for text in ("305", "3,75", "-40")
     ]
+
+
+def test_an_uncertain_row_gives_its_reason(cli, cells):
+    output = cli("predict", "numbers", cells / "a.png", "--max", "3,5").stdout
+    assert output.endswith(",true,does not fit the pattern or range\n")
 
 
 def test_evaluate_and_report(cli, cells, tmp_path):

@@ -78,9 +78,9 @@ def test_scikit_learn_checks(estimator, check):
 def test_two_classes_named_in_text(drawn, estimator):
     X, y = (each[np.isin(drawn[1], [3, 7])] for each in drawn)
     y = y.astype(str).astype(object)
-    assert cross_val_predict(estimator, X, y, cv=2, method="predict_proba").shape == (60, 2)
     model = clone(estimator).fit(X, y)
     assert model.classes_.tolist() == ["3", "7"]
+    assert model.predict_proba(X).shape == (60, 2)
     assert model.score(X, y) > 0.9
     assert model.predict(X[:1] * 0).tolist() == [""]
 
@@ -97,6 +97,8 @@ def test_estimators_work_in_scikit_learn_tools(drawn):
     grid = {"classicclassifier__k": np.array([1, 99])}
     search = GridSearchCV(make_pipeline(ClassicClassifier()), grid, cv=3).fit(*drawn)
     assert search.best_params_ == {"classicclassifier__k": 1}
+    chances = cross_val_predict(ClassicClassifier(), *drawn, cv=2, method="predict_proba")
+    assert chances.shape == (300, 10)
     with pytest.raises(NotFittedError):
         clone(NeighbourClassifier(k=3, alone=True)).predict(drawn[0])
 
@@ -123,7 +125,7 @@ def test_thirty_samples_teach_an_odd_hand_and_spoil_no_other(read, tiles):
     hand[[3, 7]] = hand[[3, 7], :, ::-1]  # This writer mirrors two digits.
     samples, later = (vary(np.tile(hand, (n, 1, 1)), random) for n in (3, 20))
     truth = np.arange(200) % 10
-    model = NeighbourClassifier().fit(samples, truth[:30])
+    model = NeighbourClassifier(variants=0).fit(samples, truth[:30])
 
     assert np.mean(read(*later).labels == truth) < 0.85
     assert model.score(later, truth) > 0.95

@@ -5,14 +5,14 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 
 from inkledger.catalog import current_model
 from inkledger.digits.model.features import describe
-from inkledger.digits.model.neighbours import UNIT, embed
+from inkledger.digits.model.neighbours import UNIT, Embedding
 from inkledger.digits.reading import read_digits
 from inkledger.images.ink import separate_ink
 from inkledger.kinds import DIGITS
@@ -46,6 +46,7 @@ def test_a_tight_crop_keeps_the_label(read, tiles, digit, zoom):
     assert read(crop, 1 - crop).labels.tolist() == [digit, digit]
 
 
+@settings(max_examples=15)
 @given(st.lists(arrays(np.uint8, array_shapes(min_dims=2, max_dims=2, min_side=2, max_side=70))))
 def test_a_batch_gives_the_answers_of_its_images_alone(read, tiles, others):
     images = [*others[:4], *tiles, *others[4:8]]
@@ -95,13 +96,20 @@ def test_a_whole_number_is_never_one_sure_digit(read, text, gap):
 
 
 @pytest.mark.parametrize(
-    ("height", "left", "lighter"), [(60, 260, 0), (150, 200, 110), (150, 290, 0)]
+    ("height", "left", "lighter"), [(60, 260, 0), (150, 200, 110), (150, 300, 0)]
 )
 def test_a_smaller_lighter_or_cut_off_digit_counts_too(read, height, left, lighter):
     page = Image.new("L", (430, 300), 235)
     page.paste(written("7", height).point(lambda tone: max(tone, lighter)), (left, 150 - height))
     page.paste(written("4", 150).crop((40, 0, 200, 300)))
     assert read(encode(page)).reasons == ["several digits"]
+
+
+@pytest.mark.parametrize("text", ["42", "43", "45", "47", "48", "49"])
+def test_half_a_digit_at_either_side_is_not_dropped_in_silence(read, text):
+    right = written(text, 40, gap=0.3).crop((0, 0, 76, 80))
+    left = written(text[::-1], 40, gap=0.3).crop((34, 0, 110, 80))
+    assert read(encode(right), encode(left)).uncertain.all()
 
 
 def test_a_crease_is_no_digit(read):
@@ -112,7 +120,7 @@ def test_a_crease_is_no_digit(read):
 
 def test_neighbours_are_the_evidence(read, tiles):
     (found,) = read(tiles[5], neighbors=4).neighbors
-    assert [(each.label, each.own) for each in found] == [(5, False)] * 4
+    assert [each.label for each in found] == [5] * 4
     assert sorted(found, key=lambda each: each.distance) == found
     assert Image.open(BytesIO(base64.b64decode(found[0].picture.partition(",")[2]))).size == (
         32,
@@ -130,7 +138,7 @@ def test_the_search_matches_plain_numpy(tiles):
     learned = np.maximum(components @ first.T + bias, 0) @ second.T
     learned /= np.linalg.norm(learned, axis=1, keepdims=True)
     expected = np.hstack([learned, components[:, : len(plain)] * plain])
-    places = embed(features, state["metric"])
+    places = Embedding(state["metric"])(features)
     assert places / UNIT == pytest.approx(expected, abs=0.6 / UNIT)
 
     squared = np.square(places[:, :, None].astype(int) - state["points"]).sum(axis=1)

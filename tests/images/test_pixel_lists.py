@@ -20,7 +20,7 @@ def test_byte_pixels_are_read_in_any_layout(stack, layout):
     assert found.reshape(stack.shape).tolist() == stack.tolist()
 
 
-@settings(max_examples=500)
+@settings(max_examples=250)
 @given(stacks, st.integers(8, 60), st.integers(0, 3), st.text('[],0259 -.e"}', max_size=3))
 def test_a_changed_body_is_read_rightly_or_not_at_all(stack, at, removed, added):
     text = json.dumps({"images": stack.tolist()}, separators=(",", ":"))

@@ -66,6 +66,16 @@ def test_two_lines_of_writing_are_not_one_sure_number(number):
         assert number(encode(page)).uncertain
 
 
+def test_half_a_digit_at_the_side_is_not_dropped_in_silence(number):
+    for digit in "2357":
+        found = number(encode(written(f"40{digit}", 40, gap=0.3).crop((0, 0, 117, 80))))
+        assert found.uncertain or found.text == f"40{digit}"
+    page = Image.new("L", (430, 300), 235)
+    page.paste(written("7", 150), (300, 0))
+    page.paste(written("4", 150).crop((40, 0, 200, 300)))
+    assert (number(encode(page)).text, number(encode(page)).reason) == ("4", "cut off")
+
+
 def test_a_pattern_chooses_the_mark(number):
     found = number(number_png("3,75"), r"\d\.\d\d")
     assert (found.text, found.uncertain) == ("3.75", False)
@@ -96,6 +106,7 @@ def test_odd_shapes(number, size):
 def test_real_cells(data):
     development, _ = halves(data, Limits())
     result = evaluate(builtin_reader(), development)
-    assert result.accuracy >= 0.8
-    assert result.mistaken[~result.uncertain].mean() <= 0.03
+    assert result.accuracy >= 0.86
+    assert result.uncertain.mean() <= 0.4
+    assert result.mistaken[~result.uncertain].mean() <= 0.02
     assert result.confidence.mean() == pytest.approx(result.accuracy, abs=0.06)

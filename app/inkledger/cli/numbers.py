@@ -16,19 +16,17 @@ from inkledger.cli.common import (
     save_trained,
     settings_for,
 )
-from inkledger.cli.pictures import (
-    MaxOption,
-    MinOption,
-    PathsArgument,
-    PatternOption,
-    print_readings,
-)
+from inkledger.cli.pictures import PathsArgument, print_readings, print_scores
 from inkledger.errors import excerpt
 from inkledger.files import protect_inputs
 from inkledger.kinds import NUMBERS
-from inkledger.listing import shown_score
 
 LABELLED = "A folder or zip of pictures, with a labels.csv of file,label."
+PatternOption = Annotated[
+    str | None, typer.Option(metavar="REGEX", help=r"What every number looks like, as \d+\.\d.")
+]
+MinOption = Annotated[str | None, typer.Option("--min", metavar="N", help="The least it can be.")]
+MaxOption = Annotated[str | None, typer.Option("--max", metavar="N", help="The most it can be.")]
 
 
 def predict_numbers(
@@ -38,23 +36,20 @@ def predict_numbers(
     most: MaxOption = None,
     models: ModelsOption = None,
 ) -> None:
-    """Read one handwritten number from each file. Prints file,text,confidence,uncertain."""
+    """Read one handwritten number from each file. Prints file,text,confidence,uncertain,reason."""
     from inkledger.numbers.model.expected import Expected
-    from inkledger.numbers.reading import read_numbers
 
     settings, expected = settings_for(models), Expected(pattern, least, most)
     model = load_current(NUMBERS, settings).predictor
+    from inkledger.images.folders import File
+    from inkledger.numbers.reading import read_number
 
-    def row(file: Any) -> tuple[list[object], bool]:
-        images, names = [file.content(settings)], [file.name]
-        (found,) = read_numbers(model, images, limits=settings, names=names, expected=expected)
-        return [
-            found.text,
-            f"{found.confidence:.4f}",
-            str(found.uncertain).lower(),
-        ], found.uncertain
+    def row(file: File) -> tuple[list[Any], bool]:
+        found = read_number(model, file.measured(settings).open(), expected)
+        doubt = [str(found.uncertain).lower(), found.reason]
+        return [found.text, f"{found.confidence:.4f}", *doubt], found.uncertain
 
-    print_readings(paths, settings, ["text", "confidence", "uncertain"], row, iter)
+    print_readings(paths, settings, ["text", "confidence", "uncertain", "reason"], row, iter)
 
 
 def train_numbers(
@@ -79,8 +74,7 @@ def train_numbers(
     if numbers and (odd := [label for label in numbers.labels if not is_number(label)]):
         note(f"Left out labels that are not numbers, such as {excerpt(odd[0])}: {len(odd):,}.")
     note(f"Learned from {trained.training_data.size:,}: {trained.training_data.description}.")
-    if trained.scores:
-        print_table(["Score", "Value"], [shown_score(*score) for score in trained.scores.items()])
+    print_scores(trained)
     save_trained(NUMBERS, trained, settings, use=use)
 
 

@@ -1,17 +1,20 @@
-"""What the commands on pictures share: their paths, their options and their CSV."""
+"""What the commands on digits and on numbers share."""
 
 from __future__ import annotations
 
 import csv
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from inkledger.cells import as_text
-from inkledger.cli.common import note, printable
+from inkledger.cli.common import note, print_table, printable
+from inkledger.listing import shown_score
+from inkledger.store.trained import Trained
 
 if TYPE_CHECKING:
     from inkledger.images.folders import File
@@ -19,15 +22,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+AT_A_TIME = 128
 PathsArgument = Annotated[
     list[Path],
     typer.Argument(metavar="PATH...", help="Pictures, text bitmaps, or folders or zips of them."),
 ]
-PatternOption = Annotated[
-    str | None, typer.Option(metavar="REGEX", help=r"What every number looks like, as \d+\.\d.")
-]
-MinOption = Annotated[float | None, typer.Option("--min", help="The least that a number can be.")]
-MaxOption = Annotated[float | None, typer.Option("--max", help="The most that a number can be.")]
 
 
 def print_readings(
@@ -35,9 +34,9 @@ def print_readings(
     limits: Limits,
     headers: Sequence[str],
     load: Callable[[File], T],
-    read: Callable[[list[T]], Iterable[tuple[Sequence[object], bool]]],
+    read: Callable[[list[T]], Iterable[tuple[list[Any], bool]]],
 ) -> None:
-    """A row for each file. `read` gives its cells, and whether it is uncertain."""
+    """A row for each file that loads. `read` gives its cells, and whether it is uncertain."""
     from inkledger.images.arrays import SURE
     from inkledger.images.folders import loaded_from
 
@@ -50,11 +49,20 @@ def print_readings(
 
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["file", *headers])
-    for names, loaded in loaded_from(paths, limits, load, report):
-        for name, (cells, in_doubt) in zip(names, read(loaded), strict=True):
+    files = loaded_from(paths, limits, load, report)
+    while some := list(islice(files, AT_A_TIME)):
+        rows = read([loaded for _, loaded in some])
+        for (name, _), (cells, in_doubt) in zip(some, rows, strict=True):
             uncertain += in_doubt
             table.writerow([as_text(printable(name).encode(errors="replace").decode()), *cells])
     if uncertain:
         note(f"Uncertain, with a confidence under {SURE}: {uncertain:,}.")
     if failed:
         raise typer.Exit(1)
+
+
+def print_scores(trained: Trained) -> None:
+    if trained.scores:
+        print_table(["Score", "Value"], [shown_score(*score) for score in trained.scores.items()])
+    else:
+        note("No pictures were held out, so there is no score.")

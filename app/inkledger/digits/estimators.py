@@ -10,10 +10,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import assert_all_finite
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+from threadpoolctl import threadpool_limits
 
 from inkledger.digits.inks import Ink, list_inks
-from inkledger.digits.model.classic import METRICS, as_bitmaps
-from inkledger.digits.model.recipes import check_recipe, restore
+from inkledger.digits.model.classic import METRICS, classic_state
+from inkledger.digits.model.recipes import restore
 from inkledger.digits.reading import Readings, read_digits
 from inkledger.digits.training.datasets import DIGIT_NAMES
 from inkledger.digits.training.fitting import (
@@ -84,11 +85,8 @@ class DigitClassifier(ClassifierMixin, BaseEstimator):
         readings = self._read(X)
         labels = self.classes_[self._shares(readings).argmax(axis=1)]
         blank = readings.labels == BLANK
-        return (
-            np.where(blank, "" if labels.dtype.kind in "OUS" else np.int8(BLANK), labels)
-            if blank.any()
-            else labels
-        )
+        nothing = "" if labels.dtype.kind in "OUS" else np.int8(BLANK)
+        return np.where(blank, nothing, labels) if blank.any() else labels
 
     def _shares(self, readings: Readings) -> Doubles:
         shares = readings.probabilities[:, self.digits_] + np.finfo(float).tiny
@@ -156,13 +154,11 @@ class NeighbourClassifier(DigitClassifier):
             progress("Loading the built-in digits", 0, 0)
             sets.append(builtin_examples(random))
         if len(inks):
-            sets.append(
-                LabelledTiles.of(np.stack([as_tile(ink) for ink in inks]), labels, own=True)
-            )
-        chosen = Hyperparameters(
-            int(self.k), self.variants, self.epochs, self.hidden_units, self.learning_rate
-        )
-        return fit_neighbours(sum(sets[1:], sets[0]), chosen, random, progress)
+            sets.append(LabelledTiles.of(np.stack(list(map(as_tile, inks))), labels, own=True))
+        chosen = Hyperparameters(*(getattr(self, name) for name in Hyperparameters._fields))
+        # A second thread gains little on matrices this small, and would change the rounding.
+        with threadpool_limits(1):
+            return fit_neighbours(sum(sets[1:], sets[0]), chosen, random, progress)
 
 
 class ClassicClassifier(DigitClassifier):
@@ -182,16 +178,14 @@ class ClassicClassifier(DigitClassifier):
             raise DataError(f"The metric is {' or '.join(METRICS)}, not {excerpt(self.metric)}.")
         if self.k > len(labels):
             raise DataError(f"k is {self.k}, but there are only {len(labels):,} training digits.")
-        tiles = np.concatenate([as_bitmaps(ink[None]) for ink in inks]) * np.uint8(255)
-        stored = {"labels": labels, "tiles": tiles, "own": np.ones(len(labels), np.bool_)}
-        return stored | {"k": int(self.k), "metric": str(self.metric)}, {}
+        return classic_state(inks, labels, int(self.k), str(self.metric)), {}
 
 
 ESTIMATORS = {each.recipe: each for each in (NeighbourClassifier, ClassicClassifier)}
 
 
 def restore_estimator(recipe: str, parameters: dict[str, Any], state: State) -> DigitClassifier:
-    check_recipe(recipe)
+    restore(recipe, state)  # It refuses a recipe that this release lacks.
     estimator: DigitClassifier = ESTIMATORS[recipe](**parameters)
     return estimator.adopt(state)
 

@@ -10,7 +10,7 @@ from inkledger.images.tiles import as_tile
 from inkledger.images.writing import FIRM, find_writing
 from inkledger.numbers.model.decoding import candidates
 from inkledger.numbers.model.reader import builtin_reader
-from inkledger.numbers.model.strips import cut_strip
+from inkledger.numbers.model.strips import VIEWS, cut_strip
 
 # Finer strokes are thickened to this share of the digit's size, or they would fade in a tile.
 FINEST_STROKE = 0.07
@@ -27,9 +27,9 @@ def lift_digit(picture: Image.Image) -> tuple[Floats, tuple[float, float]]:
         return BLANK_PAPER, (0, 0)
 
     # The number reader only counts. Which digit it is, is for the neighbours to say.
-    strip = cut_strip(picture, writing.box, dark_ink=writing.dark_ink)
+    strip = cut_strip(picture, writing.box, VIEWS[0], dark_ink=writing.dark_ink)
     one = several = 0.0
-    texts = candidates(builtin_reader().chances(strip.values))
+    texts = candidates(builtin_reader().chances([strip.values]))
     if writing.firmness < FIRM and texts and not texts[0].text:
         return BLANK_PAPER, (0, 0)
     for candidate in texts:
@@ -38,6 +38,8 @@ def lift_digit(picture: Image.Image) -> tuple[Floats, tuple[float, float]]:
         several += candidate.chance * (digits > 1)
     if writing.firmness < FIRM and texts and texts[0].text == "1":
         one /= 2  # It may be a crease.
+    if texts and writing.has_unread_mark(list(map(strip.place, texts[0].steps))):
+        one, several = one / 2, several + one / 2
     return as_tile(_thickened(writing.ink)), (several, max(1 - one - several, 0))
 
 

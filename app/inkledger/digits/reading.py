@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,17 +11,11 @@ from inkledger.digits.model.recipes import Predictor
 from inkledger.images.arrays import BLANK, DIGITS, SURE, Doubles, Flags, Floats, Integers
 from inkledger.images.inputs import Images
 from inkledger.limits import Limits
+from inkledger.responses import Neighbor
 
 REASONS = ("several digits", "not one digit", "could be another digit")
-
-
-class Neighbor(NamedTuple):
-    label: int
-    distance: float
-    # A PNG data: URL.
-    picture: str
-    # Whether it came from the user's own training digits.
-    own: bool
+# The picture of each stored digit that a model has shown. Drawing one takes longer than finding it.
+_pictures: WeakKeyDictionary[Predictor, dict[int, str]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -44,23 +38,25 @@ def read_digits(
     limits: Limits,
     names: Sequence[str] | None = None,
     neighbors: int = 0,
+    show_own: bool = False,
 ) -> Readings:
-    """`names` stand for the images in error messages."""
+    """`names` stand for the images in errors. A user's training digits are shown by `show_own`."""
     limits.check("max_batch", len(images), "images in one request")
-    return _read(model, find_inks(images, limits, names), len(images), neighbors)
+    return _read(model, find_inks(images, limits, names), len(images), neighbors, show_own)
 
 
 def read_inks(model: Predictor, inks: Sequence[Ink], neighbors: int = 0) -> Readings:
     """The same, for ink that has already been found."""
     stacks = stack_by_size(enumerate(ink.pixels for ink in inks))
     groups = (Inks(rows, stack, [inks[row].doubts for row in rows]) for rows, stack in stacks)
-    return _read(model, groups, len(inks), neighbors)
+    return _read(model, groups, len(inks), neighbors, show_own=True)
 
 
-def _read(model: Predictor, groups: Iterable[Inks], count: int, neighbors: int) -> Readings:
+def _read(
+    model: Predictor, groups: Iterable[Inks], count: int, neighbors: int, show_own: bool
+) -> Readings:
     probabilities, several = np.empty((count, DIGITS)), np.zeros(count)
     evidence: list[list[Neighbor]] = [[] for _ in range(count)]
-    pictures: dict[int, str] = {}
     for rows, inks, doubts in groups:
         shares = model.predict_proba(inks)
         if doubts:
@@ -70,7 +66,7 @@ def _read(model: Predictor, groups: Iterable[Inks], count: int, neighbors: int) 
             several[rows] = [chance for chance, _ in doubts]
         probabilities[rows] = shares
         if neighbors:
-            for row, found in zip(rows, _nearest(model, inks, neighbors, pictures), strict=True):
+            for row, found in zip(rows, _nearest(model, inks, neighbors, show_own), strict=True):
                 evidence[row] = found
 
     labels, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
@@ -91,21 +87,24 @@ def _reason(probabilities: list[float], several: float) -> str:
     return REASONS[shares.index(max(shares))]
 
 
-def _nearest(
-    model: Predictor, inks: Floats, count: int, pictures: dict[int, str]
-) -> list[list[Neighbor]]:
-    """`pictures` remembers the stored digits that this batch has already drawn."""
+def _nearest(model: Predictor, inks: Floats, count: int, show_own: bool) -> list[list[Neighbor]]:
     from inkledger.images.tiles import as_data_url
 
-    def neighbor(place: int, distance: float) -> Neighbor:
-        if place not in pictures:
-            pictures[place] = as_data_url(model.tiles[place])
-        return Neighbor(int(model.labels[place]), distance, pictures[place], bool(model.own[place]))
-
     places, distances = model.nearest(inks, count)
+    pictures = _pictures.setdefault(model, {})
+    for place in set(places.ravel().tolist()) - pictures.keys():
+        pictures[place] = as_data_url(model.tiles[place])
+    shown = (show_own | ~model.own[places]).tolist()
+    rows = zip(
+        model.labels[places].tolist(), distances.tolist(), places.tolist(), shown, strict=True
+    )
     return [
-        list(map(neighbor, near, far)) if ink.any() else []
-        for ink, near, far in zip(inks, places.tolist(), distances.tolist(), strict=True)
+        [
+            Neighbor(label, distance, pictures[place] if public else None)
+            for label, distance, place, public in zip(*row, strict=True)
+            if inked
+        ]
+        for row, inked in zip(rows, inks.max(axis=(1, 2)).tolist(), strict=True)
     ]
 
 

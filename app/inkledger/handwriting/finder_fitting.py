@@ -1,7 +1,6 @@
 """Fit the network that finds handwriting in a picture."""
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -21,9 +20,7 @@ CHALK = 0.15
 BATCH = 32
 
 
-def fit_finder(
-    scenes: int, steps: int, seed: int, progress: Progress, checkpoint: Path | None = None
-) -> Weights:
+def fit_finder(scenes: int, steps: int, seed: int, progress: Progress) -> Weights:
     random, glyphs = seeded(seed), Glyphs()
     examples = []
     for done in range(1, scenes + 1):
@@ -50,6 +47,4 @@ def fit_finder(
         )
 
     learner.biases[-1].data -= 3
-    return descend(
-        learner, loss, steps, 4e-3, partial(progress, "Learning to find ink"), checkpoint
-    )
+    return descend(learner, loss, steps, 4e-3, partial(progress, "Learning to find ink"))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,7 +9,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from inkledger.images.network import Layer, Weights, save_weights, wire
+from inkledger.images.network import Layer, Weights, wire
 from inkledger.progress import Report
 
 # A batch holds pictures of one size, so its statistics are not those of all pictures. For this
@@ -30,10 +29,8 @@ class Learner(nn.Module):
         for index, layer in enumerate(layers):
             inputs = layer.kernel[0] * layer.kernel[1] * channels
             if start:
-                matrix, bias = (
-                    torch.tensor(start[2 * index].T.copy()),
-                    torch.tensor(start[2 * index + 1]),
-                )
+                given = start[2 * index : 2 * index + 2]
+                matrix, bias = (torch.tensor(each.T.copy()).float() for each in given)
             else:
                 matrix = torch.randn(layer.channels, inputs) / inputs**0.5
                 bias = torch.zeros(layer.channels)
@@ -75,12 +72,7 @@ class Learner(nn.Module):
 
 
 def descend(
-    learner: Learner,
-    loss: Callable[[], Tensor],
-    steps: int,
-    rate: float,
-    on_step: Report,
-    checkpoint: Path | None = None,
+    learner: Learner, loss: Callable[[], Tensor], steps: int, rate: float, on_step: Report
 ) -> Weights:
     """Muon for the inner matrices and Adam for the rest, at a rate that warms up and then fades."""
     inner = list(learner.matrices)[1:-1]
@@ -100,8 +92,6 @@ def descend(
             optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 50, 1 - step / steps)
             optimiser.step()
         on_step(step + 1, steps)
-        if checkpoint and ((step + 1) % 1000 == 0 or step + 1 == steps):
-            save_weights(checkpoint, learner.weights())
     return learner.weights()
 
 

@@ -6,7 +6,7 @@ from importlib.resources import files
 import numpy as np
 
 from inkledger.images.arrays import Floats
-from inkledger.images.network import Layer, Weights, load_weights, run
+from inkledger.images.network import Layer, Network, load_weights
 
 WEIGHTS = files("inkledger.images") / "finder.npz"
 HALVE = (2, 2)
@@ -38,13 +38,13 @@ FINE = 8
 
 def ink_in(tones: Floats) -> Floats:
     """For each pixel, the chance that a pen went over it."""
-    odds = run(LAYERS, _weights(), contrasts(tones))[: len(tones), : tones.shape[1], 0]
+    odds = _network()(contrasts(tones)[None])[0, : len(tones), : tones.shape[1], 0]
     return np.asarray(0.5 + 0.5 * np.tanh(odds / 2), np.float32)
 
 
 @cache
-def _weights() -> Weights:
-    return load_weights(WEIGHTS)
+def _network() -> Network:
+    return Network(LAYERS, load_weights(WEIGHTS))
 
 
 def contrasts(tones: Floats) -> Floats:
@@ -57,7 +57,7 @@ def contrasts(tones: Floats) -> Floats:
     tones = tones / max(np.abs(tones).max(), 1e-30)
     middle = tones.size // 2
     overall = np.partition(tones.ravel(), middle)[middle] - tones
-    dark, bright = _fine_marks(np.stack([tones, -tones]))
+    dark, bright = _fine_marks(np.array([tones, -tones]))
     sign = -1 if np.vdot(bright * bright, bright) > 2 * np.vdot(dark * dark, dark) else 1
     for channel, values in enumerate((overall, dark - bright)):
         seen[:height, :width, channel] = values * (sign / max(np.abs(values).max(), FAINT))
@@ -66,10 +66,12 @@ def contrasts(tones: Floats) -> Floats:
 
 def _fine_marks(tones: Floats) -> Floats:
     """How much darker each pixel is than with fine marks painted over. A shadow's edge gives 0."""
-    rows, columns = (np.arange(1 - FINE, side + FINE - 1) for side in tones.shape[1:])
-    painted = tones.take(rows, 1, mode="clip").take(columns, 2, mode="clip")
+    (_, height, width), reach = tones.shape, FINE - 1
+    rows, columns = np.arange(-reach, height + reach), np.arange(-reach, width + reach)
+    framed = tones.take(columns, 2, mode="clip").take(rows, 1, mode="clip")
+    painted = flat = framed.ravel()
     for pick in (np.maximum, np.minimum):
-        for step in (1, 2, 4):
-            painted = pick(painted[:, step:], painted[:, :-step])
-            painted = pick(painted[:, :, step:], painted[:, :, :-step])
-    return np.asarray(painted - tones)
+        for step in (1, 2, 4, len(columns), 2 * len(columns), 4 * len(columns)):
+            painted = pick(painted[step:], painted[:-step])
+    flat[: len(painted)] = painted
+    return np.asarray(framed[:, :height, :width] - tones)

@@ -11,11 +11,11 @@ from typing import TypeVar
 from zipfile import BadZipFile, ZipFile
 
 from inkledger.errors import InputError
+from inkledger.images.inputs import Measured, measure
 from inkledger.limits import Limits
 
 T = TypeVar("T")
 
-AT_A_TIME = 128
 LABELS = "labels.csv"
 # Files that travel with pictures and are none of them.
 PAPERWORK = re.compile(r"(readme|licen[cs]e)\b.*|labels\.csv|.*\.(md|json|pdf|html|py|xlsx?)", re.I)
@@ -47,27 +47,25 @@ class File:
         except ZIP_ERRORS:
             raise InputError(f"Cannot unpack {self.name}: it is damaged or encrypted.") from None
 
+    def measured(self, limits: Limits) -> Measured:
+        return measure([self.content(limits)], limits, [self.name])[0]
+
 
 def loaded_from(
     paths: Sequence[Path],
     limits: Limits,
     load: Callable[[File], T],
     on_error: Callable[[InputError], None],
-) -> Iterator[tuple[list[str], list[T]]]:
-    """A few images at a time, with their names, carrying on past those that cannot be read."""
+) -> Iterator[tuple[str, T]]:
+    """Each image with its name, carrying on past those that cannot be read."""
     for path in paths:
         try:
             with files_in(path, limits) as found:
-                files = [file for file in found if not file.is_paperwork] or found
-                for start in range(0, len(files), AT_A_TIME):
-                    names, loaded = [], []
-                    for file in files[start : start + AT_A_TIME]:
-                        try:
-                            loaded.append(load(file))
-                            names.append(file.name)
-                        except InputError as error:
-                            on_error(error)
-                    yield names, loaded
+                for file in [file for file in found if not file.is_paperwork] or found:
+                    try:
+                        yield file.name, load(file)
+                    except InputError as error:
+                        on_error(error)
         except InputError as error:
             on_error(error)
 

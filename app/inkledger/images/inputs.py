@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -30,6 +29,9 @@ class Measured(NamedTuple):
     name: str
     # Rows of tones or of colours, or a picture file still to be decoded.
     content: bytes | NDArray[Any]
+    pixels: int
+    # The most bytes that opening it takes.
+    memory: int
 
     def open(self) -> Pillow.Image:
         """Upright and grey: in mode L or F."""
@@ -38,8 +40,11 @@ class Measured(NamedTuple):
 
         if not isinstance(self.content, bytes):
             return array_picture(self.content)
-        with _in_row(self.row):
+        try:
             return decode_picture(self.content, self.name)
+        except InputError as error:
+            error.row = self.row
+            raise
 
 
 def measure(images: Images, limits: Limits, names: Sequence[str] | None = None) -> list[Measured]:
@@ -49,10 +54,10 @@ def measure(images: Images, limits: Limits, names: Sequence[str] | None = None) 
     try:
         for row, image in enumerate(images):
             name = names[row] if names else f"images[{row}]"
-            content, pixels = _parse(image, name)
-            total += pixels
-            check_pixels(pixels, total, name, limits)
-            measured.append(Measured(row, name, content))
+            each = Measured(row, name, *_parse(image, name))
+            total += each.pixels
+            check_pixels(each.pixels, total, name, limits)
+            measured.append(each)
     except InputError as error:
         error.row = len(measured)
         raise
@@ -61,20 +66,12 @@ def measure(images: Images, limits: Limits, names: Sequence[str] | None = None) 
 
 def memory_needed(images: Images, limits: Limits) -> int:
     """The most bytes that reading will take, from headers alone. Zero if it will be refused."""
-    from inkledger.images.pictures import decoding_memory
-
     try:
         measured = measure(images, limits)
     except InputError:
         return 0
     # Pictures are decoded one at a time.
-    needs = (
-        decoding_memory(content, name)
-        if isinstance(content, bytes)
-        else ARRAY_MEMORY * content.size
-        for _, name, content in measured
-    )
-    return WORKING_MEMORY + max(needs, default=0)
+    return WORKING_MEMORY + max((each.memory for each in measured), default=0)
 
 
 def check_pixels(pixels: int, total: int, name: str, limits: Limits) -> None:
@@ -82,16 +79,7 @@ def check_pixels(pixels: int, total: int, name: str, limits: Limits) -> None:
     limits.check("max_request_pixels", total, "pixels in one request")
 
 
-@contextmanager
-def _in_row(row: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        error.row = row
-        raise
-
-
-def _parse(image: Image, name: str) -> tuple[bytes | NDArray[Any], int]:
+def _parse(image: Image, name: str) -> tuple[bytes | NDArray[Any], int, int]:
     if isinstance(image, np.ndarray):
         tones = check_numbers(image, name)
     elif isinstance(image, str) and image[:5].lower() != "data:":
@@ -99,9 +87,9 @@ def _parse(image: Image, name: str) -> tuple[bytes | NDArray[Any], int]:
     elif isinstance(image, bytes) and (not image or looks_like_bitmap(image)):
         tones = parse_bitmap(image, name)
     else:
-        from inkledger.images.pictures import count_pixels, decode_data_url
+        from inkledger.images.pictures import decode_data_url, read_header
 
         if isinstance(image, str):
             return _parse(decode_data_url(image, name), name)
-        return image, count_pixels(image, name)
-    return tones, tones.shape[0] * tones.shape[1]
+        return image, *read_header(image, name)
+    return tones, tones.shape[0] * tones.shape[1], ARRAY_MEMORY * tones.size

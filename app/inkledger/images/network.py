@@ -1,4 +1,4 @@
-"""Small convolutional networks: how they are wired, and how they run on NumPy alone."""
+"""Small convolutional networks: how they are wired, and how they run without PyTorch."""
 
 from collections.abc import Callable, Sequence
 from importlib.resources.abc import Traversable
@@ -9,6 +9,7 @@ import numpy as np
 
 from inkledger.files import written_whole
 from inkledger.images.arrays import Floats
+from inkledger.images.convolution import Convolution
 
 # For each layer a matrix of shape (rows * columns * inputs, outputs), then its bias.
 Weights = list[Floats]
@@ -47,37 +48,32 @@ def wire(layers: Sequence[Layer], values: Any, convolve: Callable[[int, Any], An
     return values
 
 
-def run(layers: Sequence[Layer], weights: Weights, picture: Floats) -> Floats:
-    """One picture at a time, so that an answer never depends on the rest of its batch."""
+class Network:
+    def __init__(self, layers: Sequence[Layer], weights: Weights) -> None:
+        self._layers, weights = layers, [each.astype(np.float32) for each in weights]
+        self._steps = [
+            Convolution(matrix, bias, layer.kernel, layer.stride, rectified=layer is not layers[-1])
+            for layer, matrix, bias in zip(layers, weights[::2], weights[1::2], strict=True)
+        ]
+        self._paddings = [layer.padding for layer in layers]
 
-    def convolve(index: int, values: Floats) -> Floats:
-        patches = _patches(values[0], layers[index])
-        result = patches.reshape(-1, len(weights[2 * index])) @ weights[2 * index]
-        result += weights[2 * index + 1]
-        if index < len(layers) - 1:
-            np.maximum(result, 0, out=result)
-        return result.reshape(1, *patches.shape[:2], -1)
+    def __call__(self, pictures: Floats) -> Floats:
+        return np.asarray(wire(self._layers, pictures, self._convolve))
 
-    return np.asarray(wire(layers, picture[None], convolve)[0])
+    def _convolve(self, index: int, values: Floats) -> Floats:
+        (count, height, width, channels), (top, left) = values.shape, self._paddings[index]
+        if top or left:
+            inner = values
+            values = np.zeros((count, height + 2 * top, width + 2 * left, channels), np.float32)
+            values[:, top : top + height, left : left + width] = inner
+        return self._steps[index](values)[..., : self._layers[index].channels]
 
 
 def load_weights(path: Traversable) -> Weights:
     with path.open("rb") as file, np.load(file) as arrays:
-        return [arrays[name].astype(np.float32) for name in arrays.files]
+        return [arrays[name] for name in arrays.files]
 
 
 def save_weights(path: Path, weights: Weights) -> None:
     with written_whole(path) as partial, partial.open("wb") as file:
         np.savez_compressed(file, *(each.astype(np.float16) for each in weights))
-
-
-def _patches(values: Floats, layer: Layer) -> Floats:
-    """A view of what the kernel covers at each place."""
-    (rows, columns), (down, across), (top, left) = layer.kernel, layer.stride, layer.padding
-    height, width, channels = values.shape
-    padded = np.zeros((height + 2 * top, width + 2 * left, channels), np.float32)
-    padded[top : top + height, left : left + width] = values
-    places = (len(padded) - rows) // down + 1, (padded.shape[1] - columns) // across + 1
-    row, pixel, number = padded.strides
-    strides = (row * down, pixel * across, row, number)
-    return np.ndarray((*places, rows, columns * channels), np.float32, padded, 0, strides)

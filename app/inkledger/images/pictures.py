@@ -47,21 +47,16 @@ def decode_data_url(url: str, name: str) -> bytes:
         raise InputError(f"{name} is a data: URL whose base64 is damaged.") from None
 
 
-def count_pixels(content: bytes, name: str) -> int:
-    """From the header alone, so that an oversized picture costs nothing."""
-    with _opened(content, name) as picture:
-        return picture.width * picture.height
-
-
-def decoding_memory(content: bytes, name: str) -> int:
-    """The most bytes that `decode_picture` will take, from the header alone."""
+def read_header(content: bytes, name: str) -> tuple[int, int]:
+    """Its pixels, and the most bytes that decoding will take. Nothing is decoded yet."""
     with _opened(content, name) as picture:
         costly = picture.format in COSTLY or picture.mode in COSTLY
         each = COSTLY_PIXEL_MEMORY if costly else PIXEL_MEMORY
         if picture.format in ("JPEG", "MPO"):
             # At worst it keeps every coefficient, and a draft of a quarter of the pixels.
             each = 2 * len(picture.getbands()) + 2
-        return each * picture.width * picture.height + 2 * len(content)
+        pixels = picture.width * picture.height
+    return pixels, each * pixels + 2 * len(content)
 
 
 def decode_picture(content: bytes, name: str) -> Image.Image:

@@ -1,6 +1,7 @@
 """Find the handwriting in a scan, a drawing or a photo, at whatever size it is."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from math import ceil, floor
 
 import numpy as np
@@ -24,6 +25,10 @@ NEAR = 0.4
 FIRM, TALL = 0.7, 52
 # Width over height.
 NARROW = 0.5
+# The network passes over a digit that the edge cuts, but leaves this trace, as it does on no line.
+TRACE = 0.02
+# A mark that runs off the side counts if it is so wide and so large, in the writing's heights.
+DEEP, AREA = 0.15, 0.02
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,8 @@ class Writing:
     # What is inside the box: 1 for a pen stroke, and 0 for all else.
     ink: Floats
     dark_ink: bool
+    # The left and right ends of each mark beside it that runs off the picture's side.
+    cut: tuple[tuple[float, float], ...]
 
     @property
     def scale(self) -> float:
@@ -46,6 +53,11 @@ class Writing:
     @property
     def area(self) -> float:
         return float(self.ink.sum()) / self.scale**2
+
+    def has_unread_mark(self, places: Sequence[float]) -> bool:
+        """Whether a mark runs off the side, and no sign was read at any x of `places` near it."""
+        slack = 0.1 * (self.box[3] - self.box[1])
+        return any(all(not a - slack < x < b + slack for x in places) for a, b in self.cut)
 
 
 def find_writing(picture: Image.Image) -> Writing | None:
@@ -70,7 +82,8 @@ def _closer(picture: Image.Image, found: Writing | None) -> Writing | None:
         pixels = min(PIXELS, round(_size(region) * (TALL / (found.box[3] - found.box[1])) ** 2))
         if _scale(region, pixels) < 1.4 * found.scale:
             break
-        found = _look(picture, region, pixels)
+        closer = _look(picture, region, pixels)
+        found = closer and replace(closer, cut=found.cut or closer.cut)
     return found
 
 
@@ -115,8 +128,26 @@ def _look(picture: Image.Image, region: Box, pixels: int) -> Writing | None:
     if ink is None:
         return None
     inside = _extent(ink > 0.3)
-    darker = np.vdot(ink, ndimage.uniform_filter(tones, 15) - tones) >= 0
-    return Writing(placed(*inside), ink[inside], bool(darker) != inverted)
+    darkness = ndimage.uniform_filter(tones, 15) - tones
+    pen = np.vdot(ink, darkness) / ink.sum()
+    sides = [x for x, is_side in ((0, left == 0), (-1, right == picture.width)) if is_side]
+    strokes = (darkness * pen > 0.4 * pen**2) & (seen > TRACE)
+    cut = _running_off(strokes[inside[0]], sides)
+    ends = tuple(placed(inside[0], columns)[::2] for columns in cut)
+    return Writing(placed(*inside), ink[inside], bool(pen >= 0) != inverted, ends)
+
+
+def _running_off(strokes: Flags, sides: list[int]) -> list[slice]:
+    """The columns of the strokes that reach one of the `sides`, with no empty column between."""
+    spans = []
+    for side in sides:
+        if strokes[:, side].any():
+            inward = strokes if side == 0 else strokes[:, ::-1]
+            width = int(np.append(inward.any(axis=0), False).argmin())
+            if width >= DEEP * len(strokes) and inward[:, :width].sum() >= AREA * len(strokes) ** 2:
+                start = 0 if side == 0 else strokes.shape[1] - width
+                spans.append(slice(start, start + width))
+    return spans
 
 
 def _ink_in_crop(tones: Floats) -> Floats:
@@ -145,16 +176,27 @@ def _whole_strokes(ink: Floats, tones: Floats) -> Floats:
 
 def _without_specks(ink: Floats) -> Floats | None:
     marks, count = ndimage.label(ink > 0.2, np.ones((3, 3)))
-    firm = np.bincount(marks[ink > 0.5], minlength=count + 1)[1:]
-    if firm.max(initial=0) < 4:
+    firm = np.bincount(marks[ink > 0.5], minlength=count + 1)[1:].tolist()
+    if (most := max(firm, default=0)) < 4:
         return None
-    spans = np.array([[y.start, x.start, y.stop, x.stop] for y, x in ndimage.find_objects(marks)])
-    starts, stops = spans[:, :2], spans[:, 2:]
-    height = (stops - starts)[firm >= firm.max() / 3, 0].max()
-    large = ((stops - starts).max(axis=1) > SPECK * height) & (firm > 0.05 * firm.max())
-    gaps = np.maximum(starts - stops[large].max(axis=0), starts[large].min(axis=0) - stops)
-    kept = large | ((gaps <= (NEAR * height / 4, NEAR * height)).all(axis=1) & (firm > 0))
-    return np.asarray(ink * np.append(False, kept)[marks])
+    found = list(zip(ndimage.find_objects(marks), firm, strict=True))
+    height = max(y.stop - y.start for (y, _), pixels in found if pixels >= most / 3)
+    large = [
+        (y.start, x.start, y.stop, x.stop)
+        for (y, x), pixels in found
+        if max(y.stop - y.start, x.stop - x.start) > SPECK * height and pixels > 0.05 * most
+    ]
+    top, left, bottom, right = (
+        pick(ends)
+        for pick, ends in zip((min, min, max, max), zip(*large, strict=True), strict=True)
+    )
+    kept = [
+        pixels > 0
+        and max(y.start - bottom, top - y.stop) <= NEAR * height / 4
+        and max(x.start - right, left - x.stop) <= NEAR * height
+        for (y, x), pixels in found
+    ]
+    return np.asarray(ink * np.array([False, *kept])[marks])
 
 
 def _extent(flags: Flags) -> tuple[slice, slice]:

@@ -12,10 +12,10 @@ from inkledger.images.writing import FIRM, Writing, find_writing
 from inkledger.limits import Limits
 from inkledger.numbers.model.decoding import COMMA, POINT, Candidate, candidates
 from inkledger.numbers.model.expected import ANY_NUMBER, Expected
-from inkledger.numbers.model.layers import COLUMNS_A_STEP, SIGNS
+from inkledger.numbers.model.layers import SIGNS
 from inkledger.numbers.model.patterns import automaton
 from inkledger.numbers.model.reader import Reader
-from inkledger.numbers.model.strips import Strip, cut_strip
+from inkledger.numbers.model.strips import VIEWS, Strip, cut_strip
 from inkledger.responses import Character, Number
 
 # How often a writer is taken to break the caller's pattern or range. It keeps a reading that was
@@ -39,8 +39,8 @@ def read_numbers(
 
 def read_number(model: Reader, picture: Image.Image, expected: Expected = ANY_NUMBER) -> Number:
     writing = find_writing(picture)
-    strip = strip_of(picture, writing)
-    chances = model.chances(strip.values)
+    strips = views_of(picture, writing)
+    chances = model.chances([strip.values for strip in strips])
     free = candidates(chances)
     if not free or not free[0].text:
         return _blank(free[0].chance if free else 0, chances, writing, expected)
@@ -51,26 +51,28 @@ def read_number(model: Reader, picture: Image.Image, expected: Expected = ANY_NU
     confidence = best.chance if fitting else 0
     if fitting is not free:
         confidence /= fits + UNEXPECTED * (1 - fits)
+    places = list(map(strips[0].place, best.steps))
     # The reader takes any lone streak for a 1, a crease as well.
     if writing is None or (writing.firmness < FIRM and free[0].text == "1"):
         reason, confidence = "faint", confidence / 2
+    elif writing.has_unread_mark(places):
+        reason, confidence = "cut off", confidence / 2
     elif fits < 0.5 * sum(each.chance for each in free):
         reason = "does not fit the pattern or range"
     else:
         reason = "not a number" if _is_unreadable(chances) else "could be another number"
     text = _with_marks(best, chances, expected.pattern)
     uncertain = confidence < SURE
-    characters = _characters(text, best.steps, chances, strip, writing, picture)
+    characters = _characters(text, best.steps, places, chances, writing, picture)
     return Number(
         text, round(confidence, DECIMALS), uncertain, reason if uncertain else None, characters
     )
 
 
-def strip_of(picture: Image.Image, writing: Writing | None) -> Strip:
+def views_of(picture: Image.Image, writing: Writing | None) -> list[Strip]:
     """Where no writing was found, the reader gives a second opinion on the whole picture."""
-    if writing is None:
-        return cut_strip(picture, (0, 0, *picture.size))
-    return cut_strip(picture, writing.box, dark_ink=writing.dark_ink)
+    box, dark = (writing.box, writing.dark_ink) if writing else ((0, 0, *picture.size), True)
+    return [cut_strip(picture, box, size, dark_ink=dark) for size in VIEWS]
 
 
 def _blank(chance: float, chances: Floats, writing: Writing | None, expected: Expected) -> Number:
@@ -100,8 +102,8 @@ def _with_marks(best: Candidate, chances: Floats, pattern: str | None) -> str:
 def _characters(
     text: str,
     steps: Sequence[int],
+    places: Sequence[float],
     chances: Floats,
-    strip: Strip,
     writing: Writing | None,
     picture: Image.Image,
 ) -> list[Character]:
@@ -109,9 +111,7 @@ def _characters(
     left, top, right, bottom = writing.box if writing else (0, 0, *picture.size)
     inked = writing.ink > 0.3 if writing else np.ones((1, picture.width), np.bool_)
     across, down = (right - left) / inked.shape[1], (bottom - top) / len(inked)
-    middles = [
-        (strip.left + (step + 0.5) * COLUMNS_A_STEP * strip.step - left) / across for step in steps
-    ]
+    middles = [(place - left) / across for place in places]
     reach = 0.7 * (bottom - top) / across
     cuts = [*(each - reach for each in middles[:1]), *(sum(two) / 2 for two in pairwise(middles))]
     cuts += [each + reach for each in middles[-1:]]
@@ -121,10 +121,11 @@ def _characters(
     for sign, step, (start, stop) in zip(text, steps, pairwise(cuts), strict=False):
         start = min(max(round(start), 0), inked.shape[1] - 1)
         part = inked[:, start : max(round(stop), start + 1)]
-        ys, xs = np.nonzero(part if part.any() else ~part)
-        x, y = left + (start + xs.min()) * across, top + ys[0] * down
-        box = x, y, (xs.max() + 1 - xs.min()) * across, (ys[-1] + 1 - ys[0]) * down
-        own = chances[step : step + 2, [POINT, COMMA] if sign in ".," else [SIGNS.index(sign)]]
-        confidence = round(min(float(own.sum(axis=1).max()), 1), DECIMALS)
+        ys, xs = (each.tolist() for each in (part if part.any() else ~part).nonzero())
+        x, y = left + (start + min(xs)) * across, top + ys[0] * down
+        box = x, y, (max(xs) + 1 - min(xs)) * across, (ys[-1] + 1 - ys[0]) * down
+        signs = (POINT, COMMA) if sign in ".," else (SIGNS.index(sign),)
+        own = max(sum(row[each] for each in signs) for row in chances[step : step + 2].tolist())
+        confidence = round(min(own, 1), DECIMALS)
         characters.append(Character(sign, [round(each * zoom) for each in box], confidence))
     return characters

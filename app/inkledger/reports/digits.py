@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from inkledger.digits.model.recipes import Predictor
 from inkledger.digits.reading import read_inks
-from inkledger.digits.training.evaluation import DIGIT_HEADERS, Evaluation, errors_by_k
+from inkledger.digits.training.evaluation import Evaluation, errors_by_k
 from inkledger.images.arrays import BLANK, DIGITS
 from inkledger.images.tiles import as_bytes, as_data_url, as_tile
 from inkledger.reports.doubt import coverage_section, mistakes_section
@@ -22,7 +22,7 @@ NEIGHBOURS = 3
 def write_report(path: Path, title: str, model: Predictor, evaluation: Evaluation) -> None:
     scores = TableBlock(["Score", "Value"], evaluation.summary())
     sections = [
-        Section("Scores", title + ".", scores, TableBlock(DIGIT_HEADERS, evaluation.by_digit())),
+        Section("Scores", title + ".", scores, TableBlock(*evaluation.by_digit()[:2])),
         _confusion(evaluation),
         _error_against_k(model, evaluation),
         coverage_section(evaluation),
@@ -82,5 +82,5 @@ def _mistake(model: Predictor, evaluation: Evaluation, row: int) -> list[Picture
     (near,) = read_inks(model, [digits.inks[row]], NEIGHBOURS).neighbors
     return [
         asked,
-        *(Picture(each.picture, f"{each.label} at {each.distance:.2f}") for each in near),
+        *(Picture(each.picture or "", f"{each.label} at {each.distance:.2f}") for each in near),
     ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from inkledger.images.tiles import as_bytes, as_data_url
 from inkledger.images.writing import find_writing
-from inkledger.numbers.reading import strip_of
+from inkledger.numbers.reading import views_of
 from inkledger.numbers.training.evaluation import Evaluation
 from inkledger.reports.doubt import coverage_section, mistakes_section
 from inkledger.reports.page import Picture, Section, TableBlock, render
@@ -16,7 +16,7 @@ def write_report(path: Path, title: str, evaluation: Evaluation) -> None:
     def mistake(row: int) -> list[Picture]:
         image, reading = evaluation.numbers.images[row], evaluation.readings[row]
         picture = image.open()
-        strip = np.clip(strip_of(picture, find_writing(picture)).values, 0, 1)
+        strip = np.clip(views_of(picture, find_writing(picture))[0].values, 0, 1)
         caption = (
             f"{evaluation.numbers.labels[row] or 'blank'} read as {reading.text or 'blank'} "
             f"({reading.confidence:.0%}), {PurePath(image.name).name}"

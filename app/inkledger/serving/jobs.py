@@ -75,7 +75,7 @@ class ImageJob(PredictionJob[P]):
 
 class NumberJob(ImageJob[Reader]):
     # The caller's pattern, least and most. They are checked with the work, off the event loop.
-    known: tuple[str | None, float | None, float | None] = (None, None, None)
+    known: tuple[str | None, float | str | None, float | str | None] = (None, None, None)
 
     def is_quick(self, items: list[Any]) -> bool:
         return False
@@ -105,6 +105,7 @@ class DigitJob(ImageJob[DigitPredictor]):
             limits=self.settings,
             names=self.names_of(images),
             neighbors=neighbors,
+            show_own=self.settings.show_own_digits,
         )
         self.metrics.confidence("digits").observe_all(readings.confidence)
         return readings

@@ -45,7 +45,15 @@ def test_parameters_steer(http):
     assert (forced["text"], forced["uncertain"]) == ("375", True)
 
 
-@pytest.mark.parametrize("query", ["pattern=(", r"pattern=\d*1\d{40}", "min=9&max=1", "min=nan"])
+@pytest.mark.parametrize(("most", "uncertain"), [("37,5", False), ("37,4", True)])
+def test_a_bound_may_have_a_decimal_comma(http, most, uncertain):
+    answer = http.post(ROUTE, params={"max": most}, json={"images": [data_url(number_png("37,5"))]})
+    assert answer.json()["predictions"][0]["uncertain"] is uncertain
+
+
+@pytest.mark.parametrize(
+    "query", ["pattern=(", r"pattern=\d*1\d{40}", "min=9&max=1", "min=nan", "max=1,500", "max=ten"]
+)
 def test_bad_parameter(http, query):
     response = http.post(f"{ROUTE}?{query}", json={"images": ["01\n01"]})
     assert (response.status_code, response.json()["error"]["field"]) == (422, query.split("=")[0])

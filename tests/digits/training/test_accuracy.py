@@ -50,7 +50,10 @@ def test_bold_bitmaps_keep_their_labels_when_enlarged(data, read):
 
 @pytest.mark.parametrize(
     ("estimator", "errors"),
-    [(ClassicClassifier(), range(10, 13)), (NeighbourClassifier(alone=True), range(6))],
+    [
+        (ClassicClassifier(), range(10, 13)),
+        (NeighbourClassifier(alone=True, variants=50_000), range(6)),
+    ],
 )
 def test_training_on_training_digits(data, estimator, errors):
     trained = train(estimator, *load_split(data / "digits" / "digits.zip", Limits()))

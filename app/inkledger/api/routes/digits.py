@@ -8,15 +8,11 @@ from fastapi import APIRouter, Request, Response
 
 from inkledger.api.http.context import service_of
 from inkledger.api.http.errors import REFUSALS
-from inkledger.api.http.openapi import (
-    DirectRoute,
-    json_response,
-    json_response_of,
-)
+from inkledger.api.http.openapi import DirectRoute, json_response, json_response_of
 from inkledger.api.http.parsing import parse_query
 from inkledger.api.payloads.images import answer_images, described
 from inkledger.kinds import DIGITS
-from inkledger.responses import Digit, Neighbor, Predictions
+from inkledger.responses import Digit, Predictions
 from inkledger.serving.jobs import DigitJob, is_picture
 
 router = APIRouter(route_class=DirectRoute, tags=["digits"])
@@ -53,7 +49,7 @@ class ReadDigits(DigitJob):
 
     def predict(self, items: list[Any]) -> list[Digit]:
         readings = self.read_images(items, self.neighbors)
-        digits = list(
+        return list(
             map(
                 Digit,
                 [None if label < 0 else label for label in readings.labels.tolist()],
@@ -61,16 +57,9 @@ class ReadDigits(DigitJob):
                 readings.uncertain.tolist(),
                 readings.reasons,
                 readings.probabilities.round(DECIMALS).tolist(),
+                readings.neighbors,
             )
         )
-        if self.neighbors:
-            private = not self.settings.show_own_digits
-            for digit, nearest in zip(digits, readings.neighbors, strict=True):
-                digit.neighbors = [
-                    Neighbor(label, distance, None if own and private else picture)
-                    for label, distance, picture, own in nearest
-                ]
-        return digits
 
     def respond(self, items: list[Any], results: list[Digit]) -> Response:
         return json_response(Predictions(self.model.named, results))

@@ -1,6 +1,6 @@
 """`POST /numbers/predict`."""
 
-import math
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
@@ -18,12 +18,14 @@ from inkledger.serving.jobs import NumberJob
 router = APIRouter(route_class=DirectRoute, tags=["numbers"])
 
 PATTERN = r"A regular expression that each whole text matches, such as `\d{2,3}([.,]\d)?`."
+# Taken as text, which may have a decimal comma.
+bound = partial(msgspec.Meta, extra_json_schema={"type": "number"})
 
 
 class Options(msgspec.Struct):
     pattern: Annotated[str, msgspec.Meta(description=PATTERN)] = ""
-    min: Annotated[float, msgspec.Meta(description="The least that a number can be.")] = -math.inf
-    max: Annotated[float, msgspec.Meta(description="The most that a number can be.")] = math.inf
+    min: Annotated[str, bound(description="The least that a number can be.")] = ""
+    max: Annotated[str, bound(description="The most that a number can be.")] = ""
 
 
 @router.post(

@@ -1,5 +1,7 @@
 """The classic recipe: raw pixels and a majority vote."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +21,12 @@ def as_bitmaps(inks: Floats) -> NDArray[np.bool_]:
         pictures = (Image.fromarray(ink) for ink in inks)
         inks = np.array([each.resize((SIDE, SIDE), Image.Resampling.BILINEAR) for each in pictures])
     return np.asarray(inks > inks.max(axis=(1, 2), keepdims=True) / 2)
+
+
+def classic_state(inks: Sequence[Floats], labels: Integers, k: int, metric: str) -> State:
+    tiles = np.concatenate([as_bitmaps(ink[None]) for ink in inks]) * np.uint8(255)
+    own = np.ones(len(labels), np.bool_)
+    return {"labels": labels, "tiles": tiles, "own": own, "k": k, "metric": metric}
 
 
 def vote(neighbour_labels: Integers) -> Doubles:

@@ -9,9 +9,8 @@ from inkledger.digits.model.recipes import Predictor
 from inkledger.digits.reading import Readings, read_inks
 from inkledger.digits.training.datasets import Dataset
 from inkledger.images.arrays import DIGITS, Integers
+from inkledger.listing import Listing
 from inkledger.scoring import Scored
-
-DIGIT_HEADERS = ("Digit", "Count", "Precision", "Recall", "F1")
 
 
 @dataclass(frozen=True)
@@ -25,20 +24,15 @@ class Evaluation(Scored):
         np.add.at(counts, (self.digits.labels, self.readings.labels), 1)
         return counts
 
-    def by_digit(self) -> list[tuple[str, ...]]:
-        """A row of DIGIT_HEADERS for each digit. A score with nothing to count is a dash."""
-        counts = self.confusion()
-        rows: list[tuple[str, ...]] = []
+    def by_digit(self) -> Listing:
+        """A score with nothing to count is a dash."""
+        counts, rows = self.confusion(), []
         for digit in range(DIGITS):
-            right, true, answered = (
-                counts[digit, digit],
-                counts[digit].sum(),
-                counts[:, digit].sum(),
-            )
+            true, answered = counts[digit].sum(), counts[:, digit].sum()
             wholes = (answered, true, (answered + true) / 2)
-            scores = (f"{right / whole:.3f}" if whole else "-" for whole in wholes)
-            rows.append((str(digit), f"{true:,}", *scores))
-        return rows
+            scores = (f"{counts[digit, digit] / whole:.3f}" if whole else "-" for whole in wholes)
+            rows.append([str(digit), f"{true:,}", *scores])
+        return Listing(["Digit", "Count", "Precision", "Recall", "F1"], rows, "")
 
 
 def evaluate(model: Predictor, digits: Dataset) -> Evaluation:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from scipy.optimize import minimize_scalar
-from threadpoolctl import threadpool_limits
 
 from inkledger.digits.drawing import draw_digits, draw_non_digits
 from inkledger.digits.model.features import describe
-from inkledger.digits.model.neighbours import NeighbourPredictor, as_probabilities, embed
+from inkledger.digits.model.neighbours import Embedding, NeighbourPredictor, as_probabilities
 from inkledger.digits.training.metric import COMPONENTS, MetricLearner
 from inkledger.digits.training.variants import vary
 from inkledger.handwriting.public import mnist_digits, optical_digits
@@ -41,8 +41,7 @@ SAMPLE = 15_000
 CHUNK = 250
 
 
-@dataclass(frozen=True)
-class Hyperparameters:
+class Hyperparameters(NamedTuple):
     k: int
     variants: int
     epochs: int
@@ -78,51 +77,45 @@ def fit_neighbours(
     digits: LabelledTiles, chosen: Hyperparameters, random: Generator, progress: Progress
 ) -> tuple[State, dict[str, float]]:
     """The fitted state, and scores on the digits that sat out the main fit."""
-    # A second thread gains little on matrices this small, and would change the rounding.
-    with threadpool_limits(1):
-        non_digits = draw_non_digits(digits.tiles, NON_DIGITS, random)
-        examples = digits + LabelledTiles.of(
-            non_digits, np.full(NON_DIGITS, NOT_A_DIGIT), real=False
-        )
-        held = _hold_out(examples, random)
-        sources = _choose_sources(examples, chosen.variants, random)
-        features, labels = describe(examples.tiles), examples.labels[sources]
-        sample = np.vstack(list(_varied_features(examples, sources[-SAMPLE:], random)))
-        learner = MetricLearner(sample, chosen.hidden_units, random)
+    non_digits = draw_non_digits(digits.tiles, NON_DIGITS, random)
+    examples = digits + LabelledTiles.of(non_digits, np.full(NON_DIGITS, NOT_A_DIGIT), real=False)
+    held = _hold_out(examples, random)
+    sources = _choose_sources(examples, chosen.variants, random)
+    features, labels = describe(examples.tiles), examples.labels[sources]
+    sample = np.vstack(list(_varied_features(examples, sources[-SAMPLE:], random)))
+    learner = MetricLearner(sample, chosen.hidden_units, random)
 
-        inputs = np.empty((len(sources), COMPONENTS), np.float32)
-        done = 0
-        for chunk in chain(
-            [features], _varied_features(examples, sources[len(features) :], random)
-        ):
-            inputs[done : done + len(chunk)] = learner.project(chunk)
-            done += len(chunk)
-            progress("Varying the digits", done, len(inputs))
+    inputs, done = np.empty((len(sources), COMPONENTS), np.float32), 0
+    for chunk in chain([features], _varied_features(examples, sources[len(features) :], random)):
+        inputs[done : done + len(chunk)] = learner.project(chunk)
+        done += len(chunk)
+        progress("Varying the digits", done, len(inputs))
 
-        seen, unseen = np.flatnonzero(~held[sources]), np.flatnonzero(held[sources])
-        order = np.concatenate([random.permutation(seen) for _ in range(chosen.epochs)])
-        learner.fit(
-            inputs, labels, order, chosen.learning_rate, partial(progress, "Learning the distance")
-        )
+    def state(rows: Integers, temperature: float) -> State:
+        metric, shown = learner.metric(), rows[examples.labels[rows] < DIGITS]
+        return {
+            "k": int(chosen.k),
+            "temperature": temperature,
+            "metric": metric,
+            "points": Embedding(metric)(features[rows]).T.astype(np.int8, order="C"),
+            "labels": examples.labels[rows],
+            "tiles": as_bytes(examples.tiles[shown]),
+            "own": examples.own[shown],
+        }
 
-        stored = _choose_stored(examples, random)
-        trial = NeighbourPredictor(
-            _state(examples, features, stored[~held[stored]], learner, chosen.k)
-        )
-        distances = trial.class_distances(features[held])
-        temperature = _calibrate(distances, examples.labels[held])
-        scores = _score(as_probabilities(distances, temperature), examples, held)
+    seen, unseen = np.flatnonzero(~held[sources]), np.flatnonzero(held[sources])
+    order = np.concatenate([random.permutation(seen) for _ in range(chosen.epochs)])
+    rate = chosen.learning_rate
+    learner.fit(inputs, labels, order, rate, partial(progress, "Learning the distance"))
 
-        order = random.permutation(np.concatenate([seen, unseen, unseen]))
-        learner.fit(
-            inputs,
-            labels,
-            order,
-            chosen.learning_rate / 4,
-            partial(progress, "Adding held-out digits"),
-        )
-        state = _state(examples, features, stored, learner, chosen.k)
-    return state | {"temperature": temperature}, scores
+    stored = _choose_stored(examples, random)
+    distances = NeighbourPredictor(state(stored[~held[stored]], 1)).class_distances(features[held])
+    temperature = _calibrate(distances, examples.labels[held])
+    scores = _score(as_probabilities(distances, temperature), examples, held)
+
+    order = random.permutation(np.concatenate([seen, unseen, unseen]))
+    learner.fit(inputs, labels, order, rate / 4, partial(progress, "Adding held-out digits"))
+    return state(stored, temperature), scores
 
 
 def _hold_out(examples: LabelledTiles, random: Generator) -> Flags:
@@ -158,25 +151,6 @@ def _choose_stored(examples: LabelledTiles, random: Generator) -> Integers:
     """The examples to keep, in order of class."""
     rows = np.flatnonzero(examples.real | (random.random(len(examples.real)) < GENERATED_STORED))
     return rows[np.argsort(examples.labels[rows], kind="stable")]
-
-
-def _state(
-    examples: LabelledTiles,
-    features: Floats,
-    rows: Integers,
-    learner: MetricLearner,
-    k: int,
-) -> State:
-    metric, digits = learner.metric(), rows[examples.labels[rows] < DIGITS]
-    return {
-        "k": k,
-        "temperature": 1.0,
-        "metric": metric,
-        "points": embed(features[rows], metric).T.copy(),
-        "labels": examples.labels[rows],
-        "tiles": as_bytes(examples.tiles[digits]),
-        "own": examples.own[digits],
-    }
 
 
 def _log_loss(probabilities: Doubles, labels: Integers) -> float:

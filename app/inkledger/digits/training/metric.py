@@ -44,12 +44,7 @@ class MetricLearner:
         return np.asarray(features @ self.axes + self.offset)
 
     def fit(
-        self,
-        inputs: Floats,
-        labels: Integers,
-        order: Integers,
-        rate: float,
-        on_step: Report,
+        self, inputs: Floats, labels: Integers, order: Integers, rate: float, on_step: Report
     ) -> None:
         """Gradient descent over the rows in `order`, at a rate that warms up and then fades."""
         steps = len(order) // BATCH

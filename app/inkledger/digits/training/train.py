@@ -1,7 +1,6 @@
 """Train a digit model and describe it for the store."""
 
 import hashlib
-from contextlib import suppress
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from inkledger.digits.estimators import ClassicClassifier, DigitClassifier
 from inkledger.digits.training.datasets import Dataset
 from inkledger.digits.training.evaluation import evaluate
 from inkledger.digits.training.tuning import cross_validate
-from inkledger.errors import InputError
 from inkledger.images.labels import refuse
 from inkledger.progress import Progress, silent
 from inkledger.store.trained import Trained, TrainingData
@@ -32,9 +30,8 @@ def train(
 
     scores = dict(estimator.scores_)
     if isinstance(estimator, ClassicClassifier):
-        with suppress(InputError):  # Too few digits to cross-validate is no reason not to train.
-            (trial,) = cross_validate(digits, [estimator.k])
-            scores["cross_validated_accuracy"] = 1 - trial.errors / len(digits.labels)
+        for errors in cross_validate(digits, [estimator.k]).values():
+            scores["cross_validated_accuracy"] = 1 - errors / len(digits.labels)
     if test:
         tested = evaluate(estimator.predictor_, test)
         scores["test_digits"] = len(test.labels)

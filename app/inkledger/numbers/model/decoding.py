@@ -4,6 +4,7 @@ This is a prefix beam search for connectionist temporal classification (Graves, 
 and a comma count as one sign, since a hand seldom tells them apart and the value is the same.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,14 +35,21 @@ def candidates(chances: Floats, expected: Expected = ANY_NUMBER) -> list[Candida
     merged = chances.astype(np.float64)
     merged[:, POINT] += merged[:, COMMA]
     merged[:, COMMA] = 0
-    rows = merged.tolist()
-    return _search(rows, expected, SLIGHT) or _search(rows, expected, 0)
+    rows = list(enumerate(merged.tolist()))
+    # Nothing happens in a sure gap that follows another.
+    gaps = [row[0] > 1 - SLIGHT for _, row in rows]
+    busy = [
+        each for each, pair in zip(rows, pairwise([False, *gaps]), strict=True) if not all(pair)
+    ]
+    return _search(busy, expected, SLIGHT) or _search(rows, expected, 0)
 
 
-def _search(rows: list[list[float]], expected: Expected, slight: float) -> list[Candidate]:
+def _search(
+    rows: list[tuple[int, list[float]]], expected: Expected, slight: float
+) -> list[Candidate]:
     number, pattern = expected.shapes
     beam = [Candidate(1, "")]
-    for step, row in enumerate(rows):
+    for done, (step, row) in enumerate(rows, 1):
         grown: dict[str, Candidate] = {}
         for chance, text, steps, held, states in beam:
             held *= row[SIGNS.index(text[-1:])]
@@ -64,7 +72,7 @@ def _search(rows: list[list[float]], expected: Expected, slight: float) -> list[
                     reached = in_number[sign], in_pattern[sign]
                     grown[longer] = Candidate(gain, longer, (*steps, step), gain, reached)
 
-        left, beam = len(rows) - step - 1, []
+        left, beam = len(rows) - done, []
         for each in sorted(grown.values(), reverse=True):
             if len(beam) == BEAM or each.chance <= (slight * beam[0].chance if beam else 0):
                 break

@@ -1,43 +1,33 @@
 """What a caller knows of a number before it is read: its pattern and its range."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+import re
 
-from inkledger.errors import InputError
-from inkledger.numbers.model.patterns import Automaton, automaton
+from inkledger.errors import InputError, excerpt
+from inkledger.numbers.model.patterns import automaton
 
 # Texts here have a point for both marks.
 NUMBER = r"(-?(\d+(\.\d+)*|\.\d+))?"
 MOST_DIGITS = 60
+# A comma that cannot be one between thousands.
+DECIMAL_COMMA = re.compile(r"(?!-?[1-9]\d{0,2},\d{3}$)-?\d*,\d+")
 
 
-@dataclass(frozen=True)
 class Expected:
-    pattern: str | None = None
-    least: float | None = None
-    most: float | None = None
+    """The bounds are inclusive, and are numbers or as someone typed them."""
 
-    def __post_init__(self) -> None:
-        low, high = self._range
+    def __init__(
+        self,
+        pattern: str | None = None,
+        least: float | str | None = None,
+        most: float | str | None = None,
+    ) -> None:
+        self.pattern = pattern
+        self.shapes = automaton(NUMBER), automaton(pattern or ".*", either_mark=True)
+        self._range = low, high = _bound(least, "min", -math.inf), _bound(most, "max", math.inf)
+        self.bounded = self._range != (-math.inf, math.inf)
         if not low <= high:
             raise InputError(f"min ({low:g}) and max ({high:g}) leave no number.", field="min")
-        self.shapes  # noqa: B018  A bad pattern is refused before any picture is read.
-
-    @cached_property
-    def shapes(self) -> tuple[Automaton, Automaton]:
-        return automaton(NUMBER), automaton(self.pattern or ".*", either_mark=True)
-
-    @cached_property
-    def bounded(self) -> bool:
-        return self._range != (-math.inf, math.inf)
-
-    @cached_property
-    def _range(self) -> tuple[float, float]:
-        return (
-            -math.inf if self.least is None else self.least,
-            math.inf if self.most is None else self.most,
-        )
 
     def in_range(self, text: str, *, whole: bool) -> bool:
         """Whether it is in range or, if it is not yet `whole`, whether it still can be.
@@ -68,6 +58,15 @@ class Expected:
             if start <= high and (low <= start if whole else low < stop):
                 return True
         return False
+
+
+def _bound(given: float | str | None, name: str, default: float) -> float:
+    text = str(default if given in (None, "") else given).strip()
+    try:
+        return float(text.replace(",", ".") if DECIMAL_COMMA.fullmatch(text) else text)
+    except ValueError:
+        advice = "Write a number with no mark between thousands, such as 1500 or 1.5."
+        raise InputError(f"{name} is {excerpt(text)}. {advice}", field=name) from None
 
 
 ANY_NUMBER = Expected()

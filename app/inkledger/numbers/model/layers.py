@@ -4,7 +4,7 @@ from inkledger.images.network import Layer
 
 # The gap between signs comes first, and writing that is no part of a number comes last.
 SIGNS = " 0123456789.,-?"
-COLUMNS_A_STEP = 4
+HEIGHT, COLUMNS_A_STEP = 32, 4
 LAYERS = (
     Layer(16, (5, 5), (2, 2)),
     Layer(32),

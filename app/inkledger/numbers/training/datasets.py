@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inkledger.errors import InputError
 from inkledger.images.folders import LABELS, File, files_in
-from inkledger.images.inputs import Measured, measure
+from inkledger.images.inputs import Measured
 from inkledger.images.labels import each_of, listed_labels
 from inkledger.limits import Limits
 from inkledger.progress import Progress, silent
@@ -22,7 +22,7 @@ class Dataset:
 
 def load_numbers(path: Path, limits: Limits, progress: Progress = silent) -> Dataset:
     def read(file: File) -> Measured:
-        (image,) = measure([file.content(limits)], limits, [file.name])
+        image = file.measured(limits)
         image.open()  # So that a damaged one is named now, with the others.
         return image
 

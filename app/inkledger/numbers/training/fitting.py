@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +16,8 @@ from inkledger.handwriting.learning import Learner, batches, descend
 from inkledger.handwriting.scenes import compose
 from inkledger.images.arrays import Box
 from inkledger.images.network import Weights
-from inkledger.numbers.model.layers import LAYERS, SIGNS
-from inkledger.numbers.model.strips import HEIGHT, OUTSIDE, cut_strip
+from inkledger.numbers.model.layers import HEIGHT, LAYERS, SIGNS
+from inkledger.numbers.model.strips import OUTSIDE, cut_strip
 from inkledger.progress import Progress
 
 # Cells, cheques, tight crops and pages.
@@ -65,7 +64,6 @@ def fit_reader(
     rate: float,
     random: Generator,
     progress: Progress,
-    checkpoint: Path | None = None,
 ) -> Weights:
     learner = Learner(LAYERS, 1, start)
     widths = [width + -width % WIDTHS for width in (each.strip.shape[1] for each in examples)]
@@ -82,17 +80,11 @@ def fit_reader(
         texts = [examples[place].text for place in places]
         signs = torch.tensor([SIGNS.index(sign) for sign in "".join(texts)], dtype=torch.long)
         lengths = torch.tensor(list(map(len, texts)))
-        total = functional.ctc_loss(
-            odds,
-            signs,
-            torch.full((BATCH,), len(odds)),
-            lengths,
-            reduction="sum",
-            zero_infinity=True,
-        )
+        columns = torch.full((BATCH,), len(odds))
+        total = functional.ctc_loss(odds, signs, columns, lengths, 0, "sum", zero_infinity=True)
         return total / BATCH
 
-    return descend(learner, loss, steps, rate, partial(progress, "Learning to read"), checkpoint)
+    return descend(learner, loss, steps, rate, partial(progress, "Learning to read"))
 
 
 def _vary(strips: torch.Tensor) -> torch.Tensor:

@@ -5,15 +5,14 @@ import math
 from importlib.util import find_spec
 
 import numpy as np
-from numpy.random import Generator
 
 from inkledger.errors import InputError, ModelError
 from inkledger.images.writing import find_writing
 from inkledger.numbers.builtin import DESCRIPTION, builtin
 from inkledger.numbers.model.decoding import candidates
 from inkledger.numbers.model.expected import ANY_NUMBER
-from inkledger.numbers.model.reader import RECIPE, TEMPERATURE, Reader, builtin_reader, softened
-from inkledger.numbers.reading import strip_of
+from inkledger.numbers.model.reader import RECIPE, TEMPERATURE, Reader, builtin_reader
+from inkledger.numbers.reading import views_of
 from inkledger.numbers.training.datasets import Dataset
 from inkledger.numbers.training.evaluation import evaluate, same_number
 from inkledger.progress import Progress, silent
@@ -63,7 +62,7 @@ def train(
     count = min(max(round(COMPOSED * CUTS * len(rows)), LEAST_COMPOSED), MOST_COMPOSED, 50 * steps)
     composed = composed_examples(count, random, progress)
     repeats = math.ceil(count / (COMPOSED * CUTS * len(rows)) - 0.01)
-    held = _hold_out(rows, random)
+    held = set(random.permutation(rows)[: int(len(rows) * HELD_OUT)].tolist())
     seen = [example for row in rows if row not in held for example in own[row]] * repeats
     weights = fit_reader(seen + composed, builtin_reader().weights, steps, RATE, random, progress)
 
@@ -90,23 +89,17 @@ def train(
     return Trained(RECIPE, {"steps": steps, "random_state": seed}, state, data, scores)
 
 
-def _hold_out(rows: list[int], random: Generator) -> set[int]:
-    return set(random.permutation(rows)[: int(len(rows) * HELD_OUT)].tolist())
-
-
 def _calibrate(model: Reader, numbers: Dataset) -> float:
     """The temperature under which the confidence best foretells which answers are right."""
     pictures = (image.open() for image in numbers.images)
-    odds = [model.odds(strip_of(each, find_writing(each)).values) for each in pictures]
+    views = [[view.values for view in views_of(each, find_writing(each))] for each in pictures]
 
     def surprise(change: float) -> float:
-        total = (change / LEEWAY) ** 2 / 2
-        for each, label in zip(odds, numbers.labels, strict=True):
-            for best in candidates(softened(each, TEMPERATURE * math.exp(change)))[:1]:
-                # The floor allows for a wrong label.
-                total -= math.log(
-                    0.005 + (best.chance if same_number(best.text, label) else 1 - best.chance)
-                )
+        model.temperature, total = TEMPERATURE * math.exp(change), (change / LEEWAY) ** 2 / 2
+        for strips, label in zip(views, numbers.labels, strict=True):
+            for best in candidates(model.chances(strips))[:1]:
+                foretold = best.chance if same_number(best.text, label) else 1 - best.chance
+                total -= math.log(0.005 + foretold)  # The floor allows for a wrong label.
         return total
 
     return TEMPERATURE * math.exp(min(np.linspace(-0.4, 0.8, 13).tolist(), key=surprise))
