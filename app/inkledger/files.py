@@ -27,14 +27,18 @@ def protect_inputs(output: Path, inputs: Sequence[Path]) -> None:
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
     """Yield a path to write, which replaces `path` only if the block ends well."""
-    partial = partial_path(path)
+    if path.exists() and not path.is_file():
+        raise InputError(f"Cannot write {path}: it is a folder or a device.")
+    # A link stays a link.
+    target = path.resolve()
+    partial = partial_path(target)
     try:
         partial.touch()
         if path.exists():
             partial.chmod(path.stat().st_mode & 0o777)
         yield partial
         flush_to_disk(partial)
-        partial.replace(path)
+        partial.replace(target)
     except OSError as error:
         raise InkledgerError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:

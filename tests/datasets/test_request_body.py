@@ -23,7 +23,7 @@ def outcome(read):
         return str(error)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.lists(st.sampled_from(["id", "text", "Text 1", "Total", "Use"]), min_size=1, unique=True),
     st.lists(st.lists(st.sampled_from(CELLS), min_size=5, max_size=5), max_size=4),

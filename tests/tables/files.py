@@ -29,7 +29,8 @@ def rows_of(content, encoding=None):
 
 
 def saved_by_libreoffice(path, kind):
-    profile = f"-env:UserInstallation={(path.parent / 'profile').as_uri()}"
+    """`path` is in a test's folder. The tests share a profile, which is slow to make."""
+    profile = f"-env:UserInstallation={(path.parents[1] / 'libreoffice').as_uri()}"
     command = ["soffice", profile, "--convert-to", kind, "--outdir", "saved", path.name]
     subprocess.run(command, cwd=path.parent, check=True, capture_output=True)
     return path.parent / "saved" / f"{path.stem}.{kind.partition(':')[0]}"

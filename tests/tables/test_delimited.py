@@ -72,6 +72,39 @@ def test_a_late_row_may_be_wider_than_the_first_thousands():
     assert (len(grid), grid.cells.row(-1)) == (20_002, ("Fuel", "2", "late"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item,Amount\nFuel,70.25\nBooks,1,200.50",
+        "Amount,Item\n70.25,Fuel\n1,200.50,Books\n4,000.00,Pay\n5,000.00,Rent",
+        "Item,Debit,Credit\nFuel,,70.25\nBooks,1,200.50,\nPay,5.00,",
+        "Item,Code,Amount,Memo\nFuel,326,70.25,\nSMITH,JO,420,1200.50,\nPay,111,5.00,",
+        "Item;Code;Amount\nFuel;326;70,25\nBooks; pens;420;1200,50",
+        "Item,Amount\n\nFuel,70,25\nBooks,1200,50",
+    ],
+    ids=range(6),
+)
+def test_a_cell_that_is_split_by_a_delimiter_is_refused(text):
+    with pytest.raises(InputError, match="row 3 has more cells than the header"):
+        grids_of(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fund,Code,Amount\n101,420.50,5,\n101,326,6,",
+        "Fund,Code,Amount\n101,420,5\n101,326,6,\n101,111,7,ask Pat\n101,111,8",
+        "Alder, Oregon\nDistrict,Alder\nItem,2023,2024\nBooks,5,6\nFuel,7,8",
+        "Report,Budget\nSchool,100,200,300,400\nAlder,5,6,7,8\nBirch,7,8,9,10",
+        "Item,Amount,FTE,Memo\nBooks,5\nFuel,6\nPay,7,1.5\nRent,8",
+        "Instruction\nBooks,420,5\nFuel,326,6\nPay,111,7",
+    ],
+    ids=range(6),
+)
+def test_rows_may_differ_in_length(text):
+    assert len(grids_of(text)[0]) == text.count("\n") + 1
+
+
 @given(
     st.lists(st.lists(st.text("ab ,;\"\n\t'=é"), min_size=3, max_size=3), max_size=5),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
@@ -124,11 +157,12 @@ def test_quotation_marks_in_a_cell_are_text(line, cell):
         (CASES / "ditto.tsv", "row 3 has a quotation mark"),
         (CASES / "stray_quotes.tsv", "row 3 has a quotation mark"),
         (CASES / "notes.txt", "is not a table"),
+        (b"Item      Amount\nBooks   1,200.50\nFuel       70.25", "lined up by spaces"),
         (CASES / "absent.csv", r"Cannot read .*absent\.csv"),
         (b"%PDF-1.7\n", "is a PDF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "neither a workbook nor text"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(content, message):
     with pytest.raises(InputError, match=message):

@@ -129,7 +129,7 @@ def test_rows_hidden_by_a_filter_are_read_and_noted():
 
 
 def test_a_web_page_is_read_as_a_browser_lays_it_out():
-    page = """<html><head><style>td {color: red}</style></head><body><h1>Budget</h1><table>
+    page = """<center><style>td {color: red}</style><h1>Budget</h1><table>
         <tr><th rowspan=2>School<th colspan=2>2024
         <tr><th>Item<th>Amount
         <tr><td>A &amp; B</td><td>&nbsp;&nbsp;Bus<br>fuel</td><td><b>1,200</b>.50</td></tr>"""

@@ -14,6 +14,7 @@ from inkledger.limits import MEGABYTE, Limits
 from inkledger.tables.grid import SPARE_ROWS, Grid, filled_rows, margin, stripped
 from inkledger.tables.places import column_letters
 from inkledger.tables.quoting import quoting_for
+from inkledger.tables.splits import refuse_split_cells
 
 # Each delimiter where it is not likely to be punctuation or part of a number. The first wins a tie.
 DIVIDERS = {
@@ -28,6 +29,7 @@ SAMPLE_BYTES = 65_536
 SAMPLE_LINES = 60
 SHORT_NAMES = re.compile(r"[\w ]{1,40}(?:[,;|] [\w ]{1,40})*\s*")
 SENTENCE_END = re.compile(r"[a-z][.?!]\s*$")
+ALIGNED_FIGURE = re.compile(r"[^\s,;|] {2,}[-$(]*\d")
 MOST_COLUMNS = 16_384
 LONGEST_ROW = 4 * MEGABYTE
 # Even a double-spaced file has few rows to a line.
@@ -52,8 +54,7 @@ def read_delimited(
     lines = [line for line in sample[:-1] + sample[-1].split("\n", 1)[:1] if line.strip()]
     if not lines:
         raise InputError(f"{name} is empty.")
-    if _is_prose(lines[:SAMPLE_LINES]):
-        raise InputError(f"{name} is not a table: it has sentences, and no columns.")
+    _refuse_prose(lines[:SAMPLE_LINES], name)
     delimiter = delimiter or _delimiter(lines[:SAMPLE_LINES])
     widths = Counter(line.count(delimiter) + 1 for line in lines)
     if b'"' in data:
@@ -67,6 +68,8 @@ def read_delimited(
         width = max(map(len, _records(data, name, delimiter)))
         raw = _cells(data, name, limits, delimiter, width, most_rows)
     limits.check(line_limit, len(raw) // ROWS_PER_LINE, f"lines in {name}")
+    if set(widths) != {raw.width}:
+        refuse_split_cells(_records(data, name, delimiter), raw.width, name, delimiter)
     grid = _grid(raw, name, delimiter)
     kept = filled_rows(grid)
     if keep_empty and not kept.all():
@@ -98,15 +101,18 @@ def _delimiter(lines: list[str]) -> str:
     return best if any(best in line for line in lines) else ","
 
 
-def _is_prose(lines: list[str]) -> bool:
-    return (
+def _refuse_prose(lines: list[str], name: str) -> None:
+    """Where commas are only punctuation, to split at them would make figures of parts of others."""
+    if any(divider.search(line.rstrip(",\r")) for divider in DIVIDERS.values() for line in lines):
+        return
+    if 2 * sum(map(bool, map(ALIGNED_FIGURE.search, lines))) > len(lines):
+        raise InputError(f"{name} has columns lined up by spaces: export it as CSV or XLSX.")
+    if (
         not SHORT_NAMES.fullmatch(lines[0])
         and any(map(SENTENCE_END.search, lines))
-        and not any(
-            divider.search(line.rstrip(",\r")) for divider in DIVIDERS.values() for line in lines
-        )
         and not any(re.search(r"[,;|] +[-$(]*[\d.]+\)?\s*(?:[,;|]|$)", line) for line in lines)
-    )
+    ):
+        raise InputError(f"{name} is not a table: it has sentences, and no columns.")
 
 
 def _cells(

@@ -146,6 +146,8 @@ def _readings(cells: pl.Series) -> pl.DataFrame:
 def _steps() -> list[list[pl.Expr]]:
     tidy = pl.col("cell").str.normalize("NFKC").str.to_uppercase().str.strip_prefix("'")
     tidy = tidy.str.replace_many(list("\u2212\u2013\u2014\u2019"), list("---'"))
+    # Figures copied from a web page bring invisible marks with them.
+    tidy = tidy.str.replace_all(r"\p{Cf}", "")
     digits = pl.col("digits")
     around = pl.format("{}#{}", "before", "after").str.replace_all(rf"\s|{CURRENCY}", "")
     sign = pl.when(around.is_in(POSITIVE)).then(1).when(around.is_in(NEGATIVE)).then(-1)

@@ -15,7 +15,7 @@ from inkledger.tables.source import Source, is_workbook
 from inkledger.tables.workbook import read_workbook
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-MARKUP = re.compile(rb"\s*<(?:[?!]|html|head|body|meta|style|table|div|workbook)", re.IGNORECASE)
+MARKUP = re.compile(rb"\s*<(?:[?!]|html|(?:.*?<)?table)", re.IGNORECASE | re.DOTALL)
 
 
 def read_grids(

@@ -47,8 +47,10 @@ def totals_of(books):
     return {(g.name, c.name): c.amount for g in groups for c in g.classes if c.amount}
 
 
-@formats
-@pytest.mark.parametrize("name", LEDGERS)
+@pytest.mark.parametrize(
+    ("name", "suffix"),
+    [*((name, ".csv") for name in LEDGERS), ("parts of a cent", ".xlsx"), ("wide", ".xlsx")],
+)
 def test_a_pivot_and_the_sorted_file_give_the_figures_of_compare(tmp_path, name, suffix):
     ledger, options, spending = LEDGERS[name]
     expected = totals_of(books_of(ledger, **options))

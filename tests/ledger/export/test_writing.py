@@ -1,6 +1,7 @@
 """What `classify` writes."""
 
 import codecs
+import os
 import random
 from dataclasses import replace
 
@@ -100,6 +101,15 @@ def test_outputs_that_are_refused_before_any_work(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             check_output(tmp_path / name, [source])
+
+
+def test_a_link_is_written_through_and_a_device_is_left_alone(tmp_path):
+    (tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
+    assert written(tmp_path / "link.csv").is_symlink()
+    assert len(lines_in(tmp_path / "real.csv")) == 3
+    os.mkfifo(tmp_path / "pipe.csv")
+    with pytest.raises(InputError, match="a folder or a device"):
+        written(tmp_path / "pipe.csv")
 
 
 def test_a_workbook_too_large_to_come_back_is_not_written(tmp_path):
