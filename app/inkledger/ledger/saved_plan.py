@@ -33,12 +33,13 @@ def plan_column(plan: Plan, lines: int) -> pl.Series:
     return column.scatter(places, cells) if cells else column
 
 
-def saved_plan(grid: Grid) -> Plan | None:
-    """The plan in a sheet that `classify` wrote, if it is whole."""
+def saved_plan(grid: Grid, headers: Sequence[str]) -> Plan | None:
+    """The plan in a sheet that `classify` wrote, if it is whole, in the headers' spelling."""
+    if name_key(READ_AS) not in map(name_key, headers):
+        return None
     pieces: dict[int, str] = {}
     counts = set()
-    headers, cells = _headers_and_plan_cells(grid)
-    for cell in cells:
+    for cell in _plan_cells(grid):
         if match := PIECE.fullmatch(cell):
             counts.add(int(match[2]))
             if pieces.setdefault(int(match[1]), match[3]) != match[3]:
@@ -49,18 +50,18 @@ def saved_plan(grid: Grid) -> Plan | None:
         plan = msgspec.json.decode("".join(map(pieces.__getitem__, sorted(pieces))), type=Plan)
     except msgspec.DecodeError:
         return None
-    return as_named_in(plan, headers)
+    return _as_named_in(plan, headers)
 
 
-def _headers_and_plan_cells(grid: Grid) -> tuple[list[str], list[str]]:
+def _plan_cells(grid: Grid) -> list[str]:
     for row in grid.cells.head(HEADER_ROWS).iter_rows():
         for at, cell in enumerate(row):
             if cell and len(cell) < 12 and name_key(cell) == name_key(READ_AS):
-                return list(filter(None, row)), grid.cells[:, at].drop_nulls().unique().to_list()
-    return [], []
+                return grid.cells[:, at].drop_nulls().unique().to_list()
+    return []
 
 
-def as_named_in(plan: Plan, headers: Sequence[str]) -> Plan:
+def _as_named_in(plan: Plan, headers: Sequence[str]) -> Plan:
     """The plan with its columns named as they now are, in whatever case or spacing."""
     by_key = {name_key(header): header for header in reversed(headers)}
 

@@ -759,7 +759,7 @@ EXPORTS = {
     "a card statement with its payment": (
         "Date,Merchant,Description,Amount\n9/1/2023,Staples,Paper,1130\n"
         "9/2/2023,Pearson,Books,440\n9/3/2023,,PAYMENT - THANK YOU,-500",
-        1570,
+        "--where",
     ),
     "totals marked by stars": (
         "Code,Item,Amount\n2110.120,Pay,500\n2110.480,Books,20\n2110,TEACHING *,520\n"

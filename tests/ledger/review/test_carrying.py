@@ -65,13 +65,13 @@ def test_each_answer_that_does_not_carry_has_its_reason(budget_model):
         line("Fees", "Legal", Program="Art"),
         line("Dues", "Legal", Program="Art"),
         line("Dues", "Governance", Program="Music"),
-        line("Levy", "Legal", Program="Art"),
+        line("Permits", "Legal", Program="Art"),
         line("Gone", "Legal", Program="Art"),
         line("Supplies", "Legal", 5, Program="Art"),
         line("Supplies", "", 9000, Program="Music"),
     ]
     new = [line("FEES"), line("Fees", "", 900), line("Dues"), line("Supplies")]
-    new += [line("Levy", "Insurance"), line("Levy", "", 900)]
+    new += [line("Permits", "Insurance"), line("Permits", "", 900)]
     result = labelled(budget_model, new, earlier=old)
     assert answers_of(result) == {1: {"Function": "Legal"}, 4: {"Function": "Insurance"}}
     assert [predicted(result)[at] for at in (0, 5)] == ["Legal", "Insurance"]

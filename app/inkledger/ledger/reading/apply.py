@@ -8,6 +8,7 @@ import polars as pl
 from msgspec.structs import replace
 
 from inkledger.errors import InputError, excerpt
+from inkledger.ledger.distinct import Distinct, Ints, Mask, mask_of
 from inkledger.ledger.plan import (
     COUNTED,
     EVIDENCE,
@@ -25,16 +26,7 @@ from inkledger.ledger.reading.planning.amounts import free_name, signed
 from inkledger.ledger.reading.planning.selecting import unselected
 from inkledger.ledger.reading.rows.totals import rounding
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import (
-    Ints,
-    Mask,
-    by_value,
-    find_column,
-    joined,
-    listed,
-    mask_of,
-    rows_of,
-)
+from inkledger.ledger.reading.stack import find_column, joined, listed, rows_of
 from inkledger.ledger.reading.survey import Survey, role_of_slot
 from inkledger.ledger.reading.vocabulary import scenario_in
 from inkledger.ledger.years import year_in
@@ -182,7 +174,7 @@ def _evidence(cells: pl.DataFrame, plan: Plan, decoded: pl.DataFrame) -> Iterato
     coded = [slot.column for slot in plan.coding.slots] if plan.coding else []
     for role in EVIDENCE:
         own = {
-            column.name: by_value(cells[column.name], uncoded)
+            column.name: Distinct(cells[column.name]).map(uncoded)
             if column.coded
             else cells[column.name]
             for column in plan.columns
@@ -193,7 +185,7 @@ def _evidence(cells: pl.DataFrame, plan: Plan, decoded: pl.DataFrame) -> Iterato
             if role_of_slot(slot) is role:
                 title = decoded[slot.role]
                 for name, words in own.items():
-                    is_said = by_value(words, lower) == by_value(title, lower)
+                    is_said = Distinct(words).map(lower) == Distinct(title).map(lower)
                     is_said = words.is_not_null() if name == slot.titles else is_said
                     title = title.set(is_said.fill_null(False), None)
                 said.append(title)

@@ -1,7 +1,9 @@
 """What each column holds, and the role that follows, from its header and a sample of its cells."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import polars as pl
 
@@ -16,6 +18,8 @@ FIGURES = (Holds.MONEY, Holds.FTE, Holds.COUNTS)
 CODE_FIRST = r"^[A-Za-z]?\d[\d.\-]*(?:\s*[-:\u2013]\s*|\s+)(\D.*)$"
 
 _WRITTEN_AS_MONEY = r"[$€£(]|\d[,.]\d{3}[,.]\d|\d,\d{3}$|^-\d"
+_PACKED_DATE = r"^20[1-9]\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?$"
+_OTHER_CATEGORY = r"(?i)\w funds?\b|^other\b|^misc|\btitle [iv]+\b"
 _WORD = r"[^\W\d_]{3}|[\u3040-\u9fff]"
 _IDENTIFIER = r"^(?:[A-Za-z]{0,4}[-#_ ]?\d{3}[\w.\-/]*|\S+@\S+|[a-fA-F-]*\d[0-9a-fA-F-]{7,})$"
 _NAME = r"[^\W\d_](?:[^\W\d_]|['\u2019.-])*"
@@ -28,7 +32,9 @@ _ROLE_WORDS = {
     Role.FUND: terms("fund subfund fnd funding grant resource"),
     Role.PROGRAM: terms("program programme prog goal project"),
     Role.FUNCTION: terms("function func activity department dept division orgn org organization"),
-    Role.PLACE: terms("school location loc site campus building district center centre facility"),
+    Role.PLACE: terms(
+        "school location loc site campus building district center centre facility entity lea"
+    ),
     Role.OBJECT: terms("object obj account acct category gl"),
     Role.IGNORE: terms("journal status batch closest"),
 }
@@ -48,12 +54,12 @@ def sample_of(cells: pl.Series) -> list[str]:
     spread = cells.gather_every(len(cells) // SAMPLE | 1).drop_nulls()
     if len(spread) < SAMPLE // 10:
         spread = cells.drop_nulls().head(SAMPLE)
-    return [cell for cell in spread.to_list() if not re.match(NO_VALUE, cell)]
+    return list(filterfalse(re.compile(NO_VALUE).match, spread.to_list()))
 
 
 def share(pattern: str, cells: Sequence[str]) -> float:
     search = re.compile(pattern).search
-    return sum(bool(search(cell[:200])) for cell in cells) / max(len(cells), 1)
+    return sum(n for cell, n in Counter(cells).items() if search(cell[:200])) / max(len(cells), 1)
 
 
 def holds_of(header: str, sample: Sequence[str]) -> Holds:
@@ -61,17 +67,18 @@ def holds_of(header: str, sample: Sequence[str]) -> Holds:
         return Holds.NOTHING
     named = header_words(header)
     said = _said_by(header, named)
-    numbers = [cell for cell in sample if len(cell) < 40 and re.match(known.FIGURE, cell)]
+    numbers = list(filter(re.compile(known.FIGURE).match, (c for c in sample if len(c) < 40)))
     # A formula or an error stands where a number should, and reading the column will say so.
     numeric = len(numbers) / len(sample) + share("^[=#]", sample)
     is_numeric = numeric >= (0.3 if said in (Holds.MONEY, Holds.FTE) else 0.7)
-    if share(known.DATE, sample) >= 0.8:
+    is_timed = {"date", "period", "month"}.intersection(named) and said is not Holds.MONEY
+    if share(known.DATE, sample) >= 0.8 or (is_timed and share(_PACKED_DATE, sample) > 0.9):
         return Holds.DATES
     if is_numeric or (named and known.AMOUNTS.issuperset(named) and share(r"^\W*\d", sample) == 1):
         return _holds_of_numbers(header, said, numbers)
     if _names_people(named, sample):
         return Holds.PEOPLE
-    worded = [cell for cell in sample if not re.match(_IDENTIFIER, cell)]
+    worded = list(filterfalse(re.compile(_IDENTIFIER).match, sample))
     is_id = named and named[-1] in known.IDS and (named[-1] == "id" or not share(" ", sample))
     few_words = share(_WORD, worded) * len(worded) < 0.2 * len(sample)
     return Holds.CODES if is_id or few_words or share(known.YEAR, sample) > 0.8 else Holds.WORDS
@@ -82,6 +89,8 @@ def _said_by(header: str, named: list[str]) -> Holds | None:
     if known.RATES.intersection(named) or named[:2] == ["unit", "cost"]:
         return Holds.COUNTS
     if known.FTE.intersection(named) and not (known.PAY | known.AMOUNTS).intersection(named):
+        return Holds.FTE
+    if named[-1:] == ["positions"]:
         return Holds.FTE
     if named[:2] in (["number", "of"], ["no", "of"]) or named[:1] == ["num"]:
         return Holds.COUNTS
@@ -105,7 +114,9 @@ def _holds_of_numbers(header: str, said: Holds | None, numbers: list[str]) -> Ho
         return Holds.COUNTS
     if said in FIGURES:
         return said
-    if share(r"^0\d+$", numbers) or known.IDS.intersection(header_words(header)[-1:]):
+    if share(r"^0\d+$|^\d+(?:\.\d+){3}", numbers) or known.IDS.intersection(
+        header_words(header)[-1:]
+    ):
         return Holds.CODES
     if share(_WRITTEN_AS_MONEY, numbers) > 0.2:
         return Holds.MONEY
@@ -125,7 +136,7 @@ def _holds_of_numbers(header: str, said: Holds | None, numbers: list[str]) -> Ho
 
 def names_a_category(header: str) -> bool:
     """Whether a header is a kind of spending, a fund, a school or a month."""
-    patterns = (known.SPENT_ON, known.SCHOOL, known.MONTH_HEADER, r"(?i)\w funds?\b|^other\b|^misc")
+    patterns = (known.SPENT_ON, known.SCHOOL, known.MONTH_HEADER, _OTHER_CATEGORY)
     return any(re.search(pattern, header) for pattern in patterns)
 
 
@@ -136,7 +147,7 @@ def _names_people(named: list[str], sample: Sequence[str]) -> bool:
     distinct = list(dict.fromkeys(sample))
     if telling and (telling <= known.PEOPLE or named[-1] == "by"):
         return share(known.SPENT_ON, distinct) <= 0.25
-    if telling & (known.HEADERS | _DESCRIPTIONS) or _role_named(named):
+    if telling & (known.HEADERS | _DESCRIPTIONS) or role_named(named):
         return False
     if any(share(p, distinct) > 0.25 for p in (known.SPENT_ON, known.SCHOOL, _ORGANISATION)):
         return False
@@ -161,7 +172,7 @@ def role_of(header: str, holds: Holds, values: Sequence[str]) -> Role | None:
         return Role.SIDE
     if holds is not Holds.WORDS:
         return Role.IGNORE
-    role = _role_named(named)
+    role = role_named(named)
     if role is Role.FUNCTION and share(known.SCHOOL, values) > 0.3 and "function" not in named:
         return Role.PLACE
     return role or (Role.DESCRIPTION if _DESCRIPTIONS.intersection(named) else None)
@@ -179,7 +190,7 @@ def role_of_names(names: Sequence[str], otherwise: Role) -> Role:
     return next((role for role, p in patterns.items() if share(p, names) >= 0.5), otherwise)
 
 
-def _role_named(named: list[str]) -> Role | None:
+def role_named(named: list[str]) -> Role | None:
     if "closest" in named:
         return Role.IGNORE
     roles = (role for word in reversed(named) for role in _ROLE_WORDS if word in _ROLE_WORDS[role])

@@ -10,22 +10,14 @@ from inkledger.budget.rows import COMPETITION_KEYS, is_competition_file
 from inkledger.cells import FORMULA_STARTS
 from inkledger.errors import InputError, excerpt
 from inkledger.ledger.added_columns import added_headers, label_headers
+from inkledger.ledger.distinct import Mask, mask_of
 from inkledger.ledger.options import ReadOptions
-from inkledger.ledger.plan import COUNTED, Holds, Plan, Role, Sheet
+from inkledger.ledger.plan import COUNTED, Holds, Plan, Role
 from inkledger.ledger.reading import columns as guess
-from inkledger.ledger.reading.headers import UNNAMED
+from inkledger.ledger.reading.headers import UNNAMED, Headed
 from inkledger.ledger.reading.rows.body import Body
-from inkledger.ledger.reading.stack import (
-    Mask,
-    Stack,
-    find_column,
-    mask_of,
-    require_column,
-    rows_of,
-)
+from inkledger.ledger.reading.stack import Stack, find_column, require_column, rows_of
 from inkledger.ledger.reading.vocabulary import AMOUNTS, HEADERS, TOTALS, header_words
-from inkledger.ledger.saved_plan import as_named_in
-from inkledger.tables.grid import Grid
 from inkledger.tables.numbers import parse_numbers
 from inkledger.text import name_key
 
@@ -56,13 +48,11 @@ def is_listed(names: Sequence[str]) -> bool:
     return is_classified or is_competition_file(names)
 
 
-def read_body(
-    grids: Sequence[Grid], options: ReadOptions, saved: Plan | None, sheets: Sequence[Sheet]
-) -> Body:
-    stack = Stack(grids, sheets)
+def read_body(sheets: Sequence[Headed], options: ReadOptions, saved: Plan | None) -> Body:
+    stack = Stack(sheets)
     names = stack.cells.columns
     added = added_headers(names) if is_listed(names) else []
-    if added and grids[0].delimiter:
+    if added and stack.grids[0].delimiter:
         # Take off the apostrophes that kept our own CSV's cells from running as formulas.
         escape = rf"^'([{re.escape(''.join(FORMULA_STARTS[:4]))}])"
         plain = pl.exclude(added).str.replace(escape, "$1")
@@ -74,7 +64,7 @@ def read_body(
         marks = added or [name for name in names if name_key(name) in COMPETITION_KEYS]
         filled = sum(mask_of(stack.cells[name].is_not_null()).astype(np.int8) for name in marks)
         settled = np.greater(filled, 0 if added else 1)
-    is_told = options.text or options.role or len(grids) > 1 or is_listed(names)
+    is_told = options.text or options.role or stack.grids[0].sheet or is_listed(names)
     if not (body.money or is_told or HEADERS.intersection(header_words(" ".join(names)))):
         raise InputError(
             f"{stack.file} is not a table of budget lines: it has no column of amounts, and no "
@@ -103,7 +93,7 @@ def _holds(stack: Stack, options: ReadOptions, saved: Plan | None) -> dict[str, 
         standard = {"total": Holds.MONEY, "fte": Holds.FTE}
         holds = {name: standard.get(name_key(name), Holds.CODES) for name in names}
     if saved:
-        known = {column.name: column.holds for column in as_named_in(saved, names).columns}
+        known = {column.name: column.holds for column in saved.columns}
         holds = {name: known.get(name, Holds.CODES) for name in names}
     told = dict.fromkeys(options.text, Role.DESCRIPTION) | roles_told(options, names)
     told |= dict.fromkeys([*options.amount, *options.subtract, COUNTED], Role.AMOUNT)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from inkledger.ledger.reading.vocabulary import DATE, FIGURE, HEADERS, YEAR, header_words
 from inkledger.tables.grid import Grid
@@ -17,9 +18,24 @@ _is_year, _is_date = re.compile(YEAR).match, re.compile(DATE).match
 _is_number = re.compile(FIGURE).match
 
 
-def find_header(grid: Grid) -> tuple[int, ...]:
-    """The numbers of the header's rows. A table that starts with a line has none."""
+class Headed(NamedTuple):
+    """A sheet, the numbers of its header's rows, and its columns' names by their letters."""
+
+    grid: Grid
+    header: tuple[int, ...]
+    names: dict[str, str]
+
+
+def with_header(grid: Grid) -> Headed:
     rows, numbers = grid.cells.head(TOP_ROWS).rows(), grid.rows.head(TOP_ROWS).to_list()
+    found = _header(rows, numbers)
+    header = tuple(numbers[index] for index in found)
+    cells = [list(rows[index]) for index in found]
+    return Headed(grid, header, _names(grid, header, cells, found.stop))
+
+
+def _header(rows: Sequence[Row], numbers: list[int]) -> range:
+    """Which of the rows are the header. A table that starts with a line has none."""
     figures = _figure_columns(rows)
     widest = max(map(_width, rows), default=0)
     best, best_score, lines = None, (0, 0), 0
@@ -36,7 +52,7 @@ def find_header(grid: Grid) -> tuple[int, ...]:
             if not figures and _known(row) and _width(row) == widest:
                 break
     if best is None:
-        return ()
+        return range(0)
 
     def continues(index: int, beside: int) -> bool:
         if not (0 <= index < len(rows) and abs(numbers[index] - numbers[beside]) == 1):
@@ -56,17 +72,16 @@ def find_header(grid: Grid) -> tuple[int, ...]:
         first -= 1
     while last - first < 3 and continues(last + 1, last):
         last += 1
-    return tuple(numbers[first : last + 1])
+    return range(first, last + 1)
 
 
-def column_names(grid: Grid, header: Sequence[int]) -> dict[str, str]:
-    """The name of each column that has a header or a cell, by its letters."""
-    top = grid[: TOP_ROWS + 1]
-    rows = [list(row) for row in top.cells.filter(top.rows.is_in(header)).rows()]
+def _names(
+    grid: Grid, header: Sequence[int], rows: list[list[str | None]], start: int
+) -> dict[str, str]:
+    """The name of each column that has a header or a cell. Lines begin at `start`."""
     for number, row, below in zip(header, rows, rows[1:], strict=False):
         _spread(row, below, [(a.left, a.right) for a in grid.merged if a.top == number])
-    body = grid.cells.slice(int((top.rows <= max(header, default=0)).sum()))
-    filled = [column.null_count() < len(column) for column in body]
+    filled = [column.count() > 0 for column in grid.cells.slice(start)]
     said = [
         " ".join(word for row in rows for word in (row[i] or "").split() if word not in "$-")
         for i in range(grid.cells.width)

@@ -1,16 +1,18 @@
 """Opens the files of a command or a request, and reads each by its own options."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from msgspec.structs import replace
 
 from inkledger.errors import InputError, Question, excerpt
 from inkledger.ledger.options import ReadOptions
-from inkledger.ledger.plan import Kind, Preview, PreviewRow, Sheet
+from inkledger.ledger.plan import Kind, Preview, PreviewRow
 from inkledger.ledger.reading.apply import apply
-from inkledger.ledger.reading.headers import column_names, find_header
+from inkledger.ledger.reading.headers import with_header
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.planning.periods import Period, period_named, periods_of
 from inkledger.ledger.reading.planning.propose import Draft, propose
@@ -34,12 +36,22 @@ class LedgerFile:
     ) -> None:
         self.name, self.options, self.limits, self.charts = source.name, options, limits, charts
         self.grids = read_grids(source, limits, options.encoding)
-        self.sheets = [Sheet(grid.sheet, find_header(grid), len(grid)) for grid in self.grids]
+        self.sheets = list(map(with_header, self.grids))
         self.ledgers: dict[ReadOptions, Ledger] = {}  # Those that have been read.
+
+    def with_options(self, options: ReadOptions) -> Self:
+        """The same file read another way, with whatever work that leaves standing."""
+        other = copy(self)
+        other.options = options
+        vars(other).pop("draft", None)
+        if not ("survey" in vars(self) and self.survey.serves(options)):
+            vars(other).pop("survey", None)
+            other.ledgers = {}
+        return other
 
     @cached_property
     def survey(self) -> Survey:
-        return Survey(self.grids, self.sheets, self.options, self.limits, self.charts)
+        return Survey(self.sheets, self.options, self.limits, self.charts)
 
     @cached_property
     def draft(self) -> Draft:
@@ -84,8 +96,7 @@ class LedgerFile:
 
     @cached_property
     def headers(self) -> list[str]:
-        found = (column_names(g, s.header) for g, s in zip(self.grids, self.sheets, strict=True))
-        return [name for names in found for name in names.values()]
+        return [name for sheet in self.sheets for name in sheet.names.values()]
 
 
 def ask(questions: Sequence[Question]) -> None:
@@ -98,19 +109,26 @@ def open_files(
     options: ReadOptions | Sequence[ReadOptions],
     limits: Limits,
     charts: Sequence[Source] = (),
+    known: Sequence[LedgerFile] = (),
 ) -> list[LedgerFile]:
-    """`options` are for all the files, or one for each. `charts` are the files of `--chart`."""
+    """`options` are for all the files, or one for each. `charts` are the files of `--chart`.
+
+    `known` are the same sources, opened before with the same charts. They are not parsed again.
+    """
     names = [source.name for source in sources]
     for name in (name for name in names if names.count(name) > 1):
         raise InputError(f"Two files are named {excerpt(name)}. Rename one.")
     each = [options] * len(sources) if isinstance(options, ReadOptions) else options
-    files = []
-    for source, own in zip(sources, each, strict=True):
-        files.append(LedgerFile(source, own, limits, charts))
-    aimed = [_aimed(file, files if isinstance(options, ReadOptions) else [file]) for file in files]
-    for file, own in zip(files, aimed, strict=True):
-        file.options = own
-    return files
+    parsed = {(file.name, file.options.encoding): file for file in known}
+    files = [
+        parsed.get((source.name, own.encoding)) or LedgerFile(source, own, limits, charts)
+        for source, own in zip(sources, each, strict=True)
+    ]
+    is_shared = isinstance(options, ReadOptions)
+    return [
+        file.with_options(_aimed(own, file, files if is_shared else [file]))
+        for file, own in zip(files, each, strict=True)
+    ]
 
 
 def read_files(files: Sequence[LedgerFile]) -> list[Ledger]:
@@ -129,7 +147,7 @@ def read_ledgers(
     return read_files(open_files(sources, options, limits, charts))
 
 
-def _aimed(file: LedgerFile, files: Sequence[LedgerFile]) -> ReadOptions:
+def _aimed(options: ReadOptions, file: LedgerFile, files: Sequence[LedgerFile]) -> ReadOptions:
     """A file takes the columns and sheets that it has. `FILE:COLUMN` is for that file alone."""
 
     def has(holder: LedgerFile, option: str, text: str) -> bool:
@@ -141,7 +159,7 @@ def _aimed(file: LedgerFile, files: Sequence[LedgerFile]) -> ReadOptions:
 
     def own(option: str) -> tuple[str, ...]:
         taken = []
-        for text in getattr(file.options, option):
+        for text in getattr(options, option):
             target = next((other for other in files if text.startswith(f"{other.name}:")), None)
             holders = [target] if target else [other for other in files if has(other, option, text)]
             if file in (holders or files):
@@ -149,4 +167,4 @@ def _aimed(file: LedgerFile, files: Sequence[LedgerFile]) -> ReadOptions:
         return tuple(taken)
 
     lists = ("amount", "subtract", "text", "sheet", "where", "role", "fill", "chart")
-    return replace(file.options, **{option: own(option) for option in lists})
+    return replace(options, **{option: own(option) for option in lists})

@@ -2,64 +2,52 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import combinations
 
 import numpy as np
-from msgspec.structs import replace
 
-from inkledger.errors import InputError, Question, closest, excerpt
+from inkledger.errors import Question, excerpt
 from inkledger.ledger.added_columns import added_headers
+from inkledger.ledger.distinct import Mask
 from inkledger.ledger.options import ReadOptions
-from inkledger.ledger.plan import Kind, Sheet
-from inkledger.ledger.reading.headers import UNNAMED, column_names
+from inkledger.ledger.plan import Kind
+from inkledger.ledger.reading.headers import UNNAMED, Headed
 from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.rows.kinds import kind_named
 from inkledger.ledger.reading.rows.totals import rounding
-from inkledger.ledger.reading.stack import Mask, find_column, joined, listed
+from inkledger.ledger.reading.stack import find_column, listed, require_columns
 from inkledger.ledger.reading.vocabulary import (
-    MONTH,
-    SUMMARY,
+    SUMS_UP,
     header_words,
     is_plain_amount,
-    scenario_in,
     terms,
 )
 from inkledger.ledger.years import year_in
-from inkledger.tables.grid import Grid
 
 # Beside the ledger, a table of less than this share of its money is a log or a list of rates.
 SIDE_TABLE = 0.01
 _VERSIONS = terms("copy of old new draft backup v ver version rev orig")
 _RATES = r"(?i)\bper\b|%|\bpercent|\bratios?\b|\bfte\b|\benrol+ment\b|\bheadcount\b"
-_SUMS_UP = rf"{SUMMARY}|\b(?:totals?|consolidated|combined|overview|roll.?up|pivot)\b|^all\b"
-_TO_DATE = r"(?i)\bf?ytd\b|to date|as of"
-_UNSPENT = r"(?i)\bopen (?:pos?|orders)\b|purchase orders|encumb"
 _SUM = "it sums up other sheets"
 
-Read = Callable[[Sequence[Sheet]], Body]
+Read = Callable[[Sequence[Headed]], Body]
 
 
 def choose_sheets(
-    grids: Sequence[Grid], sheets: Sequence[Sheet], options: ReadOptions, read: Read
-) -> tuple[list[Sheet], Body, list[Question]]:
-    """`read` sorts the rows of the sheets that are not left."""
-    left = _left_by_name(grids, sheets, options)
-
-    def without(more: Sequence[int] = ()) -> list[Sheet]:
-        why = dict.fromkeys(more, "another table") | left
-        return [replace(sheet, left=why.get(index, "")) for index, sheet in enumerate(sheets)]
+    sheets: Sequence[Headed], options: ReadOptions, read: Read
+) -> tuple[dict[int, str], Body, list[Question]]:
+    """Why each sheet is left, the rows of the rest as `read` sorts them, and any question."""
+    left = _left_by_name(sheets, options)
 
     def body_of(table: Sequence[int]) -> Body:
-        return read(without([index for index in range(len(sheets)) if index not in table]))
+        return read([sheets[index] for index in table if index not in left])
 
     open_ = [index for index in range(len(sheets)) if index not in left]
     if len(open_) == 1 or options.sheet:
-        return without(), read(without()), []
-    tables = _tables(grids, sheets, open_)
-    bodies = [body_of(table) for table in tables]
-    ranked = sorted(zip(bodies, tables, strict=True), key=lambda found: -_size(found[0]))
-    main, unsettled = ranked[0], []
-    for other in ranked[1:]:
+        return left, body_of(open_), []
+    found = [(body_of(table), table) for table in _tables(sheets, open_)]
+    main, *others = sorted(found, key=lambda each: -_size(each[0]))
+    unsettled = []
+    for other in others:
         if _sums_up(main[0], other[0]):
             main, other = other, main
         why = _why_not(other[0], main[0], options)
@@ -68,48 +56,37 @@ def choose_sheets(
         left |= dict.fromkeys(other[1], why or "it has other columns")
         unsettled += [] if why else other[1]
     body, table = main
-    repeats, doubt = _repeats(body)
+    repeats, are_versions = _repeats(body)
     if repeats:
         left |= {table[position]: why for position, why in repeats.items()}
-        body = read(without())
-    if unsettled:
-        doubt = "hold different tables, and each could be the ledger"
-    names = [str(sheets[i].name) for i in open_ if i not in left or i in unsettled]
-    message = f"The sheets {listed(names)} of {grids[0].file} {doubt}; choose with --sheet."
-    return without(), body, [Question(message, "--sheet", names, grids[0].file)] if doubt else []
+        body = body_of(table)
+    if not (unsettled or are_versions):
+        return left, body, []
+    names = [str(sheets[i].grid.sheet) for i in open_ if i not in left or i in unsettled]
+    doubt = "hold different tables" if unsettled else "are named as versions of one table"
+    message = f"The sheets {listed(names)} of {body.stack.file} {doubt}; choose with --sheet."
+    return left, body, [Question(message, "--sheet", names, body.stack.file)]
 
 
-def _left_by_name(
-    grids: Sequence[Grid], sheets: Sequence[Sheet], options: ReadOptions
-) -> dict[int, str]:
-    every = range(len(grids))
-    names = [str(grid.sheet) for grid in grids]
-    if len(grids) > 1:
-        headers = (column_names(g, s.header).values() for g, s in zip(grids, sheets, strict=True))
-        if lines := [i for i, found in enumerate(headers) if added_headers(found)]:
-            return {i: "it holds no classified lines" for i in every if i not in lines}
-    if options.sheet and grids[0].sheet is not None:
-        for name in options.sheet:
-            if not find_column(name, names):
-                raise InputError(
-                    f"{grids[0].file} has no sheet {excerpt(name)}; the closest is "
-                    f"{excerpt(closest(name, names))}.",
-                    option="--sheet",
-                    choices=names,
-                )
-        chosen = {find_column(name, names) for name in options.sheet}
+def _left_by_name(sheets: Sequence[Headed], options: ReadOptions) -> dict[int, str]:
+    every, first = range(len(sheets)), sheets[0].grid
+    names = [str(sheet.grid.sheet) for sheet in sheets]
+    if lines := [i for i in every if added_headers(sheets[i].names.values())]:
+        return {i: "it holds no classified lines" for i in every if i not in lines}
+    if options.sheet and first.sheet is not None:
+        chosen = require_columns(options.sheet, names, first.file, "--sheet", "sheet")
         return {index: "it was not chosen" for index in every if names[index] not in chosen}
     left = {i: "it holds rates or counts" for i in every if re.search(_RATES, names[i])}
-    left |= {index: "it is hidden" for index in every if grids[index].hidden}
-    return left if len(left) < len(grids) else {}
+    left |= {index: "it is hidden" for index in every if sheets[index].grid.hidden}
+    return left if len(left) < len(sheets) else {}
 
 
-def _tables(grids: Sequence[Grid], sheets: Sequence[Sheet], open_: list[int]) -> list[list[int]]:
+def _tables(sheets: Sequence[Headed], open_: list[int]) -> list[list[int]]:
     """Sheets with much the same columns are one table. One with no header carries on the last."""
     tables: list[tuple[set[str], list[int]]] = []
     before: dict[str, str] = {}
     for index in open_:
-        names = column_names(grids[index], sheets[index].header)
+        names = sheets[index].names
         keys = {_key(name) for name in names.values() if not name.startswith(UNNAMED)}
         carries_on = names.keys() <= before.keys() and 2 * len(names) > len(before)
         before = names
@@ -176,52 +153,38 @@ def _why_not(table: Body, other: Body, options: ReadOptions) -> str:
     return _SUM if _sums_up(table, other) else ""
 
 
-def _repeats(body: Body) -> tuple[dict[int, str], str]:
-    """The sheets of one table that repeat the others' money, and any doubt that remains."""
+def _repeats(body: Body) -> tuple[dict[int, str], bool]:
+    """The sheets of one table that copy or sum up others, and whether any are rival versions."""
     stack = body.stack
     names = [str(grid.sheet) for grid in stack.grids]
     if len(names) == 1:
-        return {}, ""
+        return {}, False
     rows = np.flatnonzero(_spends(body) & (body.sums != 0))
-    parts = np.searchsorted(rows, stack.starts[1:-1])
-    hashes = np.split(joined(stack.cells[rows]).hash().to_numpy(), parts)
-    lines = {i: set(found.tolist()) for i, found in enumerate(hashes) if len(found)}
-    totals = [int(cents.sum()) for cents in np.split(body.sums[rows], parts)]
-    left, doubt = _copies(names, lines)
-    kept = [index for index in lines if index not in left]
-    named = [index for index in kept if re.search(_SUMS_UP, names[index])]
-    for index in sorted(kept, key=lambda i: (i not in named, len(lines[i]))):
-        rest = [i for i in kept if i != index and (index not in named or i not in named)]
-        is_sum = _is_equal(totals[index], sum(totals[i] for i in rest), len(rows))
-        if is_sum and index in named:
-            left[index], doubt = _SUM, ""
-        elif is_sum and (len(rest) > 1 or len(lines[index]) < len(lines[rest[0]])):
-            return left | {index: _SUM}, ""
-    if len(named) < len(kept) and any(index not in left for index in named):
-        doubt = "include a summary that does not equal the others"
-    if sum(bool(re.search(_TO_DATE, names[index])) for index in kept) > 1:
-        months = {re.sub(f"(?i).*({MONTH}).*|.+", r"\1", names[index]) for index in kept}
-        doubt = "each run from the start of the year" if len(months) > 1 else doubt
-    if 0 < sum(bool(re.search(_UNSPENT, names[index])) for index in kept) < len(kept):
-        doubt = "hold both orders and spending"
-    return left, doubt
+    parts = np.split(rows, np.searchsorted(rows, stack.starts[1:-1]))
+    lines = {index: part for index, part in enumerate(parts) if len(part)}
+    left, are_versions = {}, False
+    for copy in (index for index in lines if _is_marked(names[index])):
+        for index in lines:
+            if index != copy and index not in left and _stem(names[index]) == _stem(names[copy]):
+                if set(stack.cells[lines[index]].rows()) == set(stack.cells[lines[copy]].rows()):
+                    left[copy] = f"it is a copy of {excerpt(names[index])}"
+                else:
+                    are_versions = True
+    totals = {i: int(body.sums[part].sum()) for i, part in lines.items() if i not in left}
+    named = [index for index in totals if re.search(SUMS_UP, names[index])]
+    for index in sorted(totals, key=lambda i: (i not in named, len(lines[i]))):
+        rest = [i for i in totals if i != index and (index not in named or i not in named)]
+        if _is_equal(totals[index], sum(totals[i] for i in rest), len(rows)):
+            if index in named:
+                left[index] = _SUM
+            elif len(rest) > 1 or len(lines[index]) < len(lines[rest[0]]):
+                return left | {index: _SUM}, False
+    return left, are_versions
 
 
-def _copies(names: list[str], lines: dict[int, set[int]]) -> tuple[dict[int, str], str]:
-    """Sheets that are copies, and a doubt if some only may be. Two years' sheets are neither."""
-    periods = [(year_in(name), scenario_in(name)) for name in names]
-    stems = [set(header_words(name)) - _VERSIONS for name in names]
-    left, doubt = {}, ""
-    for one, other in combinations(sorted(lines, key=lambda i: _is_marked(names[i])), 2):
-        if any(a and b and a != b for a, b in zip(periods[one], periods[other], strict=True)):
-            continue
-        is_version = stems[one] == stems[other] and _is_marked(names[other])
-        fewer = min(len(lines[one]), len(lines[other]))
-        if is_version and lines[one] == lines[other]:
-            left[other] = f"it is a copy of {excerpt(names[one])}"
-        elif is_version or len(lines[one] & lines[other]) > max(1, fewer / 2):
-            doubt = "repeat one another's lines"
-    return left, doubt
+def _stem(name: str) -> tuple[set[str], int | None]:
+    """What the versions of a sheet share. Two years' sheets are no versions."""
+    return set(header_words(name)) - _VERSIONS, year_in(name)
 
 
 def _is_marked(name: str) -> bool:

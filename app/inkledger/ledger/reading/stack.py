@@ -6,39 +6,34 @@ from typing import TypeVar
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from inkledger.errors import InputError, closest, excerpt
-from inkledger.ledger.plan import Sheet
-from inkledger.ledger.reading.headers import column_names
+from inkledger.ledger.distinct import Distinct, Ints, Mask
+from inkledger.ledger.reading.headers import Headed
 from inkledger.ledger.reading.vocabulary import is_plain_amount, scenario_in
 from inkledger.ledger.years import year_in
-from inkledger.tables.grid import Grid
 from inkledger.tables.numbers import Numbers, parse_numbers
 from inkledger.text import name_key
 
-Mask = NDArray[np.bool_]
-Ints = NDArray[np.int64]
 Cells = TypeVar("Cells", pl.DataFrame, pl.Series)
 
 
 class Stack:
     """Every row of the sheets, titles and headers too. Rows are known by their index here."""
 
-    def __init__(self, grids: Sequence[Grid], sheets: Sequence[Sheet]) -> None:
-        read = [(grid, sheet) for grid, sheet in zip(grids, sheets, strict=True) if not sheet.left]
-        self.grids = [grid for grid, _ in read]
-        self.headers = [sheet.header for _, sheet in read]
-        self.file = grids[0].file
+    def __init__(self, sheets: Sequence[Headed]) -> None:
+        self.grids = [sheet.grid for sheet in sheets]
+        self.headers = [sheet.header for sheet in sheets]
+        self.file = self.grids[0].file
         # For each sheet, its columns' names by their letters.
         self.names: list[dict[str, str]] = []
-        for grid, sheet in read:
-            self.names.append(self._lined_up(column_names(grid, sheet.header), bool(sheet.header)))
+        for sheet in sheets:
+            self.names.append(self._lined_up(sheet.names, bool(sheet.header)))
         self.starts = np.cumsum([0, *map(len, self.grids)])
-        self.sheet = np.repeat(np.arange(len(read), dtype=np.int32), np.diff(self.starts))
+        self.sheet = np.repeat(np.arange(len(sheets), dtype=np.int32), np.diff(self.starts))
         self.row = pl.concat([grid.rows for grid in self.grids]).to_numpy()
         self.cells = self._stacked([grid.cells for grid in self.grids])
-        self._values: dict[str, pl.Series] = {}
+        self._distinct: dict[str, Distinct] = {}
         self._numbers: dict[str, Numbers] = {}
 
     def __len__(self) -> int:
@@ -55,11 +50,10 @@ class Stack:
             self._numbers[name] = parse_numbers(self.cells[name], stored)
         return self._numbers[name]
 
-    def values(self, name: str) -> pl.Series:
-        """A column's different cells."""
-        if name not in self._values:
-            self._values[name] = self.cells[name].unique().drop_nulls()
-        return self._values[name]
+    def distinct(self, name: str) -> Distinct:
+        if name not in self._distinct:
+            self._distinct[name] = Distinct(self.cells[name])
+        return self._distinct[name]
 
     def index(self, sheet: int, rows: Iterable[int]) -> Ints:
         """Where some of a sheet's row numbers are, or would be."""
@@ -86,7 +80,7 @@ class Stack:
 
     def _lined_up(self, names: dict[str, str], has_header: bool) -> dict[str, str]:
         """Give a sheet's columns the names that the sheets before it use."""
-        if not self.names:
+        if not self.names or names == self.names[0]:
             return names
         if not has_header:
             return {letters: self.names[-1].get(letters, name) for letters, name in names.items()}
@@ -117,28 +111,22 @@ def find_column(name: str, names: Sequence[str]) -> str | None:
     return next((known for known in names if name_key(known) == key), None)
 
 
-def require_column(name: str, names: Sequence[str], file: str, option: str) -> str:
-    if (found := find_column(name, names)) is None:
-        raise InputError(
-            f"{file} has no column {excerpt(name)}; the closest is "
-            f"{excerpt(closest(name, names))}.",
-            option=option,
-            choices=names,
+def require_columns(
+    wanted: Iterable[str], names: Sequence[str], file: str, option: str, noun: str = "column"
+) -> list[str]:
+    """The names that are meant, or one error with each that is not there."""
+    found = {name: find_column(name, names) for name in wanted}
+    if missing := [name for name in found if found[name] is None]:
+        said = (
+            f"{file} has no {noun} {excerpt(name)}; the closest is {excerpt(closest(name, names))}."
+            for name in missing
         )
-    return found
+        raise InputError("\n".join(said), option=option, choices=names)
+    return list(dict.fromkeys(filter(None, found.values())))
 
 
-def mask_of(flags: pl.Series) -> Mask:
-    return flags.fill_null(False).to_numpy(writable=True)
-
-
-def by_value(cells: pl.Series, rule: pl.Expr) -> pl.Series:
-    """A rule about `pl.first()`, worked out once for each different cell."""
-    values = cells.drop_nulls().unique()
-    results = values.to_frame().select(rule).to_series()
-    if results.null_count() == len(results):
-        return pl.repeat(None, len(cells), dtype=results.dtype, eager=True)
-    return cells.replace_strict(values, results, default=None, return_dtype=results.dtype)
+def require_column(name: str, names: Sequence[str], file: str, option: str) -> str:
+    return require_columns([name], names, file, option)[0]
 
 
 def joined(cells: pl.DataFrame, separator: str = " | ") -> pl.Series:

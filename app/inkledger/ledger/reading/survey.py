@@ -1,6 +1,6 @@
 """All that a file proves about itself, whichever year or amount is then read from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -12,6 +12,7 @@ from inkledger.errors import InputError, Question, excerpt
 from inkledger.ledger.charts.coding import Coding, Slot
 from inkledger.ledger.charts.decoding import decode
 from inkledger.ledger.charts.fitting import Candidate, fit
+from inkledger.ledger.distinct import Distinct, Mask, mask_of
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import EVIDENCE, Column, Holds, Kind, Role, Sheet
 from inkledger.ledger.reading import columns as guess
@@ -23,24 +24,17 @@ from inkledger.ledger.reading.first_look import (
     read_body,
     roles_told,
 )
+from inkledger.ledger.reading.headers import Headed
 from inkledger.ledger.reading.rows import kinds
 from inkledger.ledger.reading.rows.blanks import fill_down, is_sparse, proves_fill
 from inkledger.ledger.reading.rows.titles import kinds_by_title, void_rows
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.sheets import choose_sheets
-from inkledger.ledger.reading.stack import (
-    Mask,
-    find_column,
-    listed,
-    mask_of,
-    require_column,
-    rows_of,
-)
+from inkledger.ledger.reading.stack import find_column, listed, require_columns, rows_of
 from inkledger.ledger.reading.vocabulary import AMOUNTS, header_words, scenario_in
-from inkledger.ledger.saved_plan import as_named_in, saved_plan
+from inkledger.ledger.saved_plan import saved_plan
 from inkledger.ledger.years import year_in
 from inkledger.limits import Limits
-from inkledger.tables.grid import Grid
 from inkledger.tables.source import Source
 from inkledger.text import name_key
 
@@ -51,22 +45,26 @@ CONSTANT = "the same on every line"
 class Survey:
     def __init__(
         self,
-        grids: Sequence[Grid],
-        sheets: Sequence[Sheet],
+        sheets: Sequence[Headed],
         options: ReadOptions,
         limits: Limits,
         charts: Sequence[Source],
     ) -> None:
-        self.file, self.options = grids[0].file, options
-        self.saved = next(filter(None, map(saved_plan, grids)), None)
-        read = partial(read_body, grids, options, self.saved)
-        self.sheets, self.body, self.questions = choose_sheets(grids, sheets, options, read)
+        self.file, self.options = sheets[0].grid.file, options
+        plans = (saved_plan(sheet.grid, list(sheet.names.values())) for sheet in sheets)
+        self.saved = next(filter(None, plans), None)
+        read = partial(read_body, options=options, saved=self.saved)
+        left, self.body, self.questions = choose_sheets(sheets, options, read)
+        self.sheets = tuple(
+            Sheet(sheet.grid.sheet, sheet.header, len(sheet.grid), left.get(index, ""))
+            for index, sheet in enumerate(sheets)
+        )
         self.stack, self.cells = self.body.stack, self.body.cells
-        self.saved = self.saved and as_named_in(self.saved, self.cells.columns)
         self.is_listed = is_listed(self.stack.cells.columns)
         self.lines = self.body.verdicts.lines
         self.notes: list[str] = []
         self._values: dict[str, list[str]] = {}
+        self._distinct: dict[str, Distinct] = {}
         if not self.lines.any():
             raise InputError(f"{self.file} has a header and no lines.")
         limits.check("max_ledger_lines", int(self.lines.sum()), f"lines in {self.file}")
@@ -82,9 +80,21 @@ class Survey:
         self.kinds = Verdicts(len(self.stack))
         # The lines that nothing marks as spending, or as anything else.
         self.undecided = self.lines.copy()
+        # The columns that mark some rows as spending in so many words.
+        self.typed: list[str] = []
         if not self.is_listed:
             self._mark_kinds()
             self._ask_about(candidates)
+
+    def serves(self, options: ReadOptions) -> bool:
+        """Whether options differ from its own only in which of its rows and amounts they choose."""
+        own = self.options
+        amounts, before = [*options.amount, *options.subtract], [*own.amount, *own.subtract]
+        is_known = all(find_column(name, self.body.money) for name in amounts)
+        if amounts != before and (before or self.questions or not is_known):
+            return False
+        chosen = {name: getattr(own, name) for name in ("year", "where", "amount", "subtract")}
+        return replace(options, **chosen) == own
 
     def named(self, *roles: Role) -> list[str]:
         return [name for name, column in self.columns.items() if column.role in roles]
@@ -93,12 +103,19 @@ class Survey:
     def years(self) -> pl.Series | None:
         """Each row's fiscal year, from a column of years or else of dates."""
         for name in self.named(Role.YEAR):
-            return years_named(self.cells[name])
+            return years_named(self.distinct(name))
         dates = self.named(Role.DATE)
-        return fiscal_years(dates_of(self.cells[dates[0]])) if dates else None
+        return fiscal_years(dates_of(self.distinct(dates[0]))) if dates else None
 
     def ask(self, message: str, option: str, choices: Sequence[str]) -> None:
         self.questions.append(Question(message, option, choices, self.file))
+
+    def distinct(self, name: str) -> Distinct:
+        if name not in self._distinct:
+            cells = self.cells[name]
+            is_same = name in self.stack.cells and cells.equals(self.stack.cells[name])
+            self._distinct[name] = self.stack.distinct(name) if is_same else Distinct(cells)
+        return self._distinct[name]
 
     def values(self, name: str) -> list[str]:
         """The different cells of the lines: all of them if they are few."""
@@ -113,7 +130,7 @@ class Survey:
         return [name for name, column in self.columns.items() if column.holds in holds]
 
     def _required(self, names: Sequence[str], option: str) -> list[str]:
-        return [require_column(name, list(self.columns), self.file, option) for name in names]
+        return require_columns(names, list(self.columns), self.file, option)
 
     def _set(self, name: str, **changes: object) -> None:
         self.columns[name] = replace(self.columns[name], **changes)
@@ -232,44 +249,48 @@ class Survey:
                 )
                 return
 
-    def _decide(self, found: Mapping[Kind, Mask], why: str) -> None:
-        for kind, rows in found.items():
-            if kind is not Kind.SPENDING:
-                self.kinds.mark(rows & self.undecided, kind, why)
-            self.undecided &= ~rows
+    def _decide(self, rows: Mask, kind: Kind, why: str) -> None:
+        if kind is not Kind.SPENDING:
+            self.kinds.mark(rows & self.undecided, kind, why)
+        self.undecided &= ~rows
 
     def _mark_kinds(self) -> None:
         """The plainest evidence goes first: a type, a heading, a code, and last a title."""
         for name in self._holding(Holds.WORDS, Holds.CODES):
-            told, values = self.told.get(name), self.values(name)
-            if told not in (None, Role.KIND):
-                continue
-            if of_value := kinds.kinds_of_values(name, values, told=bool(told)):
-                said = {value: kind.value for value, kind in of_value.items()}
-                found = self.cells[name].replace_strict(said, default=None)
-                self._decide(kinds.masks_of(found), f"{name} says so")
-                if len(said) == len(values) <= len(Kind):
-                    self._set(name, role=Role.KIND, why="")
-            elif (lettered := kinds.kinds_in_codes(self.cells[name], self.lines)) is not None:
-                self._decide(kinds.masks_of(lettered), f"the letter in {name} says so")
-        self._decide(self.body.kinds, "its sheet, heading or total says so")
-        coded = kinds.masks_of(self.decoded["kind"]) if self.coding else {}
-        spends = coded.pop(Kind.SPENDING, np.zeros_like(self.lines))
-        self._decide(coded, "the chart of accounts says so")
-        if self.undecided.any():
-            columns = [c for c in self.columns.values() if self.told.get(c.name) is not Role.IGNORE]
-            for by_title, why in kinds_by_title(self.cells, columns, self.lines, spends):
-                self._decide(by_title, why)
+            if self.told.get(name) in (None, Role.KIND):
+                self._mark_types(name)
+        for kind, rows in self.body.kinds.items():
+            self._decide(rows, kind, "its sheet, heading or total says so")
+        spends = np.zeros_like(self.lines)
+        if self.coding:
+            spends = mask_of(self.decoded["kind"] == Kind.SPENDING.value)
+            for kind in (Kind.REVENUE, Kind.BALANCE):
+                rows = mask_of(self.decoded["kind"] == kind.value)
+                self._decide(rows, kind, "the chart of accounts says so")
+        columns = [c for c in self.columns.values() if self.told.get(c.name) is not Role.IGNORE]
+        for found in kinds_by_title(self.distinct, columns, self.lines, spends):
+            self._decide(*found)
         self.undecided &= ~spends
-        void = void_rows(
-            self.stack,
-            self._holding(Holds.WORDS, Holds.CODES, Holds.DATES),
-            self.lines * self.body.sums,
-        )
+        names = self._holding(Holds.WORDS, Holds.CODES, Holds.DATES)
+        void = void_rows(self.distinct, names, self.lines * self.body.sums)
         if void.any():
             self.kinds.mark(void, Kind.UNSELECTED, "it is void")
             self.notes.append(
                 f"Rows marked as void, cancelled or rejected are left out: {void.sum():,}."
+            )
+
+    def _mark_types(self, name: str) -> None:
+        cells, values = self.distinct(name), self.values(name)
+        said = kinds.kinds_of_values(name, values, told=name in self.told)
+        why = f"{name} says so" if said else f"the letter in {name} says so"
+        if Kind.SPENDING in said.values():
+            self.typed.append(name)
+        if 0 < len(said) == len(values) <= len(Kind):
+            self._set(name, role=Role.KIND, why="")
+        said = said or kinds.kinds_in_codes(cells, self.lines)
+        for kind in dict.fromkeys(said.values()):
+            self._decide(
+                cells.rows(np.array([said.get(v) is kind for v in cells.values])), kind, why
             )
 
 

@@ -1,6 +1,7 @@
 """The words of school accounting that the reader knows. The patterns suit Python and Polars."""
 
 import re
+from functools import lru_cache
 
 from inkledger.text import words
 
@@ -11,6 +12,7 @@ def terms(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+@lru_cache(4096)
 def header_words(header: str) -> list[str]:
     """The words of `FY25BudgetAmt` or `Check #`, without numbers."""
     spaced = _CAMEL_CASE.sub(" ", header.replace("#", " no ").replace("%", " percent "))
@@ -65,13 +67,16 @@ CODES = IDS | terms("""
     employee emp position job class type source string gl lane range row page period month quarter
     date fund fnd school department dept location loc site building campus center centre unit
     function func program prog project grant organization org orgn division category district
-    resource goal journal batch document doc warrant
+    resource goal journal batch document doc warrant receipt
 """)
 PEOPLE = terms("""
     employee emp staff member person incumbent worker teacher principal manager supervisor contact
     owner requester requestor approver buyer student user holder cardholder legal preferred first
     last middle given family surname forename firstname lastname fname lname
 """)
+# A check's or an invoice's amount may be printed again on each of its lines.
+PAYMENTS, INVOICES = terms("check cheque po order warrant"), terms("invoice inv voucher document")
+DOCUMENTS = PAYMENTS | INVOICES
 ADDRESSES = terms("address addr street city zip email phone url website")
 HEADERS = MONEY | FTE | RATES | COUNTS | YEARS | CODES
 HEADERS |= terms("description desc title name text memo notes purpose payee")
@@ -101,3 +106,5 @@ SPENT_ON = (
     r"|capital|debt|athletic|postage|printing|dues|training|facilit|personnel|clerk)"
 )
 SUMMARY = r"(?i)\b(?:summary|recap\w*|totals by)\b"
+SUMS_UP = rf"{SUMMARY}|\b(?:totals?|consolidated|combined|overview|roll.?up|pivot)\b|^all\b"
+ALL_SPENDING = r"(?i)^\W*(?:grand total|total (?:operating )?(?:expenditures|expenses|budget))\W*$"

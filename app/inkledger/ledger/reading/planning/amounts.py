@@ -5,30 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-import polars as pl
 
 from inkledger.errors import InputError
+from inkledger.ledger.distinct import Ints, Mask
 from inkledger.ledger.options import ReadOptions
-from inkledger.ledger.plan import COUNTED, EVIDENCE, Column, Holds, Kind, Plan, Role
+from inkledger.ledger.plan import COUNTED, EVIDENCE, Column, Holds, Plan, Role
 from inkledger.ledger.reading import vocabulary as known
 from inkledger.ledger.reading.columns import names_a_category, role_of_names
-from inkledger.ledger.reading.rows.kinds import kind_named
-from inkledger.ledger.reading.stack import (
-    Ints,
-    Mask,
-    by_value,
-    find_column,
-    listed,
-    mask_of,
-    require_column,
-)
+from inkledger.ledger.reading.rows.repeats import equal_stretches
+from inkledger.ledger.reading.rows.titles import kind_headed
+from inkledger.ledger.reading.stack import find_column, listed, require_columns
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import header_words, scenario_in, terms
 from inkledger.ledger.years import year_in, year_of
 
 ALL_YEARS = "all"
-# A check's or an invoice's amount is printed again on each of its lines.
-_DOCUMENTS = (terms("check cheque po order warrant"), terms("invoice inv voucher document"))
 _NOT_CATEGORIES = known.AMOUNTS | known.TOTALS | terms("gross tax freight shipping annual monthly")
 
 
@@ -46,7 +37,7 @@ class Amounts:
 
 def choose_amounts(survey: Survey, options: ReadOptions) -> Amounts:
     def told(names: Sequence[str], option: str, role: Role) -> list[str]:
-        found = [require_column(name, list(survey.columns), survey.file, option) for name in names]
+        found = require_columns(names, list(survey.columns), survey.file, option)
         found += [name for name, said in survey.told.items() if said is role]
         for name in found:
             if survey.columns[name].holds is not Holds.MONEY:
@@ -96,7 +87,8 @@ def candidates(survey: Survey) -> list[str]:
         is_faulty = {name: survey.stack.numbers(name).is_text.filter(lines).any() for name in names}
         names = [name for name in names if figures[name][lines].any() or is_faulty[name]] or names
     names = [name for name in names if not is_derived(name)] or names
-    for document in _DOCUMENTS:
+    names = [name for name in names if not kind_headed(name)] or names
+    for document in (known.PAYMENTS, known.INVOICES):
         names = [name for name in names if not document.intersection(header_words(name))] or names
     return names
 
@@ -126,7 +118,14 @@ def among(survey: Survey, names: Sequence[str]) -> Amounts:
         return found
     # Small figures under a header that says nothing are no rival to money.
     likely = [n for n in names if _is_likely(n, cents[n])]
-    return Amounts(likely) if len(likely) == 1 else Amounts(choices=names)
+    if len(likely) == 1:
+        return Amounts(likely)
+    # The parts of one column are no rivals to another.
+    parts = {
+        part for some in _sum_columns(cents).values() for part in some if not scenario_in(part)
+    }
+    wholes = [name for name in names if name not in parts]
+    return Amounts(choices=wholes if len(wholes) > 1 else names)
 
 
 def _is_one_year(names: Sequence[str]) -> bool:
@@ -144,17 +143,10 @@ def _is_likely(name: str, cents: Ints) -> bool:
 
 def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
     """The parts of a wide table, if a total or their headers show that they are parts."""
-    why_not = {
-        name: kind.value
-        for name in cents
-        if (kind := kind_named(name)) in (Kind.REVENUE, Kind.BALANCE)
-    }
-    names = [name for name in cents if name not in why_not]
+    names = list(cents)
     totals = [name for name in names if known.TOTALS.intersection(header_words(name))]
     sums = _sum_columns({name: cents[name] for name in names})
     parts = [name for name in names if name not in totals and name not in sums]
-    if len(names) == 1:
-        return Amounts(names, why_not=why_not)
     if not parts or len({scenario_in(name) for name in parts}) > 1:
         return None
     whole = np.sum([cents[name] for name in parts], axis=0)
@@ -183,25 +175,34 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
         0 < size < min(10_000, max(sizes) / 100) for size in sizes
     )
     is_named = 3 * len(categories) >= 2 * len(parts) and not (is_pay or is_unexplained or total)
-    if not (is_proved or is_near or is_named):
+    if not (is_proved or is_near or (is_named and not _overlap(parts, cents))):
         return None
-    why_not |= dict.fromkeys(agreeing, "a total of other columns")
+    why_not = dict.fromkeys(agreeing, "a total of other columns")
     return Amounts(parts, wide=_header_column(survey, parts), total=total, why_not=why_not)
 
 
-def _sum_columns(cents: dict[str, Ints]) -> list[str]:
-    """The columns that add up two or more of those beside them on every line."""
-    found: list[str] = []
+def _sum_columns(cents: dict[str, Ints]) -> dict[str, list[str]]:
+    """The columns that add up two or more of those beside them on every line, with those."""
+    found: dict[str, list[str]] = {}
     for order in (list(cents), list(cents)[::-1]):
         for position, name in enumerate(order):
             added = np.zeros_like(cents[name][:500])
-            before = [other for other in order[:position] if other not in found]
-            for count, other in enumerate(reversed(before)):
+            before = [other for other in reversed(order[:position]) if other not in found]
+            for count, other in enumerate(before, 1):
                 added = added + cents[other][:500]
-                if count and len(added) > 1 and _agree(added, cents[name][:500]).all():
-                    found.append(name)
+                if count > 1 and len(added) > 1 and _agree(added, cents[name][:500]).all():
+                    found[name] = before[:count]
                     break
     return found
+
+
+def _overlap(parts: Sequence[str], cents: dict[str, Ints]) -> bool:
+    """Whether some columns may hold others' money: two breakdowns, or a part beside its whole."""
+    said = [set(header_words(name)) for name in parts]
+    halves = equal_stretches(np.array([cents[name].sum() for name in parts]))
+    is_twice = len(halves) > 1 and all(len(half) > 1 for half in halves)
+    is_twice = is_twice and not re.match(known.MONTH_HEADER, parts[0])
+    return is_twice or any(one and one < other for one in said for other in said)
 
 
 def _agree(one: Ints, other: Ints) -> Mask:
@@ -234,9 +235,10 @@ def fte_for(survey: Survey, amounts: Sequence[str]) -> str | None:
     if not amounts:
         return found[0] if len(found) == 1 else None
 
-    def closeness(name: str) -> tuple[int, int]:
+    def closeness(name: str) -> tuple[bool, int, int]:
         shared = set(header_words(name)) & set(header_words(amounts[0]))
-        return len(shared), -abs(names.index(name) - names.index(amounts[0]))
+        is_named = bool(known.FTE.intersection(header_words(name)))
+        return is_named, len(shared), -abs(names.index(name) - names.index(amounts[0]))
 
     return max(found, key=closeness, default=None)
 
@@ -249,9 +251,9 @@ def signed(survey: Survey, plan: Plan, figures: Mapping[str, Ints]) -> Ints:
     for name in plan.named(Role.CREDIT):
         cents -= figures[name]
     for name in plan.named(Role.SIDE)[:1]:
-        cents[credit_rows(survey.cells[name])] *= -1
+        cents[credit_rows(survey, name)] *= -1
     return -cents if plan.negated else cents
 
 
-def credit_rows(markers: pl.Series) -> Mask:
-    return mask_of(by_value(markers, pl.first().str.contains("^[Cc]")))
+def credit_rows(survey: Survey, markers: str) -> Mask:
+    return survey.distinct(markers).saying("^[Cc]")

@@ -6,12 +6,13 @@ from itertools import product
 from msgspec.structs import replace
 
 from inkledger.errors import InputError, excerpt
+from inkledger.ledger.distinct import mask_of
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import Role
 from inkledger.ledger.reading.planning.amounts import ALL_YEARS, among, choose_amounts, period_of
 from inkledger.ledger.reading.planning.propose import spans_years, years_in
 from inkledger.ledger.reading.planning.selecting import is_filtered
-from inkledger.ledger.reading.stack import find_column, listed, mask_of
+from inkledger.ledger.reading.stack import find_column, listed
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import header_words
 from inkledger.ledger.years import year_in, year_of

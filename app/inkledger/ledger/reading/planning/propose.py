@@ -3,15 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
 from inkledger.errors import InputError, Question, excerpt
+from inkledger.ledger.distinct import Distinct, Ints, Mask
 from inkledger.ledger.options import ReadOptions
-from inkledger.ledger.plan import COUNTED, EVIDENCE, ROW, Holds, Plan, Role
+from inkledger.ledger.plan import COUNTED, EVIDENCE, Holds, Plan, Role
 from inkledger.ledger.reading.dates import dates_of
+from inkledger.ledger.reading.doubts.doubt import Counted, questions_about
+from inkledger.ledger.reading.doubts.twice import counted_twice
+from inkledger.ledger.reading.doubts.unspent import not_spending
 from inkledger.ledger.reading.planning.amounts import (
     ALL_YEARS,
     Amounts,
@@ -26,8 +31,8 @@ from inkledger.ledger.reading.planning.selecting import (
     matching,
     unselected,
 )
-from inkledger.ledger.reading.rows.titles import BY_TITLE, may_be_revenue
-from inkledger.ledger.reading.stack import Ints, Mask, find_column, listed, rows_of
+from inkledger.ledger.reading.rows.titles import kind_headed
+from inkledger.ledger.reading.stack import find_column, listed, rows_of
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.years import year_in, year_of
 
@@ -56,54 +61,54 @@ def propose(survey: Survey, options: ReadOptions) -> Draft:
     amounts = choose_amounts(survey, options)
     plan = _plan(survey, options, amounts)
     spends = survey.lines & survey.kinds.lines
-    cents = signed(survey, plan, survey.body.figures)
+    _check_year(survey, plan, spends)
     asked = list(_about_columns(survey, plan, amounts))
-    is_unsigned = False
+    doubts: list[Question] = []
     if survey.saved:
         is_same = plan.named(Role.AMOUNT) == survey.saved.named(Role.AMOUNT)
         plan = replace(plan, negated=survey.saved.negated and is_same)
-    elif not (survey.is_listed or options.subtract or Role.AMOUNT in survey.told.values()):
-        plus, minus = (int(abs(cents[spends & side]).sum()) for side in (cents > 0, cents < 0))
-        plan = replace(plan, negated=minus > NEGATIVE * (plus + minus))
-        is_unsigned = not plan.negated and (
-            minus >= plus > 0 or _has_two_sides(survey, plan, cents)
-        )
-        if is_unsigned:
+    elif not survey.is_listed:
+        cents = survey.body.sums if amounts.choices else signed(survey, plan, survey.body.figures)
+        cents = cents * (spends & unselected(survey, plan).lines)
+        is_told = amounts.choices or options.subtract or Role.AMOUNT in survey.told.values()
+        plus, minus = int(cents[cents > 0].sum()), -int(cents[cents < 0].sum())
+        if not is_told and minus > NEGATIVE * (plus + minus):
+            plan, cents = replace(plan, negated=True), -cents
+        asked += _about_periods(survey, plan, cents != 0)
+        names = [*amounts.choices, *plan.named(Role.AMOUNT)]
+        is_unsigned = minus >= plus > 0 or _has_two_sides(survey, plan, cents)
+        is_signed = bool(is_told or plan.negated or not is_unsigned)
+        counted = Counted(survey, plan, cents, names, bool(options.amount), is_signed)
+        doubts += questions_about(chain(counted_twice(counted), not_spending(counted)), counted)
+        if not (is_signed or doubts):
             asked.append(_about_signs(survey, plan, plus, minus))
-    kept = spends & unselected(survey, plan).lines
-    _check_year(survey, plan, spends)
-    if not survey.is_listed:
-        counted = kept & ((survey.body.sums if amounts.choices else cents) != 0)
-        asked += [*_about_periods(survey, plan, counted), *_about_rows(survey, plan, counted)]
-        if not is_unsigned:
-            asked += _about_titles(survey, plan, counted, -cents if plan.negated else cents)
     questions = [Question(*question, survey.file) for question in asked]
-    return Draft(plan, [*survey.questions, *questions], amounts.total)
+    return Draft(plan, [*survey.questions, *questions, *doubts], amounts.total)
 
 
 def _plan(survey: Survey, options: ReadOptions, amounts: Amounts) -> Plan:
     added = amounts.added
     for found in map(filter_of, options.where):
         if amounts.wide and find_column(found.column, [amounts.wide.name]):
-            rows = matching(pl.Series(added), found, Holds.WORDS, Role.IGNORE)
+            rows = matching(Distinct(pl.Series(added)), found, Holds.WORDS, Role.IGNORE)
             added = [name for name, row in zip(added, rows, strict=True) if row == found.keeps]
     roles = dict.fromkeys(added, Role.AMOUNT) | dict.fromkeys(amounts.subtracted, Role.CREDIT)
     if fte := fte_for(survey, added):
         roles[fte] = Role.FTE
     for name in survey.named(Role.SIDE):
-        credits = sum(survey.body.figures[a][credit_rows(survey.cells[name])].sum() for a in added)
+        credits = sum(survey.body.figures[a][credit_rows(survey, name)].sum() for a in added)
         # Amounts that have their signs already need no marker.
         if (credits < 0 or amounts.subtracted or survey.is_listed) and name not in survey.told:
             is_kept = survey.saved and survey.saved.named(Role.AMOUNT) == list(added)
             roles[name] = Role.SIDE if is_kept else Role.IGNORE
+    why_not = {n: str(kind_headed(n) or "") for n in survey.body.money if n not in roles}
+    why_not |= amounts.why_not
     columns = tuple(
-        replace(
-            column, role=roles.get(name, column.role), why=amounts.why_not.get(name, column.why)
-        )
+        replace(column, role=roles.get(name, column.role), why=why_not.get(name) or column.why)
         for name, column in survey.columns.items()
     )
     return Plan(
-        sheets=tuple(survey.sheets),
+        sheets=survey.sheets,
         columns=columns,
         wide=amounts.wide,
         decimal=options.decimal
@@ -118,12 +123,13 @@ def _plan(survey: Survey, options: ReadOptions, amounts: Amounts) -> Plan:
 
 
 def _scale(survey: Survey, amounts: Sequence[str]) -> int:
-    """What a title or the amount's header says that the figures are in."""
+    """What a title, a footnote or the amount's header says that the figures are in."""
     if survey.saved:
         return 1 if COUNTED in amounts else survey.saved.scale
-    titles = survey.stack.cells.head(int(survey.stack.in_body.argmax())).rows()
-    said = " ".join(cell for row in titles[: -len(survey.stack.headers[0])] for cell in row if cell)
-    said = " ".join([said, *amounts])
+    rows = np.flatnonzero((survey.body.sums == 0) & ~survey.body.verdicts.because("header"))
+    ends = rows[~survey.stack.in_body[rows] | (rows >= len(survey.stack) - 3)][:20]
+    remarks = (cell for row in survey.stack.cells[ends].rows() for cell in row if cell)
+    said = " ".join([*remarks, *amounts])
     return next((scale for scale, words in _SCALES.items() if re.search(words, said)), 1)
 
 
@@ -212,7 +218,7 @@ def spans_years(survey: Survey, rows: Mask) -> bool:
     if survey.named(Role.YEAR) or not (survey.named(Role.DATE) and rows.any()):
         return bool(survey.named(Role.YEAR)) and len(years_in(survey, rows)) > 1
     cells = rows_of(survey.cells[survey.named(Role.DATE)[0]], rows)
-    days = dates_of(cells.gather_every(len(cells) // 2000 + 1)).drop_nulls().to_physical()
+    days = dates_of(Distinct(cells.gather_every(len(cells) // 2000 + 1))).drop_nulls().to_physical()
     return bool(len(days) and np.ptp(np.quantile(days, (0.03, 0.97))) > DAYS_IN_ONE_YEAR)
 
 
@@ -255,45 +261,3 @@ def _about_periods(survey: Survey, plan: Plan, rows: Mask) -> Asked:
                 "--where",
                 [f"{name}={value}" for value in values],
             )
-
-
-def _about_titles(survey: Survey, plan: Plan, rows: Mask, cents: Ints) -> Asked:
-    keeping = [text for text in plan.where if filter_of(text).keeps]
-    free = [
-        c for c in plan.columns if c.name not in survey.told and not is_filtered(keeping, c.name)
-    ]
-    is_mixed = bool(survey.kinds.because(BY_TITLE).any())
-    if not (found := may_be_revenue(survey.cells, free, cents * survey.undecided, is_mixed)):
-        return
-    name, unsure = found
-    if titles := survey.cells[name].filter(rows & unsure).unique().sort().to_list():
-        yield (
-            f"{listed(titles)} in {survey.file} may not be spending. Leave each out with --where "
-            f"{excerpt(f'{name}!={titles[0]}')}, or count them as spending with --role "
-            f"{excerpt(name + '=object')}.",
-            "--where",
-            [f"{name}!={title}" for title in titles],
-        )
-
-
-def _about_rows(survey: Survey, plan: Plan, rows: Mask) -> Asked:
-    stack = survey.stack
-    doubts = sorted((a, b) for a, b in survey.body.doubts if rows[a : b + 1].any())
-    if not doubts or is_filtered(plan.where, ROW):
-        return
-    choices = []
-    for sheet in sorted({stack.sheet[first] for first, _ in doubts}):
-        spans = [(stack.row[a], stack.row[b]) for a, b in doubts if stack.sheet[a] == sheet]
-        prefix = f"{stack.grids[sheet].sheet}!" if len(stack.grids) > 1 else ""
-        choices.append(
-            f"{ROW}!={prefix}" + ",".join(f"{a}..{b}" if a < b else f"{a}" for a, b in spans)
-        )
-    every = f"{ROW}=1..{stack.row.max()}"
-    text = " ".join(filter(None, stack.cells.row(int(doubts[0][0]))))
-    yield (
-        f"{stack.place(doubts[0][0])}, {excerpt(text)}, may be a total or something else that is "
-        f"not spending. Leave such rows out with --where '{choices[0]}', or count every row with "
-        f"--where '{every}'.",
-        "--where",
-        [*choices, every],
-    )

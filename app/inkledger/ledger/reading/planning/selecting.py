@@ -9,21 +9,19 @@ import numpy as np
 import polars as pl
 
 from inkledger.errors import InputError, closest, excerpt
+from inkledger.ledger.distinct import Distinct, Mask, mask_of
 from inkledger.ledger.plan import ROW, Holds, Kind, Plan, Role
 from inkledger.ledger.reading.dates import dates_of
 from inkledger.ledger.reading.planning.amounts import ALL_YEARS
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import (
-    Mask,
-    find_column,
-    mask_of,
-    require_column,
-    rows_of,
-)
+from inkledger.ledger.reading.stack import find_column, require_column, rows_of
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.years import year_of
 from inkledger.tables.numbers import parse_numbers
 from inkledger.text import name_key
+
+# Stands between the values of a filter that has several.
+EITHER = "|"
 
 
 class Filter(NamedTuple):
@@ -75,7 +73,7 @@ def _rows(survey: Survey, found: Filter) -> Mask:
         return _numbered(survey, found.value)
     name = require_column(found.column, names, survey.file, "--where")
     column = survey.columns[name]
-    rows = matching(survey.cells[name], found, column.holds, column.role) & survey.lines
+    rows = matching(survey.distinct(name), found, column.holds, column.role) & survey.lines
     values = [] if rows.any() or ".." in found.value else survey.values(name) or [""]
     if values and (found.keeps or get_close_matches(found.value[:200], values, cutoff=0.8)):
         raise InputError(
@@ -87,19 +85,28 @@ def _rows(survey: Survey, found: Filter) -> Mask:
     return rows
 
 
-def matching(cells: pl.Series, found: Filter, holds: Holds, role: Role) -> Mask:
-    """The cells that equal a filter's value, or lie in its range."""
-    low, is_range, high = found.value.partition("..")
+def matching(cells: Distinct, found: Filter, holds: Holds, role: Role) -> Mask:
+    """The cells that equal one of a filter's values, or lie in its range."""
     if not found.value:
-        return mask_of(cells.is_null())
-    values = cells.drop_nulls().unique()
+        return mask_of(cells.cells.is_null())
+    values, parts = cells.values, [part.strip() for part in found.value.split(EITHER)]
+    keys = {name_key(found.value), *map(name_key, parts)}
+    is_kept = np.array([name_key(value) in keys for value in values], bool)
+    for part in filter(None, parts):
+        is_kept |= _within(values, part, holds, role)
+    return cells.rows(is_kept)
+
+
+def _within(values: pl.Series, span: str, holds: Holds, role: Role) -> Mask:
+    """The values from `LOW..HIGH`, or equal to one figure, as dates, years, numbers or words."""
+    low, is_range, high = span.partition("..")
     bounds = pl.Series(
         [low.strip() or None, (high if is_range else low).strip() or None], dtype=pl.String
     )
 
     def measured(texts: pl.Series) -> pl.Series:
         if holds is Holds.DATES:
-            return dates_of(texts)
+            return dates_of(Distinct(texts))
         if role is Role.YEAR:
             return pl.Series([text and year_of(text) for text in texts], dtype=pl.Int32)
         leading = texts.str.extract(r"^(\d+(?:\.\d+)?)(?:$|[\s:]|-\D)").cast(pl.Float64)
@@ -111,11 +118,7 @@ def matching(cells: pl.Series, found: Filter, holds: Holds, role: Role) -> Mask:
     is_kept = sizes.is_not_null()
     is_kept &= True if limits[0] is None else sizes >= limits[0]
     is_kept &= True if limits[1] is None else sizes <= limits[1]
-    key = name_key(found.value)
-    is_kept = is_kept.fill_null(False) | pl.Series(
-        [name_key(v) == key for v in values], dtype=pl.Boolean
-    )
-    return mask_of(cells.is_in(values.filter(is_kept).implode()))
+    return mask_of(is_kept)
 
 
 def _numbered(survey: Survey, value: str) -> Mask:

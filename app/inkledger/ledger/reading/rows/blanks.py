@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from inkledger.ledger.distinct import Mask, mask_of
 from inkledger.ledger.plan import Kind
 from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import Mask, joined, mask_of, rows_of
+from inkledger.ledger.reading.stack import joined, rows_of
 
 TRIAL_LINES = 5000
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property, reduce
-from itertools import pairwise
 from operator import or_
 
 import numpy as np
 import polars as pl
 
+from inkledger.ledger.distinct import Ints, Mask, mask_of
 from inkledger.ledger.plan import Holds, Kind
 from inkledger.ledger.reading.columns import FIGURES
 from inkledger.ledger.reading.rows import pages
@@ -21,21 +21,17 @@ from inkledger.ledger.reading.rows.headings import (
     sort_bare_rows,
 )
 from inkledger.ledger.reading.rows.kinds import kind_named, kinds_by_heading
-from inkledger.ledger.reading.rows.marks import RESULT, blanks_pattern, marks_of
-from inkledger.ledger.reading.rows.totals import Run, find_totals, rounding
+from inkledger.ledger.reading.rows.marks import RESULT, blanks_pattern, is_plain, marks_of
+from inkledger.ledger.reading.rows.repeats import listed_again, whole_group
+from inkledger.ledger.reading.rows.totals import STALE, Run, find_totals
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import Ints, Mask, Stack, find_column, joined, mask_of
-from inkledger.ledger.reading.vocabulary import SPENT_ON, SUMMARY, header_words
+from inkledger.ledger.reading.stack import Stack, find_column, joined
+from inkledger.ledger.reading.vocabulary import ALL_SPENDING, SPENT_ON
 from inkledger.ledger.years import year_in
 from inkledger.tables.numbers import to_cents
 from inkledger.tables.places import column_letters
 
-_WHOLE_GROUP = (
-    r"(?i)\b(?:totals?|all|combined|consolidated)\b|(?:district|system|state).?(?:wide)?$"
-)
-_VIEW = r"(?i)\b(?:expend\w+|expenses|spending|budget|appropriations) by \w+"
-_END = r"(?i)^\W*(?:grand total|total (?:expenditures|expenses))\W*$"
-_GRAND = r"(?i)\b(?:grand|report|overall)\b"
+_LESS = r"(?i)^less(?::| (?:est|vacan|transf|reimb|saving))"
 
 
 class Body:
@@ -48,8 +44,8 @@ class Body:
         # By their rows: the totals with what they add up, and their labels.
         self.runs: dict[int, Run] = {}
         self.labels: dict[int, str] = {}
-        # Stretches of lines, first row and last, that may repeat others' money.
-        self.doubts: list[tuple[int, int]] = []
+        # The lines that may be totals, with nothing to settle it.
+        self.doubts = np.zeros(len(stack), bool)
         # The rows whose kind a sheet, a heading or a total names.
         self.kinds: dict[Kind, Mask] = {}
 
@@ -66,15 +62,14 @@ class Body:
 
     def with_deductions(self, cents: Ints) -> Ints:
         """A row such as `Less: vacancies` is taken away, though it is printed with no sign."""
-        for name in (name for name, holds in self.holds.items() if holds is Holds.WORDS):
-            values = self.stack.values(name)
-            less = values.filter(
-                values.str.contains(r"(?i)^less(?::| (?:est|vacan|transf|reimb|saving))")
-            )
-            if len(less) and cents.sum() > 0:
-                rows = mask_of(self.stack.cells[name].is_in(less.implode()))
-                cents = np.where(rows, -abs(cents), cents)
-        return cents
+        is_deducted = self._deductions.any() and cents.sum() > 0
+        return np.where(self._deductions, -abs(cents), cents) if is_deducted else cents
+
+    @cached_property
+    def _deductions(self) -> Mask:
+        words = (name for name, holds in self.holds.items() if holds is Holds.WORDS)
+        found = (self.stack.distinct(name).saying(_LESS) for name in words)
+        return reduce(or_, found, np.zeros(len(self.stack), bool))
 
     @property
     def earns(self) -> Mask:
@@ -106,8 +101,10 @@ class Body:
             self._mark_totals(pattern, rows, bare, is_open)
         if settled is not None:
             return
-        self._doubt_repeats(verdicts.lines & rows)
-        self._mark_whole_groups(words, verdicts.lines & rows)
+        for name in words:
+            if (group := whole_group(stack.distinct(name), self.sums * verdicts.lines)) is not None:
+                verdicts.mark(group, Kind.TOTAL, "it adds up other rows")
+                break
         if columns:
             remarks = np.flatnonzero(has_text & (pattern == 0))
             errors = joined(stack.cells[remarks]).str.contains(r"(?:^|\| )[=#]")
@@ -124,7 +121,14 @@ class Body:
     def _mark_totals(self, pattern: Ints, rows: Mask, bare: Mask, is_open: Mask) -> None:
         marks = marks_of(self.stack, self.figures, self.holds, pattern, rows, bare)
         found, index = find_totals(marks.rows), marks.index
-        self.doubts = [(index[row], index[row]) for row in found.doubts if is_open[index[row]]]
+        if not any(run.exact for run in found.runs.values()):
+            # Amid a list that has no totals, `Bus trips total` is as likely to be a line.
+            for row, run in list(found.runs.items()):
+                label = marks.labels.get(index[row], "")
+                if run.gap > STALE and 1 < row < len(index) - 5 and not is_plain(label):
+                    found.doubts.append(row)
+                    del found.runs[row]
+        self.doubts[index[found.doubts]] = True
         for row, run in found.runs.items():
             if is_open[index[row]]:
                 start = int(index[min(run.start, len(index) - 1)])
@@ -139,34 +143,9 @@ class Body:
         for row in results:
             if self.labels[row] in self.stack.cells.select(self.money).row(row):
                 # The header of another table, of counts, unless it numbers a page.
-                end = self.stack.starts[self.stack.sheet[row] + 1] - 1
-                self.doubts += [(row, end)] * (":" not in self.labels[row])
+                end = self.stack.starts[self.stack.sheet[row] + 1]
+                self.doubts[row:end] |= ":" not in self.labels[row]
             del self.runs[row], self.labels[row]
-
-    def _doubt_repeats(self, lines: Mask) -> None:
-        """A check's amount may stand beside each invoice, and a salary beside each of its funds."""
-        said = {name: set(header_words(name)) for name in self.holds}
-        owners = {"check"}.intersection(*(said[name] for name in self.money))
-        if any(words & {"percent", "pct", "split"} for words in said.values()):
-            owners |= {"position", "employee", "emp"}
-        is_id = (Holds.CODES, Holds.NUMBERS)
-        for name in [n for n in said if said[n] & owners and self.holds[n] in is_id][:1]:
-            again = mask_of(self.cells[name] == self.cells[name].shift()) & lines
-            if (self.sums == np.roll(self.sums, 1))[again].all():
-                self.doubts += [(row, row) for row in np.flatnonzero(again).tolist()]
-
-    def _mark_whole_groups(self, words: list[str], lines: Mask) -> None:
-        """The rows of a group such as `District` may repeat all the others, wherever they lie."""
-        whole = int(self.sums[lines].sum())
-        for name in words if whole else ():
-            values = self.stack.values(name)
-            for value in values.filter(values.str.contains(_WHOLE_GROUP)).head(20):
-                rows = mask_of(self.stack.cells[name] == value) & lines
-                own = int(self.sums[rows].sum())
-                is_whole = abs(whole - 2 * own) <= rounding(own, whole - own, int(lines.sum()))
-                if is_whole and 1 < rows.sum() < lines.sum() / 2:
-                    self.verdicts.mark(rows, Kind.TOTAL, "it adds up other rows")
-                    return
 
     @cached_property
     def sums(self) -> Ints:
@@ -208,8 +187,8 @@ class Body:
                 texts[row] = text
         self.kinds = kinds_by_heading(stack, texts, self.labels, self.runs)
         self._mark_credited_revenue(layout)
-        self._mark_recaps(layout, texts)
-        self._mark_views(layout, texts)
+        again = listed_again(self.sums * (self.verdicts.lines & ~self.earns), self.labels | texts)
+        self.verdicts.mark(again, Kind.TOTAL, "it sums up the lines again")
         self._mark_memos(layout, texts)
         for name, column in heading_columns(layout, headings, self.labels).items():
             own = find_column(name, self.cells.columns)
@@ -229,49 +208,15 @@ class Body:
                 self.kinds[Kind.REVENUE] |= credits
                 self.kinds[Kind.SPENDING] &= ~credits
 
-    def _mark_recaps(self, layout: Layout, headings: Mapping[int, str]) -> None:
-        """A summary, or what follows the grand total, may list the same money again."""
-        summaries = [row for row, text in headings.items() if re.search(SUMMARY, text)]
-        grand = [row for row, label in self.labels.items() if re.search(_GRAND, label)]
-        openers = sorted(summaries + grand)
-        spends = layout.lines & ~self.earns
-        if not openers or len(openers) > 100:
-            return
-        before = np.cumsum(np.r_[0, self.sums * spends])
-        ends = sorted({*headings, *self.runs, len(spends)})
-        for opener, following in zip(openers, [*openers[1:], len(spends)], strict=True):
-            near = [end for end in ends if opener < end < following][:5]
-            for end in [following, *near]:
-                repeated = int(before[end] - before[opener])
-                detail = int(before[openers[0]] or before[-1] - before[end])
-                if repeated and abs(repeated - detail) <= rounding(repeated, detail, end - opener):
-                    again = np.arange(opener, end)
-                    self.verdicts.mark(again, Kind.TOTAL, "it sums up the lines again")
-                    break
-            else:
-                if (
-                    opener in summaries
-                    and before[openers[0]]
-                    and before[following] != before[opener]
-                ):
-                    self.doubts.append((opener, following - 1))
-
-    def _mark_views(self, layout: Layout, headings: Mapping[int, str]) -> None:
-        """`Spending by function` and `Spending by object` are the same money."""
-        views = sorted(row for row, text in headings.items() if re.search(_VIEW, text))
-        cents = self.sums * (self.verdicts.lines & ~self.earns)
-        spans = [span for span in pairwise([*views, len(cents)]) if cents[slice(*span)].any()]
-        for start, stop in spans[1:]:
-            first, own = int(cents[slice(*spans[0])].sum()), int(cents[start:stop].sum())
-            if abs(first - own) <= rounding(first, own, stop - start):
-                again = np.flatnonzero(cents[start:stop]) + start
-                self.verdicts.mark(again, Kind.TOTAL, "it sums up the lines again")
-
     def _mark_memos(self, layout: Layout, headings: Mapping[int, str]) -> None:
         """Figures under the last total of all spending, none of them named like spending."""
         last = max(self.runs, default=0)
         label = self.labels.get(last, "")
-        is_end = re.search(_END, label) and self.runs[last].exact and self.runs[last].stop <= last
+        is_end = (
+            re.search(ALL_SPENDING, label)
+            and self.runs[last].exact
+            and self.runs[last].stop <= last
+        )
         if is_end and self.stack.sheet[last] == self.stack.sheet[-1] and layout.columns:
             rows = np.flatnonzero(self.verdicts.lines & ~self.earns)
             rows = rows[rows > last]

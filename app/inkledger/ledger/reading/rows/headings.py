@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from inkledger.ledger.distinct import Ints, Mask
 from inkledger.ledger.plan import Kind
 from inkledger.ledger.reading.headers import UNNAMED
 from inkledger.ledger.reading.rows.kinds import kind_named
 from inkledger.ledger.reading.rows.marks import indents_of
 from inkledger.ledger.reading.rows.totals import Run
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import Ints, Mask, Stack, joined
+from inkledger.ledger.reading.stack import Stack, joined
 from inkledger.ledger.reading.vocabulary import CODES, IDS, SUMMARY, YEAR, YEARS, header_words
 
 SECTION = "Section"

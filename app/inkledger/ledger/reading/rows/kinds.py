@@ -4,17 +4,22 @@ import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import polars as pl
 
+from inkledger.ledger.distinct import Distinct, Mask, says
 from inkledger.ledger.plan import Kind
 from inkledger.ledger.reading.rows.totals import Run
-from inkledger.ledger.reading.stack import Mask, Stack, by_value, mask_of, rows_of
+from inkledger.ledger.reading.stack import Stack
 from inkledger.ledger.reading.vocabulary import SPENT_ON, header_words, terms
 
 SPENDING = (
     r"(?i)\b(?:expenditures?|expenses?|appropriations?|disbursements?|requirements|spending)\b"
+    r"|cost of goods"
 )
-_REVENUE = r"(?i)\b(?:revenues?|income|receipts|financing sources|transfers? in)\b"
+_NOT_SPENDING = r"(?i)(?:&|and) .*balances?|prepaid|accrued|payable|refund|recover"
+_REVENUE = (
+    r"(?i)\b(?:revenues?|income|receipts|financing sources|transfers? in)\b"
+    r"|^(?:funding )?sources(?: of funds)?\W*$"
+)
 NOT_REVENUE = (
     r"(?i)\b(?:special|low|of|deferred|unearned|internal|net|disability)[ -](?:revenue|income)"
     r"|(?:revenues?|income) (?:funds?|bonds?|antic|notes?|tax|statement|protection|services?)"
@@ -30,7 +35,8 @@ _BALANCE_TYPE = (
 # These only suggest revenue, and count among accounts or headings that are revenue already.
 SOURCES = (
     r"(?i)\b(?:tax(?:es)?|levy|aid|grants?|sales|donations?|gifts?|contributions|sources|local|state"
-    r"|federal|intermediate|interest|earnings|tuition|fees|reimbursements?|rentals?|title [iv]+)\b"
+    r"|federal|intermediate|interest|earnings|tuition|fees|reimbursements?|rentals?|title [iv]+"
+    r"|funding|subsidy|allotment)\b"
 )
 _LETTERS = {"r": Kind.REVENUE, "i": Kind.REVENUE, "e": Kind.SPENDING, "x": Kind.SPENDING}
 _LETTERS |= dict.fromkeys(
@@ -46,7 +52,7 @@ def kind_named(text: str) -> Kind | None:
     """The kind that a heading, a total, a sheet or a type names, if it names just one."""
     if re.match(_BALANCE, text):
         return Kind.BALANCE
-    spends = re.search(SPENDING, text) and not re.search(r"(?i)(?:&|and) .*balances?", text)
+    spends = re.search(SPENDING, text) and not re.search(_NOT_SPENDING, text)
     earns = re.search(_REVENUE, text) and not re.search(NOT_REVENUE, text)
     return None if bool(spends) == bool(earns) else Kind.SPENDING if spends else Kind.REVENUE
 
@@ -112,17 +118,14 @@ def kinds_of_values(header: str, values: Sequence[str], *, told: bool = False) -
     return {value: Kind.BALANCE for value in values if re.search(_BALANCE_TYPE, value)} | kinds
 
 
-def kinds_in_codes(cells: pl.Series, lines: Mask) -> pl.Series | None:
-    """Each row's kind, where every account code has a letter for it."""
-    some = rows_of(cells, lines).head(2000).drop_nulls().str.extract(_LETTER_IN_CODE)
-    if some.null_count() >= 0.1 * len(some):
-        return None
-    letters = by_value(cells, pl.first().str.extract(_LETTER_IN_CODE).str.to_lowercase())
-    seen = set(rows_of(letters, lines).drop_nulls().unique())
+def kinds_in_codes(codes: Distinct, lines: Mask) -> dict[str, Kind]:
+    """Each value's kind, where every account code has a letter for it."""
+    some = codes.values.head(2000)
+    if 2 * says(some, _LETTER_IN_CODE).sum() <= len(some):
+        return {}
+    values = codes.values.filter(codes.among(lines))
+    letters = values.str.extract(_LETTER_IN_CODE).str.to_lowercase()
+    seen = set(letters.drop_nulls())
     if not (seen & {"e", "x", "exp"} and seen & {"r", "l", "rev"} and seen <= _LETTERS.keys()):
-        return None
-    return letters.replace_strict({key: kind.value for key, kind in _LETTERS.items()}, default=None)
-
-
-def masks_of(kinds: pl.Series) -> dict[Kind, Mask]:
-    return {kind: mask_of(kinds == kind.value) for kind in map(Kind, kinds.drop_nulls().unique())}
+        return {}
+    return {v: _LETTERS[letter] for v, letter in zip(values, letters, strict=True) if letter}

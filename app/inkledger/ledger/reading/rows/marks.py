@@ -9,9 +9,10 @@ from operator import or_
 import numpy as np
 import polars as pl
 
+from inkledger.ledger.distinct import Ints, Mask, mask_of, says
 from inkledger.ledger.plan import Holds
 from inkledger.ledger.reading.rows.totals import OUTLINE_LINES, Rows
-from inkledger.ledger.reading.stack import Ints, Mask, Stack, mask_of
+from inkledger.ledger.reading.stack import Stack
 from inkledger.ledger.reading.vocabulary import CODES, DATE, MONEY, TOTALS, header_words, terms
 from inkledger.tables.places import column_index
 
@@ -56,10 +57,10 @@ def blanks_pattern(cells: pl.DataFrame) -> Ints:
     """For each row, a bit for each column that it fills."""
     pattern = np.zeros(cells.height, np.int64)
     for bit, column in enumerate(cells.get_columns()[:56]):
-        is_filled = column.is_not_null()
-        if masks := column.head(5000).filter(column.head(5000).str.contains(_MASKED)).to_list():
-            is_filled &= ~column.is_in(masks)
-        pattern[mask_of(is_filled)] |= 1 << bit
+        is_filled, top = column.is_not_null(), column.head(5000)
+        if (is_mask := says(top, _MASKED)).any():
+            is_filled &= ~column.is_in(top.filter(is_mask).implode())
+        pattern |= mask_of(is_filled) * np.int64(1 << bit)
     return pattern
 
 
@@ -128,8 +129,9 @@ def _labels(
     words = [name for name in holds if holds[name] is Holds.WORDS]
     for name in (name for name in holds if holds[name] is not Holds.LABELS):
         column, is_money = stack.cells[name], holds[name] is Holds.MONEY
-        values = column.filter(stack.numbers(name).is_text) if is_money else stack.values(name)
-        found = values.filter(values.str.contains(TOTAL) | values.str.contains(RESULT))
+        cells = column.filter(stack.numbers(name).is_text) if is_money else None
+        values = stack.distinct(name).values if cells is None else cells
+        found = values.filter(says(values, TOTAL) | says(values, RESULT))
         if not len(found):
             continue
         groups = found.str.replace(r"(?i)^total ", "")
@@ -175,6 +177,10 @@ def _stems(stack: Stack, holds: Mapping[str, Holds], index: Ints, cents: Ints) -
         adding = stems & (before[stop.to_numpy()] - before[first.to_numpy()] == cents)
     is_proved = 2 * adding.sum() > stems.sum() and len(set(cents[adding]) - {0}) > 1
     return stems, adding & is_proved
+
+
+def is_plain(label: str) -> bool:
+    return _strength(label, set(), True) == PLAIN
 
 
 def _strength(label: str, headings: set[str], is_last: bool) -> int:

@@ -1,14 +1,16 @@
 """What a printed report has around its lines: titles, headers, footers and rules."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from inkledger.ledger.distinct import Ints, Mask, mask_of
 from inkledger.ledger.plan import Kind
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import Mask, Stack, joined, mask_of
+from inkledger.ledger.reading.stack import Stack, joined
 from inkledger.ledger.reading.vocabulary import DATE
 
 RULE = r"^[\W_]+$"
@@ -29,6 +31,18 @@ class Titles(NamedTuple):
 def mark_pages(stack: Stack, money: list[str], has_figure: Mask, verdicts: Verdicts) -> Titles:
     """Mark the titles and the headers on every page."""
     pages: list[dict[int, int]] = []
+
+    @cache
+    def rows_saying(*said: tuple[str, str]) -> Ints:
+        same = pl.all_horizontal(pl.col(name).eq(cell) for name, cell in said)
+        return np.flatnonzero(mask_of(stack.cells.select(same).to_series()))
+
+    def repeats_of(header: int, stop: int) -> list[int]:
+        """The later rows that say what a header's row says over the money."""
+        said = [(name, cell) for name, cell in stack.cells.row(header, named=True).items() if cell]
+        telling = [(name, cell) for name, cell in said if name in money and not cell.isdecimal()]
+        return [row for row in rows_saying(*telling or said) if header < row < stop] if said else []
+
     for sheet, header in enumerate(stack.headers):
         if not header:
             continue
@@ -39,7 +53,7 @@ def mark_pages(stack: Stack, money: list[str], has_figure: Mask, verdicts: Verdi
         stop = stack.starts[sheet + 1]
         # A sheet with no header of its own may repeat this one.
         stop = stop if stop == len(stack) or stack.headers[sheet + 1] else len(stack)
-        repeats = [_repeats(stack, int(row), int(stop), money) for row in rows]
+        repeats = [repeats_of(int(row), int(stop)) for row in rows]
         verdicts.mark([row for found in repeats for row in found], Kind.NOTE, "header")
         for top in repeats[0] if titles else ():
             above = range(max(top - len(titles), 0), top)
@@ -60,21 +74,12 @@ def mark_pages(stack: Stack, money: list[str], has_figure: Mask, verdicts: Verdi
 def mark_footers(cells: pl.DataFrame, rows: Mask, verdicts: Verdicts) -> None:
     """Among some rows, mark those that number a page, date it, or only draw a line."""
     index = np.flatnonzero(rows)
+    if not len(index):
+        return
     some = cells[index]
     is_empty = [pl.all().str.contains(p).fill_null(True) for p in (DATE, RULE)]
     only = some.select(pl.all_horizontal(is_empty[0] | is_empty[1])).to_series()
     verdicts.mark(index[mask_of(only | joined(some).str.contains(FOOTER))], Kind.NOTE, "footer")
-
-
-def _repeats(stack: Stack, header: int, stop: int, money: list[str]) -> list[int]:
-    """The later rows that say what a header's row says over the money."""
-    said = {name: cell for name, cell in stack.cells.row(header, named=True).items() if cell}
-    telling = [name for name in money if name in said and not said[name].isdecimal()] or said
-    if not said:
-        return []
-    same = pl.all_horizontal(pl.col(name).eq(said[name]) for name in telling)
-    later = stack.cells.slice(header + 1, stop - header - 1).select(pl.arg_where(same))
-    return [header + 1 + row for row in later.to_series()]
 
 
 def _wording(stack: Stack, row: int) -> str:

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkledger.ledger.reading.stack import Ints, Mask
+from inkledger.ledger.distinct import Ints, Mask
 
-# In a long file, a shape that is common and never adds up is ruled out from this many rows.
-TRIAL_ROWS = 1000
+# In a long file, a shape that is common and never adds up is ruled out from this many marked rows.
+TRIAL_ROWS = 300
 # A total that is this far from its lines is out of date. One that is farther is something else.
 STALE = 0.2
 # Rows that look like lines are searched for totals in files of up to this many lines.
@@ -101,8 +101,8 @@ def _marked(rows: Rows) -> Totals:
 def _by_shape(rows: Rows) -> Totals:
     """Test the marked rows, and rule out shapes until those that are left add up."""
     sure, marked = rows.sure.copy(), (rows.shape > 0) | rows.sure
-    if len(sure) > TRIAL_ROWS:
-        for shape, tested in _shapes(rows, _scan(rows, marked[:TRIAL_ROWS], sure), sure).items():
+    for end in np.flatnonzero(marked)[TRIAL_ROWS:][:1]:
+        for shape, tested in _shapes(rows, _scan(rows, marked[:end], sure), sure).items():
             if len(tested) >= 20 and _rate(tested) < 0.25:
                 marked &= (rows.shape != shape) | sure
     doubts: set[int] = set()
@@ -207,7 +207,7 @@ def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
         tries += [after_shape.get(shape, top), *starts[:-6:-1], top]
         run, since = Run(starts[-1][0], row, 0), starts[-1][1]
         if any(own):
-            gaps = [_gap(own, here, since) for _, since in tries]
+            gaps = [_gap(own, here, since, sure[row]) for _, since in tries]
             start, since = tries[gaps.index(min(gaps))]
             gap = min(gaps)[0]
             run = Run(start, row, here[-1] - since[-1], gap)
@@ -225,12 +225,15 @@ def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
     return runs
 
 
-def _gap(own: list[int], here: list[int], since: list[int]) -> tuple[float, float]:
-    """How far a row is from a run's sums, as a share: in its better half of columns, and in all."""
+def _gap(own: list[int], here: list[int], since: list[int], sure: bool) -> tuple[float, float]:
+    """How far a row is from a run's sums, as a share: in its better half of columns, and in all.
+
+    A row that is surely a total may leave some columns blank.
+    """
     lines = here[-1] - since[-1]
     gaps = []
     for figure, end, start in zip(own, here, since, strict=False):
-        if figure or end != start:
+        if figure or (end != start and not sure):
             off = abs(figure - (end - start))
             is_equal = off <= rounding(figure, end - start, lines)
             gaps.append(0.0 if is_equal else off / max(abs(figure), 1))
@@ -283,11 +286,17 @@ def _unmarked(rows: Rows, found: Totals) -> tuple[dict[int, Run], bool]:
             several = [order[head] for head, last in groups.items() if values[head] != values[last]]
             if several and sum(values) - sums[list(runs)].sum() in unexplained:
                 return runs, True
-            if not several or _covered(runs, len(sums))[lines].sum() + len(runs) < 0.9 * len(lines):
+            if not several:
                 continue
             # Chance would hardly give a figure that is not round, or a row of several figures.
             heads = {tuple(set(rows.figures[row].tolist()) - {0}) for row in several}
             proofs = sum(sum(f % ROUND != 0 for f in head) + len(head) // 3 * 2 for head in heads)
+            if _covered(runs, len(sums))[lines].sum() + len(runs) < 0.9 * len(lines):
+                # Only some lines have a head. In a short list, a large one is hardly chance.
+                is_large = 4 * abs(sums[several]).sum() > abs(sums[lines]).sum()
+                if is_large and proofs and 4 < len(lines) < 100 * proofs and min(values) > 0:
+                    doubtful = doubtful or {row: runs[row] for row in several}
+                continue
             if proofs > (1 if depth else 2) or (depth and len(heads) > 3):
                 return runs, True
             if depth and (len(heads) > 1 or (proofs and len(lines) > 6 and len(several) == 1)):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
+from inkledger.ledger.distinct import Ints, Mask
 from inkledger.ledger.plan import Kind
-from inkledger.ledger.reading.stack import Ints, Mask
 
 
 class Verdicts:

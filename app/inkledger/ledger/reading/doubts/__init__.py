@@ -1,0 +1,1 @@
+"""The last check: lines that may not be spending, or may be counted twice, are asked about."""
