@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from tests.deploy.serving import ROOT, started
 from tests.servers import free_port
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*ROOT.glob("*.md"), ROOT / "models/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 STARTS_A_SERVER = re.compile(r"scripts/serve\b|inkledger serve\b|uvicorn app\.main")
 # CI does these itself, or they are benchmarks.
 DONE_ELSEWHERE = re.compile(
@@ -70,6 +70,19 @@ def run(command, block):
         command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=900
     )
     assert result.returncode == 0, f"{block}\n{result.stdout[-500:]}\n{result.stderr[-2000:]}"
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
+        assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
 
 
 @pytest.mark.parametrize("page", list(filter(blocks_of, PAGES)), ids=lambda page: page.name)

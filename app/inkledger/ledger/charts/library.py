@@ -1,4 +1,4 @@
-"""The built-in charts, read from `data/`. `docs/charts.md` describes the files."""
+"""The built-in charts, read from `data/`. `docs/engineering/architecture.md` has more."""
 
 import tomllib
 from collections.abc import Iterable
