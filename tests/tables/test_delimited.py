@@ -89,9 +89,16 @@ def test_a_cell_that_is_split_by_a_delimiter_is_refused(text):
         grids_of(text)
 
 
+@pytest.mark.parametrize("lines", ["Pay,111,5.00\nBooks,1200.50", "Books,for\nmaths,1200.50"])
+def test_a_short_row_that_would_lose_its_amount_is_refused(lines):
+    with pytest.raises(InputError, match="row 604 has fewer cells than the header"):
+        grids_of("Item,Code,Amount\n" + "Fuel,326,70.25\n" * 601 + lines)
+
+
 @pytest.mark.parametrize(
     "text",
     [
+        "Item,Code,Amount\nFuel,326,70.25\nTotal,70.25\nPay,111,5.00\nRent,12\nPay,111,5.00",
         "Fund,Code,Amount\n101,420.50,5,\n101,326,6,",
         "Fund,Code,Amount\n101,420,5\n101,326,6,\n101,111,7,ask Pat\n101,111,8",
         "Alder, Oregon\nDistrict,Alder\nItem,2023,2024\nBooks,5,6\nFuel,7,8",
@@ -99,7 +106,7 @@ def test_a_cell_that_is_split_by_a_delimiter_is_refused(text):
         "Item,Amount,FTE,Memo\nBooks,5\nFuel,6\nPay,7,1.5\nRent,8",
         "Instruction\nBooks,420,5\nFuel,326,6\nPay,111,7",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_rows_may_differ_in_length(text):
     assert len(grids_of(text)[0]) == text.count("\n") + 1
@@ -122,7 +129,7 @@ def test_regular_csv_is_read_cell_for_cell(rows, quoting):
     st.sampled_from(["{}", '"{}"']),
 )
 def test_stray_quotation_marks_never_lose_an_amount(texts, delimiter, form):
-    rows = [["Item", "Note", "Amount"]]
+    rows = [["Item", "Note", "Amount"], ["Fuel", "May", "9.50"]]
     rows += [[text, texts[-at], f"{at}.50"] for at, text in enumerate(texts)]
     content = "\n".join(delimiter.join(map(form.format, row)) for row in rows)
     try:

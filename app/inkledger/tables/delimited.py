@@ -14,7 +14,7 @@ from inkledger.limits import MEGABYTE, Limits
 from inkledger.tables.grid import SPARE_ROWS, Grid, filled_rows, margin, stripped
 from inkledger.tables.places import column_letters
 from inkledger.tables.quoting import quoting_for
-from inkledger.tables.splits import refuse_split_cells
+from inkledger.tables.ragged import refuse_shifted_rows
 
 # Each delimiter where it is not likely to be punctuation or part of a number. The first wins a tie.
 DIVIDERS = {
@@ -68,8 +68,8 @@ def read_delimited(
         width = max(map(len, _records(data, name, delimiter)))
         raw = _cells(data, name, limits, delimiter, width, most_rows)
     limits.check(line_limit, len(raw) // ROWS_PER_LINE, f"lines in {name}")
-    if set(widths) != {raw.width}:
-        refuse_split_cells(_records(data, name, delimiter), raw.width, name, delimiter)
+    if set(widths) != {raw.width} or raw[:, -1].has_nulls():
+        refuse_shifted_rows(raw, _records(data, name, delimiter), name, delimiter)
     grid = _grid(raw, name, delimiter)
     kept = filled_rows(grid)
     if keep_empty and not kept.all():

@@ -67,7 +67,12 @@ class Quoting:
         lines = self.regular.sub(b"", text).split(b"\n")
         if len(lines) == 1:
             return lines[0].count(self.delimiter) == width - 1
-        rows = [line for line in lines if len(self.divider.findall(line)) >= width - 1]
+        rows = [
+            line
+            for line in lines
+            if len(self.divider.findall(line)) >= width - 1
+            or (line.count(self.delimiter) == width - 1 and self.figure.search(line))
+        ]
         return len(rows) > 1 and any(map(self.figure.search, rows))
 
     @staticmethod
