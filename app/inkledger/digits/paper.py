@@ -27,7 +27,7 @@ def lift_digit(picture: Image.Image) -> tuple[Floats, tuple[float, float]]:
         return BLANK_PAPER, (0, 0)
 
     # The number reader only counts. Which digit it is, is for the neighbours to say.
-    strip = cut_strip(picture, writing.box, VIEWS[0], dark_ink=writing.dark_ink)
+    strip = cut_strip(picture, writing.line(picture), VIEWS[0], dark_ink=writing.dark_ink)
     one = several = 0.0
     texts = candidates(builtin_reader().chances([strip.values]))
     if writing.firmness < FIRM and texts and not texts[0].text:

@@ -23,6 +23,8 @@ SPECK = 0.22
 NEAR = 0.4
 # Writing that is found less firmly, or is more pixels high, is looked at again from further.
 FIRM, TALL = 0.7, 52
+# Writing that fills this share of the height was cropped to its ink.
+TIGHT = 0.7
 # Width over height.
 NARROW = 0.5
 # The network passes over a digit that the edge cuts, but leaves this trace, as it does on no line.
@@ -53,6 +55,11 @@ class Writing:
     @property
     def area(self) -> float:
         return float(self.ink.sum()) / self.scale**2
+
+    def line(self, picture: Image.Image) -> Box:
+        """What to read. In a tight crop the network can take a whole digit for a border."""
+        _, top, _, bottom = self.box
+        return (0, top, picture.width, bottom) if bottom - top > TIGHT * picture.height else self.box
 
     def has_unread_mark(self, places: Sequence[float]) -> bool:
         """Whether a mark runs off the side, and no sign was read at any x of `places` near it."""

@@ -6,7 +6,7 @@ from itertools import islice, pairwise, product
 import numpy as np
 from PIL import Image
 
-from inkledger.images.arrays import SURE, Floats
+from inkledger.images.arrays import SURE, Box, Floats
 from inkledger.images.inputs import Images, measure
 from inkledger.images.writing import FIRM, Writing, find_writing
 from inkledger.limits import Limits
@@ -63,15 +63,23 @@ def read_number(model: Reader, picture: Image.Image, expected: Expected = ANY_NU
         reason = "not a number" if _is_unreadable(chances) else "could be another number"
     text = _with_marks(best, chances, expected.pattern)
     uncertain = confidence < SURE
-    characters = _characters(text, best.steps, places, chances, writing, picture)
+    boxes = _boxes(places, writing, picture) if places else []
+    characters = [
+        Character(sign, box, _chance_of(sign, chances[step : step + 2]))
+        for sign, step, box in zip(text, best.steps, boxes, strict=True)
+    ]
     return Number(
         text, round(confidence, DECIMALS), uncertain, reason if uncertain else None, characters
     )
 
 
+def line_of(picture: Image.Image, writing: Writing | None) -> tuple[Box, bool]:
+    """Where to read, and whether the ink is dark. With no writing found, it is a second opinion."""
+    return (writing.line(picture), writing.dark_ink) if writing else ((0, 0, *picture.size), True)
+
+
 def views_of(picture: Image.Image, writing: Writing | None) -> list[Strip]:
-    """Where no writing was found, the reader gives a second opinion on the whole picture."""
-    box, dark = (writing.box, writing.dark_ink) if writing else ((0, 0, *picture.size), True)
+    box, dark = line_of(picture, writing)
     return [cut_strip(picture, box, size, dark_ink=dark) for size in VIEWS]
 
 
@@ -99,33 +107,27 @@ def _with_marks(best: Candidate, chances: Floats, pattern: str | None) -> str:
     return next(filter(automaton(pattern or ".*").matches, spellings), spellings[0])
 
 
-def _characters(
-    text: str,
-    steps: Sequence[int],
-    places: Sequence[float],
-    chances: Floats,
-    writing: Writing | None,
-    picture: Image.Image,
-) -> list[Character]:
-    """Each sign gets the ink that is nearer to its step than to another's."""
+def _chance_of(sign: str, chances: Floats) -> float:
+    signs = (POINT, COMMA) if sign in ".," else (SIGNS.index(sign),)
+    return round(min(max(sum(row[each] for each in signs) for row in chances.tolist()), 1), DECIMALS)
+
+
+def _boxes(places: list[float], writing: Writing | None, picture: Image.Image) -> list[list[int]]:
+    """Each sign gets the ink that is nearer to its place than to another's, or else that room."""
     left, top, right, bottom = writing.box if writing else (0, 0, *picture.size)
-    inked = writing.ink > 0.3 if writing else np.ones((1, picture.width), np.bool_)
+    inked = writing.ink > 0.3 if writing else np.zeros((1, 1), np.bool_)
     across, down = (right - left) / inked.shape[1], (bottom - top) / len(inked)
-    middles = [(place - left) / across for place in places]
-    reach = 0.7 * (bottom - top) / across
-    cuts = [*(each - reach for each in middles[:1]), *(sum(two) / 2 for two in pairwise(middles))]
-    cuts += [each + reach for each in middles[-1:]]
+    reach = 0.7 * (bottom - top)
+    cuts = [places[0] - reach, *(sum(two) / 2 for two in pairwise(places)), places[-1] + reach]
     # A JPEG may have been decoded at a fraction of its size.
     zoom = picture.info.get("zoom", 1)
-    characters = []
-    for sign, step, (start, stop) in zip(text, steps, pairwise(cuts), strict=False):
-        start = min(max(round(start), 0), inked.shape[1] - 1)
-        part = inked[:, start : max(round(stop), start + 1)]
-        ys, xs = (each.tolist() for each in (part if part.any() else ~part).nonzero())
-        x, y = left + (start + min(xs)) * across, top + ys[0] * down
-        box = x, y, (max(xs) + 1 - min(xs)) * across, (ys[-1] + 1 - ys[0]) * down
-        signs = (POINT, COMMA) if sign in ".," else (SIGNS.index(sign),)
-        own = max(sum(row[each] for each in signs) for row in chances[step : step + 2].tolist())
-        confidence = round(min(own, 1), DECIMALS)
-        characters.append(Character(sign, [round(each * zoom) for each in box], confidence))
-    return characters
+    boxes = []
+    for start, stop in pairwise(min(max(cut, 0), picture.width) for cut in cuts):
+        box = start, top, stop - start, bottom - top
+        first, end = (max(round((x - left) / across), 0) for x in (start, stop))
+        ys, xs = (each.tolist() for each in inked[:, first:end].nonzero())
+        if xs:
+            x, y = left + (first + min(xs)) * across, top + ys[0] * down
+            box = x, y, (max(xs) + 1 - min(xs)) * across, (ys[-1] + 1 - ys[0]) * down
+        boxes.append([round(each * zoom) for each in box])
+    return boxes

@@ -12,7 +12,7 @@ from inkledger.numbers.builtin import DESCRIPTION, builtin
 from inkledger.numbers.model.decoding import candidates
 from inkledger.numbers.model.expected import ANY_NUMBER
 from inkledger.numbers.model.reader import RECIPE, TEMPERATURE, Reader, builtin_reader
-from inkledger.numbers.reading import views_of
+from inkledger.numbers.reading import line_of, views_of
 from inkledger.numbers.training.datasets import Dataset
 from inkledger.numbers.training.evaluation import evaluate, same_number
 from inkledger.progress import Progress, silent
@@ -52,8 +52,7 @@ def train(
     own = {}
     for done, row in enumerate(rows, 1):
         picture = numbers.images[row].open()
-        found = find_writing(picture)
-        box, dark = (found.box, found.dark_ink) if found else ((0, 0, *picture.size), True)
+        box, dark = line_of(picture, find_writing(picture))
         label = numbers.labels[row]
         own[row] = [loosely_cut(picture, box, label, random, dark_ink=dark) for _ in range(CUTS)]
         progress("Cutting out the numbers", done, len(rows))
