@@ -73,7 +73,14 @@ def test_half_a_digit_at_the_side_is_not_dropped_in_silence(number):
     page = Image.new("L", (430, 300), 235)
     page.paste(written("7", 150), (300, 0))
     page.paste(written("4", 150).crop((40, 0, 200, 300)))
-    assert (number(encode(page)).text, number(encode(page)).reason) == ("4", "cut off")
+    assert (number(encode(page)).text, number(encode(page)).reason) == ("4", "unread mark")
+
+
+@pytest.mark.parametrize("text", ["128", "10", "31"])
+def test_a_one_at_the_side_of_a_tight_crop_is_no_border(number, text):
+    picture = written(text, 60)
+    found = number(encode(picture.crop(picture.point(lambda tone: tone < 200).getbbox())))
+    assert found.text == text or found.uncertain
 
 
 def test_a_pattern_chooses_the_mark(number):

@@ -1,7 +1,8 @@
 """Find the handwriting in a scan, a drawing or a photo, at whatever size it is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from math import ceil, floor
 
 import numpy as np
@@ -27,10 +28,10 @@ FIRM, TALL = 0.7, 52
 TIGHT = 0.7
 # Width over height.
 NARROW = 0.5
-# The network passes over a digit that the edge cuts, but leaves this trace, as it does on no line.
+# The network may pass over a cut or blurred digit, but leaves this trace, as it does on no line.
 TRACE = 0.02
-# A mark that runs off the side counts if it is so wide and so large, in the writing's heights.
-DEEP, AREA = 0.15, 0.02
+# A mark so wide and so large, in the writing's heights, may be part of a digit.
+PART_WIDTH, PART_AREA = 0.15, 0.02
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class Writing:
     # What is inside the box: 1 for a pen stroke, and 0 for all else.
     ink: Floats
     dark_ink: bool
-    # The left and right ends of each mark beside it that runs off the picture's side.
-    cut: tuple[tuple[float, float], ...]
+    # The left and right ends of marks in its line that may or may not belong to it.
+    strays: list[tuple[float, float]]
 
     @property
     def scale(self) -> float:
@@ -59,12 +60,14 @@ class Writing:
     def line(self, picture: Image.Image) -> Box:
         """What to read. In a tight crop the network can take a whole digit for a border."""
         _, top, _, bottom = self.box
-        return (0, top, picture.width, bottom) if bottom - top > TIGHT * picture.height else self.box
+        return (
+            (0, top, picture.width, bottom) if bottom - top > TIGHT * picture.height else self.box
+        )
 
     def has_unread_mark(self, places: Sequence[float]) -> bool:
-        """Whether a mark runs off the side, and no sign was read at any x of `places` near it."""
+        """Whether a stray mark lies apart from every x in `places`, where signs were read."""
         slack = 0.1 * (self.box[3] - self.box[1])
-        return any(all(not a - slack < x < b + slack for x in places) for a, b in self.cut)
+        return any(all(not a - slack < x < b + slack for x in places) for a, b in self.strays)
 
 
 def find_writing(picture: Image.Image) -> Writing | None:
@@ -90,7 +93,7 @@ def _closer(picture: Image.Image, found: Writing | None) -> Writing | None:
         if _scale(region, pixels) < 1.4 * found.scale:
             break
         closer = _look(picture, region, pixels)
-        found = closer and replace(closer, cut=found.cut or closer.cut)
+        found = closer and replace(closer, strays=found.strays or closer.strays)
     return found
 
 
@@ -137,24 +140,25 @@ def _look(picture: Image.Image, region: Box, pixels: int) -> Writing | None:
     inside = _extent(ink > 0.3)
     darkness = ndimage.uniform_filter(tones, 15) - tones
     pen = np.vdot(ink, darkness) / ink.sum()
-    sides = [x for x, is_side in ((0, left == 0), (-1, right == picture.width)) if is_side]
     strokes = (darkness * pen > 0.4 * pen**2) & (seen > TRACE)
-    cut = _running_off(strokes[inside[0]], sides)
-    ends = tuple(placed(inside[0], columns)[::2] for columns in cut)
-    return Writing(placed(*inside), ink[inside], bool(pen >= 0) != inverted, ends)
+    rows, columns = inside
+    strays = []
+    for span in _marks_along(strokes[rows]):
+        start, _, stop, _ = placed(rows, span)
+        passed_over = span.start >= columns.stop or span.stop <= columns.start
+        if passed_over or start == 0 or picture.width - stop < steps[0] / 2:
+            strays.append((start, stop))
+    return Writing(placed(*inside), ink[inside], bool(pen >= 0) != inverted, strays)
 
 
-def _running_off(strokes: Flags, sides: list[int]) -> list[slice]:
-    """The columns of the strokes that reach one of the `sides`, with no empty column between."""
-    spans = []
-    for side in sides:
-        if strokes[:, side].any():
-            inward = strokes if side == 0 else strokes[:, ::-1]
-            width = int(np.append(inward.any(axis=0), False).argmin())
-            if width >= DEEP * len(strokes) and inward[:, :width].sum() >= AREA * len(strokes) ** 2:
-                start = 0 if side == 0 else strokes.shape[1] - width
-                spans.append(slice(start, start + width))
-    return spans
+def _marks_along(strokes: Flags) -> Iterator[slice]:
+    """The runs of columns that hold enough to be part of a digit."""
+    height, start = len(strokes), 0
+    for _, run in groupby(strokes.sum(axis=0).tolist(), bool):
+        pixels = list(run)
+        if len(pixels) >= PART_WIDTH * height and sum(pixels) >= PART_AREA * height**2:
+            yield slice(start, start + len(pixels))
+        start += len(pixels)
 
 
 def _ink_in_crop(tones: Floats) -> Floats:

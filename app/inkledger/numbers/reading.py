@@ -56,7 +56,7 @@ def read_number(model: Reader, picture: Image.Image, expected: Expected = ANY_NU
     if writing is None or (writing.firmness < FIRM and free[0].text == "1"):
         reason, confidence = "faint", confidence / 2
     elif writing.has_unread_mark(places):
-        reason, confidence = "cut off", confidence / 2
+        reason, confidence = "unread mark", confidence / 2
     elif fits < 0.5 * sum(each.chance for each in free):
         reason = "does not fit the pattern or range"
     else:
@@ -109,7 +109,9 @@ def _with_marks(best: Candidate, chances: Floats, pattern: str | None) -> str:
 
 def _chance_of(sign: str, chances: Floats) -> float:
     signs = (POINT, COMMA) if sign in ".," else (SIGNS.index(sign),)
-    return round(min(max(sum(row[each] for each in signs) for row in chances.tolist()), 1), DECIMALS)
+    return round(
+        min(max(sum(row[each] for each in signs) for row in chances.tolist()), 1), DECIMALS
+    )
 
 
 def _boxes(places: list[float], writing: Writing | None, picture: Image.Image) -> list[list[int]]:

@@ -17,7 +17,7 @@ export const NUMBERS = {
   invitation: "You will see the number, and where each of its characters was found.",
   reasons: {
     faint: "The ink is faint.",
-    "cut off": "Some of the writing runs off the side of the picture.",
+    "unread mark": "A mark beside the number, or at the edge, may be part of it.",
     "not a number": "This does not look like a number.",
     "does not fit the pattern or range": "It does not fit what you said each number is.",
     "could be another number": "It could be another number.",
