@@ -1,7 +1,5 @@
 """One convention for ledger work, where `predict_proba` spreads itself over districts' habits."""
 
-from itertools import compress
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -114,14 +112,8 @@ def knows_a_word(model: Predictor, rows: Rows) -> NDArray[np.bool_]:
 
     Numbers, single letters, and being a school or a firm say nothing of what was bought.
     """
-    distinct = {
-        cell: [word for word in words(cell) if _is_telling(word)]
-        for cell in {row.get(field) or "" for row in rows for field in model.schema.text}
-    }
-    found = list({word for telling in distinct.values() for word in telling})
-    known = set(compress(found, model.knows(found)))
-    cells = {cell for cell, telling in distinct.items() if not known.isdisjoint(telling)}
-    return np.array([not cells.isdisjoint(row.values()) for row in rows], np.bool_)
+    cells = [" ".join(filter(None, map(row.get, model.schema.text))) for row in rows]
+    return model.knows([" ".join(filter(_is_telling, words(cell))) for cell in cells])
 
 
 def _is_telling(word: str) -> bool:

@@ -6,20 +6,23 @@ from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from inkledger.budget.model.kernels import kernel
+from inkledger.budget.model.network import Floats
 from inkledger.budget.taxonomy import Schema
 from inkledger.cells import as_csv_cell
 
 DECIMALS = 9
+ONE = 10**DECIMALS
 BLANK = b"0." + b"0" * DECIMALS
-_THREE_DIGITS = np.array([list(b"%03d" % number) for number in range(1000)], np.uint8)
+# Each number below 10,000 as four characters in one word, the first of them lowest.
+_FOUR_DIGITS = np.frombuffer(b"".join(b"%04d" % number for number in range(10_000)), "<u4")
 
 
-def rounded(probabilities: NDArray[np.floating]) -> NDArray[np.float64]:
+def rounded(probabilities: Floats) -> NDArray[np.float64]:
     """The numbers that a `Form` writes."""
-    return np.asarray(_billionths(probabilities) / 10**DECIMALS)
+    return np.asarray(np.rint(probabilities.astype(np.float64) * ONE).clip(1, ONE) / ONE)
 
 
 class Form:
@@ -30,15 +33,13 @@ class Form:
 
     def __init__(self, prefixes: Sequence[str], suffix: str) -> None:
         parts = [prefix.encode() + BLANK for prefix in prefixes]
-        self._line = np.frombuffer(b"".join(parts) + suffix.encode(), np.uint8)
-        self._blanks = np.array(list(accumulate(map(len, parts))), np.int64) - len(BLANK)
+        self._line = bytearray(b"".join(parts) + suffix.encode())
+        self._blanks = np.array(list(accumulate(map(len, parts))), np.uint32) - len(BLANK)
 
-    def fill(self, probabilities: NDArray[np.floating]) -> list[bytes]:
-        lines = np.empty((len(probabilities), len(self._line)), np.uint8)
-        lines[:] = self._line
-        _write(lines, self._blanks, _billionths(probabilities))
-        filled: list[bytes] = lines.view(f"V{len(self._line)}").ravel().tolist()
-        return filled
+    def fill(self, probabilities: Floats) -> list[memoryview]:
+        text, width = memoryview(self._line * len(probabilities)), len(self._line)
+        _write(np.asarray(text).reshape(-1, width), self._blanks, probabilities)
+        return [text[start : start + width] for start in range(0, len(text), width)]
 
 
 @lru_cache(maxsize=4)
@@ -52,9 +53,7 @@ def json_form(schema: Schema) -> Form:
     return Form(prefixes, "}")
 
 
-def probabilities_csv(
-    schema: Schema, ids: Sequence[object] | None, probabilities: NDArray[np.floating]
-) -> bytes:
+def probabilities_csv(schema: Schema, ids: Sequence[object] | None, probabilities: Floats) -> bytes:
     """One line a row: its id (its position, where there are none), then each `Label__Class`."""
     header, form = _csv_form(schema)
     names = map(_cell, range(len(probabilities)) if ids is None else ids)
@@ -74,22 +73,16 @@ def _cell(value: object) -> bytes:
     return b"" if value is None else str(value).encode()
 
 
-def _billionths(probabilities: NDArray[np.floating]) -> NDArray[np.uint32]:
-    """At least one, so that every class stays above zero."""
-    counts = np.rint(np.multiply(probabilities, 10**DECIMALS, dtype=np.float64))
-    return np.ascontiguousarray(np.minimum(np.maximum(counts, 1), 10**DECIMALS), np.uint32)
-
-
-@njit(cache=True, nogil=True)
-def _write(lines: NDArray[np.uint8], blanks: NDArray[np.int64], counts: NDArray[np.uint32]) -> None:
-    thousand = np.uint32(1000)
+@kernel
+def _write(lines: NDArray[np.uint8], blanks: NDArray[np.uint32], probabilities: Floats) -> None:
     for row in range(len(lines)):
-        line = lines[row]
         for column, start in enumerate(blanks):
-            count = counts[row, column]
-            for at in (start + 8, start + 5, start + 2):
-                group = np.uint32(count % thousand)
-                count = np.uint32(count // thousand)
-                for place in range(3):
-                    line[np.uint32(at + place)] = _THREE_DIGITS[group, place]
-            line[np.uint32(start)] += count
+            # At least one billionth, so that every class stays above zero.
+            count = min(max(np.rint(np.float64(probabilities[row, column]) * ONE), 1), ONE)
+            high, low = divmod(np.uint32(count), np.uint32(10_000))
+            tenths, middle = divmod(high, np.uint32(10_000))
+            lines[row, start] = ord("0") + (tenths == 10)
+            lines[row, start + 2] = ord("0") + tenths * (tenths < 10)
+            eight = np.int64(_FOUR_DIGITS[low]) << 32 | _FOUR_DIGITS[middle]
+            for place in range(8):
+                lines[row, np.uint64(start + 3 + place)] = eight >> 8 * place

@@ -223,7 +223,11 @@ class Schema:
     by_role: bool = True
 
     def __hash__(self) -> int:
-        return hash((self.text, self.numeric, frozenset(self.classes.items())))
+        return hash(self.text)  # Caches ask on every request, and few schemas are in use at once.
+
+    @cached_property
+    def fields(self) -> tuple[str, ...]:
+        return (*self.text, *self.numeric)
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -240,6 +244,25 @@ class Schema:
         """The columns of each label."""
         spans = zip(self.classes, pairwise(self.edges), strict=True)
         return {label: slice(*span) for label, span in spans}
+
+
+@dataclass(frozen=True)
+class Records(Rows):
+    """Rows kept as tuples in the order of a schema's fields, which a model reads with no copying.
+
+    A tuple may go on past the fields.
+    """
+
+    schema: Schema
+    values: Sequence[tuple[Any, ...]]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return Records(self.schema, self.values[at])
+        return dict(zip(self.schema.fields, self.values[at], strict=False))
 
 
 STANDARD = Schema(TEXT_FIELDS, NUMERIC_FIELDS, CLASSES)

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from inkledger.budget.learning.descent import EncodedRows, Rates, _descend
+from inkledger.budget.learning.descent import EncodedRows, Rates, Room, _descend
+from inkledger.budget.model.index import Known
 
 EDGES = np.array([0, 3, 5, 7])
 # The last label has no answer, so it must teach nothing.
 TARGETS = np.array([[0, 1, 0, 0.25, 0.75, 0, 0]], np.float32)
-POSITIONS = np.array([0, 2, -1, 3], np.int32)
+POSITIONS = np.array([0, 2, 3], np.uint32)
 SCALE, RATE, DAMPING = 0.7, 0.1, 1e6
 
 
@@ -20,17 +21,17 @@ def test_a_step_follows_the_gradient_of_the_log_loss(hidden):
     values = random.uniform(0.5, 1.5, 4).astype(np.float32)
 
     def loss(table, bias, output):
-        known = POSITIONS[POSITIONS >= 0]
-        sums = bias + SCALE * values[known] @ table[known]
+        sums = bias + SCALE * values[POSITIONS] @ table[POSITIONS]
         logits = offsets[0] + (np.maximum(sums, 0) @ output if hidden else sums)
         return -np.concatenate(list(map(log_softmax, np.split(logits, EDGES[1:-1])))) @ TARGETS[0]
 
-    rows = EncodedRows(np.array([0, 4]), POSITIONS, np.float32([SCALE]), offsets, TARGETS, EDGES)
+    known = Known(np.array([0, 3]), POSITIONS, np.zeros((1, 16), np.int32))
+    rows = EncodedRows(known, np.float32([SCALE]), offsets, TARGETS, EDGES)
     # So much damping makes AdaGrad's step a plain one.
     rates = Rates(table=RATE * DAMPING**0.5, output=RATE, bias=RATE)
     moved = (*(part.copy() for part in start), np.full(4, DAMPING, np.float32))
-    dice = np.ones(1, np.uint64)
-    _descend(rows, np.array([0]), np.float32([1]), values, np.ones(4, bool), moved, rates, dice)
+    fixed, dice = (values, np.ones(4, bool), rates), np.ones(1, np.uint64)
+    _descend(rows, np.array([0]), np.float32([1]), *fixed, moved, dice, Room.around(rows, width))
 
     start = [part.astype(np.float64) for part in start]
     for index, before in enumerate(start):

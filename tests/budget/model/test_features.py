@@ -5,7 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkledger.budget.model.features import PAIRED_PHRASES, TYPE_MASK, FeatureType, Lines, word_keys
+from inkledger.budget.model.features import (
+    BYTES_READ,
+    PAIRED_PHRASES,
+    TYPE_MASK,
+    TYPES,
+    FeatureType,
+    Lines,
+)
 from inkledger.budget.taxonomy import Schema
 from inkledger.text import words
 
@@ -41,13 +48,20 @@ CELLS = st.text("abcdé学 1|,\x1f\x1e\0\n", max_size=60) | st.text(max_size=20)
 
 @given(st.lists(st.fixed_dictionaries({"a": CELLS, "b": CELLS}), min_size=1, max_size=5))
 def test_the_extractor_agrees_with_a_plain_one(rows):
-    starts, found, has_words = Lines(SCHEMA, rows).features
+    extracted = Lines(SCHEMA, rows).features
+    starts, found = extracted.starts, extracted.keys
     expected = [plain_features(row) for row in rows]
     for at, features in enumerate(expected):
         kinds = (found[starts[at] : starts[at + 1]] & TYPE_MASK).tolist()
         assert Counter(kinds) == Counter(kind for kind, _ in features)
-        assert has_words[at] == bool(features)
+        assert extracted.counts[at].tolist() == [kinds.count(kind) for kind in range(TYPES)]
+        assert extracted.sizes[at].sum() == len(features)
     assert len(set(found.tolist())) == len(set().union(*expected))
+
+
+def test_only_the_first_bytes_of_a_row_are_read():
+    filler = "ab " * (BYTES_READ // 3)
+    assert keys(a=filler + "cut short", b="unread") == keys(a=filler + "cd")
 
 
 def test_keys_stay_as_saved_models_hold_them():
@@ -73,7 +87,7 @@ def test_a_fields_name_gives_its_words_a_role():
     assert found("Job Title") == found("Position") != found("Account")
     assert found("Notes") < found("Job Title")
     assert found("Vendor", by_role=False) == found("Notes")
-    assert set(word_keys(["principal"]).tolist()) <= found("Notes") - found("Vendor")
+    assert not found("Notes") & found("Vendor") - set(keys(a="other"))
 
 
 def test_scripts_without_spaces_are_split():

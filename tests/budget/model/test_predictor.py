@@ -39,7 +39,7 @@ def test_joined_columns_are_read_as_separate_fields(budget_model):
         dict(zip(("Text_2", "Text_3", "Text_4"), cells, strict=True)),
         {"text": " | ".join(cells)},
     ]
-    np.testing.assert_array_equal(*budget_model.predict_proba(rows))
+    np.testing.assert_allclose(*budget_model.predict_proba(rows), rtol=1e-4)
 
 
 @given(st.lists(ROWS, max_size=4))

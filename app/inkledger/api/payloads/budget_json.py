@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from inkledger.budget.export import json_form, rounded
+from inkledger.budget.model.network import Floats
 from inkledger.budget.taxonomy import Schema
 from inkledger.store.trained import ModelName
 
 encode = msgspec.json.encode
+Text = bytes | memoryview
 
 
-def label_members(schema: Schema, probabilities: NDArray[np.floating], top: int) -> list[bytes]:
+def label_members(schema: Schema, probabilities: Floats, top: int) -> Sequence[Text]:
     """For each row, what stands between its prediction's braces. A `top` of 0 keeps every class."""
     if not top:
         return json_form(schema).fill(probabilities)
@@ -28,14 +29,14 @@ def label_members(schema: Schema, probabilities: NDArray[np.floating], top: int)
     return [encode(dict(zip(schema.classes, row, strict=True)))[1:-1] for row in rows]
 
 
-def with_explanation(members: bytes, explanation: object) -> bytes:
-    return b'%b,"explanation":%b' % (members, encode(explanation))
+def with_explanation(members: Text, explanation: object) -> bytes:
+    return b"".join((members, b',"explanation":', encode(explanation)))
 
 
-def whole_answer(model: ModelName, ids: Sequence[object], members: Sequence[bytes]) -> bytes:
+def whole_answer(model: ModelName, ids: Sequence[object], members: Sequence[Text]) -> bytes:
     """An id of None is left out."""
-    parts = [b'{"model":%b,"predictions":[' % encode(model)]
+    parts: list[Text] = [b'{"model":%b,"predictions":[' % encode(model)]
     for name, labels in zip(ids, members, strict=True):
         parts += (b"{" if name is None else b'{"id":%b,' % encode(name), labels, b"},")
-    parts[-1] = parts[-1].removesuffix(b",") + b"]}"
+    parts[-1:] = (b"}" if ids else parts[-1], b"]}")
     return b"".join(parts)

@@ -1,6 +1,6 @@
 """`POST /budget/predict_proba`."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any
@@ -20,12 +20,11 @@ from inkledger.api.http.openapi import (
     schema_of,
 )
 from inkledger.api.http.parsing import parse_query, require_json
-from inkledger.api.payloads.budget_json import label_members, whole_answer, with_explanation
-from inkledger.api.payloads.budget_rows import parse_csv, parse_rows
+from inkledger.api.payloads.budget_json import Text, label_members, whole_answer, with_explanation
+from inkledger.api.payloads.budget_rows import Record, parse_csv, parse_rows
 from inkledger.budget.export import probabilities_csv
 from inkledger.budget.model.explain import explain
-from inkledger.budget.rows import Row
-from inkledger.budget.taxonomy import STANDARD
+from inkledger.budget.taxonomy import STANDARD, Records
 from inkledger.errors import InputError
 from inkledger.kinds import BUDGET
 from inkledger.serving.jobs import BudgetJob
@@ -128,31 +127,33 @@ class LabelAsJson(BudgetJob):
     def key(self) -> Hashable:
         return LabelAsJson, self.model, self.top
 
-    def is_quick(self, items: list[Row]) -> bool:
+    def is_quick(self, items: list[Record]) -> bool:
         return not self.explained
 
-    def predict(self, items: list[Row]) -> list[bytes]:
-        predictor, probabilities = self.model.predictor, self.label_rows(items)
+    def predict(self, items: list[Record]) -> Sequence[Text]:
+        predictor = self.model.predictor
+        rows = Records(predictor.schema, items)
+        probabilities = self.label_rows(rows)
         members = label_members(predictor.schema, probabilities, self.top)
         if not self.explained:
             return members
         explanations = (
             {label: [Word(*pair) for pair in words] for label, words in reasons.items()}
-            for reasons in explain(predictor, items, probabilities)
+            for reasons in explain(predictor, rows, probabilities)
         )
         return list(map(with_explanation, members, explanations))
 
-    def respond(self, items: list[Row], results: list[bytes]) -> Response:
-        ids = [row.get("id") for row in items]
+    def respond(self, items: list[Record], results: Sequence[Text]) -> Response:
+        ids = [row[-1] for row in items]
         return Response(whole_answer(self.model.named, ids, results), media_type=JSON)
 
 
 class LabelAsCsv(BudgetJob):
-    def predict(self, items: list[Row]) -> Any:
-        return self.label_rows(items)
+    def predict(self, items: list[Record]) -> Any:
+        return self.label_rows(Records(self.model.predictor.schema, items))
 
-    def respond(self, items: list[Row], results: Any) -> Response:
-        ids = [row.get("id") for row in items]
+    def respond(self, items: list[Record], results: Any) -> Response:
+        ids = [row[-1] for row in items]
         named = ids if any(name is not None for name in ids) else None
         content = probabilities_csv(self.model.predictor.schema, named, results)
         return Response(content, media_type=CSV, headers=model_headers(self.model))

@@ -75,7 +75,7 @@ class Lesson:
 
     def learn(self, rate: float, passes: float, trust: Trust, report: Report) -> Adapted:
         network = self._fit(rate, passes, report)
-        habit = network.logits(self.features, self._encoded[1].positions).mean(0, dtype=np.float64)
+        habit = network.read(self.features)[0].mean(0, dtype=np.float64)
         shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
         return Adapted(self.prior, self.operating, network, trust, habit.astype(np.float32), shares)
 

@@ -5,22 +5,21 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from inkledger.budget.model.features import TYPE_MASK, Features, FeatureType
-from inkledger.budget.model.index import Index
+from inkledger.budget.model.index import Index, Known, Positions
+from inkledger.budget.model.kernels import kernel, kernel_part
 from inkledger.budget.model.network import (
     Floats,
     Network,
-    add_lines,
     add_logits,
-    add_scaled,
     normalise,
     rounded,
     scales_of,
+    subtract_highest,
 )
+from inkledger.budget.model.sums import add_lines, add_scaled
 from inkledger.progress import Report
 
 STEPS_BETWEEN_REPORTS = 20_000
@@ -47,12 +46,28 @@ class Rates(NamedTuple):
 class EncodedRows(NamedTuple):
     """Training rows, as positions in a vocabulary."""
 
-    starts: NDArray[np.int64]
-    positions: NDArray[np.int32]
+    known: Known
     scales: Floats  # (rows,)
     offsets: Floats  # (rows, columns) The logits that the network is to correct.
     targets: Floats  # (rows, columns) Zero throughout a label that has no answer.
     edges: NDArray[np.int64]
+
+
+class Room(NamedTuple):
+    """What one step works in."""
+
+    lines: Positions
+    sums: Floats
+    slopes: Floats
+    errors: Floats  # (1, columns)
+    active: Positions
+
+    @classmethod
+    def around(cls, examples: EncodedRows, width: int) -> "Room":
+        lines = np.empty(np.diff(examples.known.starts).max(), np.uint32)
+        sums, slopes = np.empty((2, width), np.float32)
+        errors = np.empty(examples.targets[:1].shape, np.float32)
+        return cls(lines, sums, slopes, errors, np.empty(width, np.uint32))
 
 
 @dataclass(frozen=True)
@@ -66,16 +81,15 @@ class Vocabulary:
     def examples(
         self, features: Features, offsets: Floats, targets: Floats, edges: NDArray[np.int64]
     ) -> EncodedRows:
-        positions = self.index.find(features.keys)
-        scales = scales_of(features, positions, self.emphasis)
-        return EncodedRows(features.starts, positions, scales, offsets, targets, edges)
+        scales = scales_of(features, self.emphasis)
+        return EncodedRows(self.index.find(features), scales, offsets, targets, edges)
 
 
 def choose_vocabulary(features: Features, emphasis: Floats, most: int) -> Vocabulary:
     keys, counts = np.unique(features.keys, return_counts=True)
     weights = emphasis[keys & TYPE_MASK]
     kept = np.argsort(-counts * weights, kind="stable")[: min(most, np.count_nonzero(weights))]
-    rarities = np.sqrt(np.log1p(len(features.has_words) / counts[kept]))
+    rarities = np.sqrt(np.log1p(len(features.counts) / counts[kept]))
     if len(kept):
         rarities /= math.sqrt(np.average(rarities**2, weights=counts[kept]))
     return Vocabulary(Index(keys[kept]), emphasis, (weights[kept] * rarities).astype(np.float32))
@@ -106,51 +120,59 @@ def fit_network(
     order = np.concatenate([random.permutation(rows) for _ in range(-(-steps // rows))])[:steps]
     slowing = np.minimum(1, np.linspace(2, 0, steps, endpoint=False, dtype=np.float32))
     dice = random.integers(2**63, size=1, dtype=np.uint64)
-    values = vocabulary.values
+    fixed = vocabulary.values, stands_alone, rates
+    room = Room.around(examples, len(bias))
     for start in range(0, steps, STEPS_BETWEEN_REPORTS):
         part = slice(start, start + STEPS_BETWEEN_REPORTS)
-        _descend(examples, order[part], slowing[part], values, stands_alone, weights, rates, dice)
+        _descend(examples, order[part], slowing[part], *fixed, weights, dice, room)
         report(min(part.stop, steps), steps)
-    return Network(keys, vocabulary.emphasis, *rounded(table * values[:, None]), bias, output)
+    table *= vocabulary.values[:, None]
+    return Network(keys, vocabulary.emphasis, *rounded(table), bias, output)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel_part
 def _survives(dice: NDArray[np.uint64], dropout: float) -> bool:
     # Knuth's linear congruential generator: NumPy's would take a third of the whole fit.
     dice[0] = dice[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return bool(np.int64(dice[0] >> np.uint64(40)) >= dropout * 2**24)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _descend(
     examples: EncodedRows,
     order: NDArray[np.int64],
     slowing: Floats,
     values: Floats,
     stands_alone: NDArray[np.bool_],
-    weights: tuple[Floats, Floats, Floats, Floats],
     rates: Rates,
+    weights: tuple[Floats, Floats, Floats, Floats],
     dice: NDArray[np.uint64],
+    room: Room,
 ) -> None:
     table, bias, output, squares = weights
+    starts, positions, _ = examples.known
+    sums, errors = room.sums, room.errors[0]
+    slopes = room.slopes if len(output) else errors
     kept_share = (1 - rates.word_dropout) * (1 - rates.feature_dropout)
-    active = np.empty(len(output), np.int32)
     for step, row in enumerate(order):
-        positions = examples.positions[examples.starts[row] : examples.starts[row + 1]]
-        kept = _thin(positions, stands_alone, rates, dice)
+        own = positions[starts[row] : starts[row + 1]]
+        kept = room.lines[: _thin(own, stands_alone, rates, dice, room.lines)]
         scale = np.float32(examples.scales[row] / kept_share)
-        sums = bias / scale
+        for column in range(len(sums)):
+            sums[column] = 0
         add_lines(sums, table, kept, values)
-        sums *= scale
+        for column in range(len(sums)):
+            sums[column] = bias[column] + scale * sums[column]
         for unit in range(len(output)):
             sums[unit] *= _survives(dice, rates.hidden_dropout) / (1 - rates.hidden_dropout)
 
-        errors = examples.offsets[row].copy()
-        add_logits(errors, sums, output, active)
-        _to_errors(errors, examples.targets[row], examples.edges)
+        for column in range(len(errors)):
+            errors[column] = examples.offsets[row, column]
+        add_logits(errors, sums, output, room.active)
+        _to_errors(room.errors, examples.targets[row], examples.edges)
 
-        slopes = np.zeros(len(output), np.float32) if len(output) else errors
         for unit in range(len(output)):
+            slopes[unit] = 0
             if sums[unit] > 0:
                 slopes[unit] = _dot(output[unit], errors)
                 rate = rates.output * slowing[step] * sums[unit]
@@ -164,39 +186,41 @@ def _descend(
             add_scaled(table[position], slopes, stride * value / np.sqrt(squares[position]))
 
 
-@register_jitable
+@kernel_part
 def _thin(
-    positions: NDArray[np.int32],
+    positions: Positions,
     stands_alone: NDArray[np.bool_],
     rates: Rates,
     dice: NDArray[np.uint64],
-) -> NDArray[np.int32]:
-    """The known features that survive dropout."""
-    kept = np.empty(len(positions), np.int32)
+    kept: Positions,
+) -> int:
+    """Write the features that survive dropout, and return how many they are."""
     count = 0
     word_survives = True
     for position in positions:
-        if position >= 0:
-            if stands_alone[position]:
-                word_survives = _survives(dice, rates.word_dropout)
-            kept[count] = position
-            count += word_survives & _survives(dice, rates.feature_dropout)
-    return kept[:count]
+        if stands_alone[position]:
+            word_survives = _survives(dice, rates.word_dropout)
+        kept[count] = position
+        count += word_survives & _survives(dice, rates.feature_dropout)
+    return count
 
 
-@register_jitable(fastmath=True)
+@kernel_part
 def _to_errors(logits: Floats, targets: Floats, edges: NDArray[np.int64]) -> None:
-    """Replace logits by the slope of the log loss."""
+    """Replace logits, shape (1, columns), by the slope of the log loss."""
+    subtract_highest(logits, edges)
+    for column in range(len(targets)):
+        logits[0, column] = math.exp(logits[0, column])
     normalise(logits, edges)
     for label in range(len(edges) - 1):
         answered = np.float32(0)
         for column in range(edges[label], edges[label + 1]):
             answered += targets[column]
         for column in range(edges[label], edges[label + 1]):
-            logits[column] = logits[column] * answered - targets[column]
+            logits[0, column] = logits[0, column] * answered - targets[column]
 
 
-@register_jitable(fastmath=True)
+@kernel_part
 def _dot(first: Floats, second: Floats) -> np.float32:
     total = np.float32(0)
     for column in range(len(first)):

@@ -99,7 +99,7 @@ def _choose_rate(splits: list[Split], passes: float, progress: Progress) -> floa
 
 
 def _linear_loss(network: Network, held: Lesson) -> float:
-    correction = network.logits(held.features, network.index.find(held.features.keys))
+    correction, _ = network.read(held.features)
     logits = USUAL.particular * (held.operating.logits_if_operating(held.beliefs) + correction)
     return _loss(held.operating.apply(softmax(logits, held.prior.edges)), held.targets)
 
@@ -107,7 +107,9 @@ def _linear_loss(network: Network, held: Lesson) -> float:
 def _choose_trust(lesson: Lesson, splits: list[Split], rate: float, progress: Progress) -> Trust:
     with_starter = isinstance(lesson.prior, Starter)
     below = [STRANGE, FOREIGN, FOREIGN] if with_starter else [WITHOUT_STARTER] * 3
-    least = float(np.quantile(wording_of(lesson.features)[_worded(lesson)], EDGE_QUANTILE / 2))
+    least = float(
+        np.quantile(wording_of(lesson.features.counts)[_worded(lesson)], EDGE_QUANTILE / 2)
+    )
     usual = np.tile(USUAL, 2)
 
     def trust_of(edge: float, fitted: NDArray[np.float64]) -> Trust:

@@ -7,7 +7,7 @@ from inkledger.budget.model.features import Features, Lines
 from inkledger.budget.model.network import Floats, Network
 from inkledger.budget.model.operating import OperatingRule
 from inkledger.budget.model.predictor import Predictor
-from inkledger.budget.model.trust import Evidence, Trust, familiarity_of
+from inkledger.budget.model.trust import Evidence, Trust, wording_of
 from inkledger.store.trained import State
 
 
@@ -38,9 +38,9 @@ class Adapted(Predictor):
         return probabilities
 
     def evidence(self, features: Features, beliefs: Floats) -> Evidence:
-        positions = self.network.index.find(features.keys)
-        familiarity = familiarity_of(features, positions, self.trust.least_wording)
-        return Evidence(beliefs, self.habit, self.network.logits(features, positions), familiarity)
+        correction, known = self.network.read(features)
+        whole = np.maximum(wording_of(features.counts), max(self.trust.least_wording, 1))
+        return Evidence(beliefs, self.habit, correction, np.divide(wording_of(known), whole))
 
     def known_keys(self) -> NDArray[np.int64]:
         return np.concatenate([self.prior.known_keys(), self.network.keys])

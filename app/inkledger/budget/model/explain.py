@@ -24,6 +24,7 @@ LEAST_WEIGHT_OF_UNKNOWN = 1.0
 MOST_WORDS = 48
 MOST_CHARACTERS = 1_000
 WORDS_KEPT = 24
+EXPLAINED_AT_ONCE = 64
 
 
 def explain(predictor: Predictor, rows: Rows, probabilities: Floats) -> list[Explanation]:
@@ -33,50 +34,62 @@ def explain(predictor: Predictor, rows: Rows, probabilities: Floats) -> list[Exp
     """
     schema = predictor.schema
     abridger = _Abridger(predictor)
-    explanations = []
-    for row, shares in zip(rows, probabilities, strict=True):
-        chosen = np.array([part.start + shares[part].argmax() for part in schema.slices.values()])
-        texts = {field: row[field] for field in schema.text if row.get(field)}
-        cells = _cells(texts) if sum(map(len, texts.values())) <= MOST_CHARACTERS else None
-        if cells is None or len(set(_words(cells))) > MOST_WORDS:
-            cells = abridger.abridge(texts, chosen)
-        explanations.append(_explain_row(predictor, row, cells, chosen))
+    explanations: list[Explanation] = []
+    for start in range(0, len(rows), EXPLAINED_AT_ONCE):
+        part = slice(start, start + EXPLAINED_AT_ONCE)
+        starts = [(span.start, probabilities[part, span]) for span in schema.slices.values()]
+        chosen = np.column_stack([first + shares.argmax(axis=1) for first, shares in starts])
+        cells = [abridger.cells(*each) for each in zip(rows[part], chosen, strict=True)]
+        explanations += _explain(predictor, rows[part], cells, chosen)
     return explanations
 
 
-def _explain_row(
-    predictor: Predictor, row: Mapping[str, Any], cells: Cells, chosen: NDArray[np.int64]
-) -> Explanation:
-    def without(word: str) -> dict[str, Any]:
-        return dict(row) | {
-            field: "|".join([" ".join([w for w in phrase if w != word]) for phrase in phrases])
-            for field, phrases in cells.items()
+def _explain(
+    predictor: Predictor, rows: Rows, cells: list[Cells], chosen: NDArray[np.intp]
+) -> Iterator[Explanation]:
+    # The first trial of a row takes nothing out.
+    tried = [list(dict.fromkeys(["", *_words(each)])) for each in cells]
+    trials = [
+        dict(row) | _without(word, own)
+        for row, own, names in zip(rows, cells, tried, strict=True)
+        for word in names
+    ]
+    ends = np.cumsum(list(map(len, tried)))[:-1]
+    all_shares = np.split(predictor.predict_proba(trials), ends)
+    all_known = np.split(predictor.knows(list(chain.from_iterable(tried))), ends)
+    for names, shares, known, columns in zip(tried, all_shares, all_known, chosen, strict=True):
+        odds = _log_odds(shares[:, columns])
+        falls = (odds[0] - odds).T
+        falls *= known | (falls >= LEAST_WEIGHT_OF_UNKNOWN) & known.any()
+        strongest = np.argsort(-falls, axis=1, kind="stable")[:, :WORDS_SHOWN]
+        yield {
+            label: [(names[at], round(fall[at], 3)) for at in order if fall[at] >= LEAST_WEIGHT]
+            for label, fall, order in zip(
+                predictor.schema.classes, falls.tolist(), strongest.tolist(), strict=True
+            )
         }
 
-    tried = list(dict.fromkeys(_words(cells)))
-    known = predictor.knows(tried)
-    if not known.any():
-        return {label: [] for label in predictor.schema.classes}
-    odds = _log_odds(predictor.predict_proba([without(word) for word in ["", *tried]])[:, chosen])
-    falls = (odds[0] - odds[1:]).T
-    falls *= known | (falls >= LEAST_WEIGHT_OF_UNKNOWN)
-    strongest = np.argsort(-falls, axis=1, kind="stable")[:, :WORDS_SHOWN]
+
+def _without(word: str, cells: Cells) -> dict[str, str]:
     return {
-        label: [(tried[at], round(fall[at], 3)) for at in order if fall[at] >= LEAST_WEIGHT]
-        for label, fall, order in zip(
-            predictor.schema.classes, falls.tolist(), strongest.tolist(), strict=True
-        )
+        field: "|".join([" ".join([w for w in phrase if w != word]) for phrase in phrases])
+        for field, phrases in cells.items()
     }
 
 
 class _Abridger:
-    """Keeps a row's words that say most on their own. It tries each word that it knows once."""
+    """Keeps a long row's words that say most on their own, trying each known word once."""
 
     def __init__(self, predictor: Predictor) -> None:
         self._predictor = predictor
         self._alone: dict[str, NDArray[np.float64]] = {}
 
-    def abridge(self, texts: Mapping[str, str], chosen: NDArray[np.int64]) -> Cells:
+    def cells(self, row: Mapping[str, Any], chosen: NDArray[np.intp]) -> Cells:
+        texts = {field: row[field] for field in self._predictor.schema.text if row.get(field)}
+        if sum(map(len, texts.values())) <= MOST_CHARACTERS:
+            whole = {field: list(map(words, text.split("|"))) for field, text in texts.items()}
+            if len(set(_words(whole))) <= MOST_WORDS:
+                return whole
         homes = {field: dict.fromkeys(words(text)) for field, text in texts.items()}
         found = list(dict.fromkeys(chain.from_iterable(homes.values())))
         known = list(compress(found, self._predictor.knows(found)))
@@ -89,10 +102,6 @@ class _Abridger:
             support = (odds - np.median(odds, axis=0)).max(axis=1)
             known = [known[at] for at in np.sort(np.argsort(-support, kind="stable")[:WORDS_KEPT])]
         return {field: [[word for word in known if word in own]] for field, own in homes.items()}
-
-
-def _cells(texts: Mapping[str, str]) -> Cells:
-    return {field: list(map(words, text.split("|"))) for field, text in texts.items()}
 
 
 def _words(cells: Cells) -> Iterator[str]:

@@ -1,20 +1,20 @@
 """Turns rows into hashed features: words, their pieces and pairs, whole phrases and numbers."""
 
 import math
+import secrets
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from inkledger.budget.model.kernels import kernel, kernel_part
 from inkledger.budget.roles import ROLES, role_of
-from inkledger.budget.taxonomy import Rows, Schema
+from inkledger.budget.taxonomy import Records, Rows, Schema
 from inkledger.text import CELL_BREAK, PHRASE_BREAK, spaced_cells
 
 
@@ -36,28 +36,47 @@ class FeatureType(IntEnum):
     ROLE = 13  # That the line has words of this role.
 
 
-TYPE_MASK = 15
+TYPES = 16
+TYPE_MASK = TYPES - 1
 PAIRED_PHRASES = 12
 # Of one row. Normalising can make text ten times longer, and each byte costs a hundred more.
 BYTES_READ = 1_000_000
 _VENDOR = ROLES.index("vendor")
 # Where the hashes of a vendor's words start, so that they share none: `Coach Lines` is no coach.
 _APART = 1 << 32
-_VOWELS = tuple(b"aeiou")
+# Without this, nobody can write a cell that has the hash of another. No result depends on it.
+_SECRET = secrets.randbits(62)
+_IS_CONSONANT = ~np.isin(np.arange(256), list(b"aeiou"))
 _CELL_BREAK, _PHRASE_BREAK, _SPACE = map(ord, (CELL_BREAK, PHRASE_BREAK, " "))
+
+
+Letters = NDArray[np.uint8]
+Keys = NDArray[np.int64]
+# Shape (rows, types): how many features of each type a row has.
+Counts = NDArray[np.int32]
 
 
 class Features(NamedTuple):
     """Row `i` has the distinct features `keys[starts[i]:starts[i + 1]]`, in reading order."""
 
     starts: NDArray[np.int64]
-    keys: NDArray[np.int64]
-    has_words: NDArray[np.bool_]
+    keys: Keys
+    # Shape (rows, text fields + 1): how many features each cell adds to those before it. The last
+    # are those of the row as a whole: its pairs of phrases, and its numbers.
+    sizes: NDArray[np.int32]
+    # Of the same shape: a hash of what each cell adds, and 0 in the last column.
+    hashes: Keys
+    counts: Counts
+
+    @property
+    def has_words(self) -> NDArray[np.bool_]:
+        return self.counts[:, FeatureType.WORD.value] > 0
 
     def take(self, rows: NDArray[np.intp]) -> "Features":
         parts = [self.keys[self.starts[row] : self.starts[row + 1]] for row in rows]
         starts = np.cumsum([0, *map(len, parts)])
-        return Features(starts, np.concatenate(parts), self.has_words[rows])
+        keys = np.concatenate(parts)
+        return Features(starts, keys, self.sizes[rows], self.hashes[rows], self.counts[rows])
 
 
 @dataclass
@@ -70,28 +89,38 @@ class Lines:
     @cached_property
     def numbers(self) -> NDArray[np.float64]:
         """Shape (rows, numeric fields), with NaN where a number is missing."""
-        values = [row.get(field) for row in self.rows for field in self.schema.numeric]
-        return np.array(values, np.float64).reshape(len(self.rows), len(self.schema.numeric))
+        first, count = len(self.schema.text), len(self.schema.numeric)
+        values = [value for row in self._values for value in row[first : first + count]]
+        return np.array(values, np.float64).reshape(len(self.rows), count)
 
     @cached_property
     def features(self) -> Features:
-        fields, count = self.schema.text, len(self.rows)
-        text = spaced_cells([row.get(field) or "" for row in self.rows for field in fields])
-        beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * len(self.schema.numeric)
+        fields, count = len(self.schema.text), len(self.rows)
+        cells = [cell or "" for row in self._values for cell in row[:fields]]
+        text = np.frombuffer(CELL_BREAK.encode() + spaced_cells(cells), np.uint8)
+        breaks = np.flatnonzero(text == _CELL_BREAK)
+        longest = np.diff(breaks[:: fields or 1]).max(initial=0)
         # No text makes more than four keys a byte.
+        beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * len(self.schema.numeric)
         keys = np.empty(4 * min(len(text), count * BYTES_READ) + count * beyond_text, np.int64)
-        starts, has_words = np.zeros(count + 1, np.int64), np.empty(count, np.bool_)
-        inputs = np.frombuffer(text, np.uint8), self.numbers, *_meanings(self.schema)
-        _extract(*inputs, starts, keys, has_words)
-        return Features(starts, keys[: starts[-1]], has_words)
+        most = 4 * min(int(longest), BYTES_READ) + beyond_text
+        seen = np.zeros((1 << most.bit_length(), 2), np.int64)
+        found = Features(
+            np.zeros(count + 1, np.int64),
+            keys,
+            np.zeros((count, fields + 1), np.int32),
+            np.zeros((count, fields + 1), np.int64),
+            np.zeros((count, TYPES), np.int32),
+        )
+        scratch = np.empty(PAIRED_PHRASES + 1, np.int64), seen
+        _extract(text, breaks, self.numbers, *_meanings(self.schema), _SECRET, *scratch, found)
+        return found._replace(keys=keys[: found.starts[-1]])
 
-
-def word_keys(words: Sequence[str], of_vendors: bool = False) -> NDArray[np.int64]:
-    """The `WORD` key of each word, which must be as `text.words` gives it."""
-    keys = np.empty(len(words), np.int64)
-    text = np.frombuffer(" ".join([*words, ""]).encode(), np.uint8)
-    _word_keys(text, _APART if of_vendors else 0, keys)
-    return keys
+    @cached_property
+    def _values(self) -> Sequence[tuple[Any, ...]]:
+        if isinstance(self.rows, Records):
+            return self.rows.values
+        return [tuple(map(row.get, self.schema.fields)) for row in self.rows]
 
 
 @lru_cache(maxsize=8)
@@ -102,7 +131,7 @@ def _meanings(schema: Schema) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return np.array(roles, np.int64), np.array(names, np.int64)
 
 
-@register_jitable
+@kernel_part
 def _mix(state: int, value: int) -> int:
     # Saved models hold these hashes: a change here is a change of their format.
     # The product is unsigned because Numba leaves signed overflow undefined.
@@ -110,75 +139,47 @@ def _mix(state: int, value: int) -> int:
     return np.int64(product ^ (product >> np.uint64(29)))  # type: ignore[return-value]
 
 
-@register_jitable
-def _key(kind: int, first: int, second: int) -> int:
-    return _mix(_mix(first, kind), second) & ~TYPE_MASK | kind
+@kernel_part
+def _put(keys: Keys, count: int, kind: FeatureType, first: int, second: int, wanted: bool) -> int:
+    """An unwanted key is written too, for the next to overwrite: that is quicker than a branch."""
+    keys[np.uint64(count)] = _mix(_mix(first, kind.value), second) & ~TYPE_MASK | kind.value
+    return count + wanted
 
 
-@njit(cache=True, nogil=True)
-def _word_keys(text: NDArray[np.uint8], apart: int, keys: NDArray[np.int64]) -> None:
-    count, word = 0, apart
+@kernel_part
+def _cell_keys(text: Letters, field: int, role: int, keys: Keys, phrases: Keys) -> int:
+    """Write the keys of a cell, and return how many there are. `phrases[0]` counts the rest."""
+    word = consonants = apart = _APART if role == _VENDOR else 0
+    count = word_at = length = letters = previous = phrase = 0
     for letter in text:
-        if letter == _SPACE:
-            keys[count] = _key(FeatureType.WORD.value, word, 0)
-            count, word = count + 1, apart
-        else:
-            word = _mix(word, letter)
-
-
-@register_jitable
-def _text_keys(text: NDArray[np.uint8], roles: NDArray[np.int64], keys: NDArray[np.int64]) -> int:
-    """Write the keys of one row's text, and return how many there are."""
-    phrases = np.zeros(PAIRED_PHRASES, np.int64)
-    count = phrase_count = field = phrase = previous = start = 0
-    for end in range(len(text)):
-        if text[end] > _SPACE:
+        if letter > _SPACE:
+            is_sounded = (length == 0) | _IS_CONSONANT[letter] & (letter != letters & 0xFF)
+            consonants ^= (consonants ^ _mix(consonants, letter)) * is_sounded
+            word, letters = _mix(word, letter), (letters << 8 | letter) & 0xFFFFFFFF
+            count += length == 0  # The word's own key goes before those of its pieces.
+            length += 1
+            if length >= 3:
+                count = _put(keys, count, FeatureType.PREFIX, word, 0, length <= 7)
+                count = _put(keys, count, FeatureType.LETTERS, letters, apart, length >= 4)
             continue
-        if end > start:
-            word_at = count
-            count += 1
-            word = consonants = apart = _APART if roles[field] == _VENDOR else 0
-            letters = _SPACE
-            for at in range(start, end):
-                word = _mix(word, text[at])
-                letters = (letters << 8 | text[at]) & 0xFFFFFFFF
-                if at == start or (text[at] not in _VOWELS and text[at] != text[at - 1]):
-                    consonants = _mix(consonants, text[at])
-                if 2 <= at - start <= 6:
-                    keys[count] = _key(FeatureType.PREFIX.value, word, 0)
-                    count += 1
-                if at - start >= 3:
-                    keys[count] = _key(FeatureType.LETTERS.value, letters, apart)
-                    count += 1
-            keys[word_at] = _key(FeatureType.WORD.value, word, 0)
-            keys[count] = _key(FeatureType.WORD_IN_FIELD.value, word, field)
-            keys[count + 1] = _key(FeatureType.CONSONANTS.value, consonants, 0)
-            count += 2
-            if roles[field] > _VENDOR:
-                keys[count] = _key(FeatureType.WORD_IN_ROLE.value, word, roles[field])
-                count += 1
-            if phrase:
-                keys[count] = _key(FeatureType.WORD_PAIR.value, previous, word)
-                count += 1
-            previous = word
-            phrase = _mix(phrase, word)
-        start = end + 1
-        if phrase and (text[end] == _CELL_BREAK or text[end] == _PHRASE_BREAK):
-            keys[count] = _key(FeatureType.PHRASE.value, phrase, 0)
-            keys[count + 1] = _key(FeatureType.FIELD.value, field, 0)
-            keys[count + 2] = _key(FeatureType.ROLE.value, roles[field], 0)
-            count += 2 + (roles[field] > 0)
-            if phrase_count < PAIRED_PHRASES:
-                for other in phrases[:phrase_count]:
-                    keys[count] = _key(
-                        FeatureType.PHRASE_PAIR.value, min(phrase, other), max(phrase, other)
-                    )
-                    count += 1
-                phrases[phrase_count] = phrase
-                phrase_count += 1
+        if length:
+            _put(keys, word_at, FeatureType.WORD, word, 0, True)
+            count = _put(keys, count, FeatureType.WORD_IN_FIELD, word, field, True)
+            count = _put(keys, count, FeatureType.CONSONANTS, consonants, 0, True)
+            count = _put(keys, count, FeatureType.WORD_IN_ROLE, word, role, role > _VENDOR)
+            count = _put(keys, count, FeatureType.WORD_PAIR, previous, word, phrase != 0)
+            previous, phrase = word, _mix(phrase, word)
+            word, consonants, length = apart, apart, 0
+        if phrase and letter != _SPACE:
+            count = _put(keys, count, FeatureType.PHRASE, phrase, 0, True)
+            count = _put(keys, count, FeatureType.FIELD, field, 0, True)
+            count = _put(keys, count, FeatureType.ROLE, role, 0, role > 0)
+            if phrases[0] < PAIRED_PHRASES:
+                phrases[0] += 1
+                phrases[phrases[0]] = phrase
             phrase = 0
-        field += text[end] == _CELL_BREAK
-    return count
+        word_at = count
+    return word_at  # This leaves out a word that `BYTES_READ` cut short.
 
 
 # A number falls in one bin of each width, in powers of two. The widest holds all of one sign.
@@ -186,60 +187,71 @@ _BIN_WIDTHS = (1e9, 4.0, 1.0, 1 / 4, 1 / 32, 1 / 4096)
 _SIZE_BINS = 2
 
 
-@register_jitable
-def _number_keys(
-    numbers: NDArray[np.float64], names: NDArray[np.int64], keys: NDArray[np.int64]
-) -> int:
+@kernel_part
+def _row_keys(phrases: Keys, numbers: NDArray[np.float64], names: Keys, keys: Keys) -> int:
     count = 0
+    for at, phrase in enumerate(phrases):
+        for other in phrases[:at]:
+            low, high = min(phrase, other), max(phrase, other)
+            count = _put(keys, count, FeatureType.PHRASE_PAIR, low, high, True)
     for field, number in enumerate(numbers):
         if not math.isfinite(number):
             continue
         signed_field = 3 * names[field] + (number > 0) + (number >= 0)
         size = math.log2(abs(number)) + 2048 if number else 0.0
         for level, width in enumerate(_BIN_WIDTHS):
-            kind = FeatureType.SIZE.value if level < _SIZE_BINS else FeatureType.VALUE.value
-            keys[count] = _key(kind, _mix(signed_field, level << 40), int(size / width))
-            count += 1
+            kind = FeatureType.SIZE if level < _SIZE_BINS else FeatureType.VALUE
+            count = _put(
+                keys, count, kind, _mix(signed_field, level << 40), int(size / width), True
+            )
     return count
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _extract(
-    text: NDArray[np.uint8],
+    text: Letters,
+    breaks: NDArray[np.int64],
     numbers: NDArray[np.float64],
-    roles: NDArray[np.int64],
-    names: NDArray[np.int64],
-    starts: NDArray[np.int64],
-    keys: NDArray[np.int64],
-    has_words: NDArray[np.bool_],
+    roles: Keys,
+    names: Keys,
+    secret: int,
+    phrases: Keys,
+    seen: Keys,
+    found: Features,
 ) -> None:
-    """Fill the last three. Arrays that a kernel makes for itself take long to compile."""
+    """Fill `found`. A cell lies between two of `breaks`."""
+    starts, keys, sizes, hashes, counts = found
     end = 0
-    for row in range(len(has_words)):
-        begin, cells = end, 0
-        while cells < len(roles):
-            cells += text[end] == _CELL_BREAK
-            end += 1
-        found = keys[starts[row] :]
-        count = _text_keys(text[begin:end][:BYTES_READ], roles, found)
-        has_words[row] = count > 0
-        count += _number_keys(numbers[row], names, found[count:])
-        starts[row + 1] = starts[row] + _keep_distinct(found[:count])
+    for row in range(len(counts)):
+        phrases[0], own = 0, breaks[row * len(roles) :]
+        for field, role in enumerate(roles):
+            cell = text[own[field] + 1 : min(own[field + 1], own[0] + BYTES_READ) + 1]
+            if len(cell) > 1:
+                count = _cell_keys(cell, field, role, keys[end:], phrases)
+                size = _keep_new(keys[end : end + count], row + 1, seen, counts[row])
+                hashed = 0
+                for at in range(size):
+                    hashed += _mix(secret + at, keys[np.uint64(end + at)])
+                sizes[row, field], hashes[row, field], end = size, hashed, end + size
+        count = _row_keys(phrases[1 : phrases[0] + 1], numbers[row], names, keys[end:])
+        sizes[row, -1] = _keep_new(keys[end : end + count], row + 1, seen, counts[row])
+        end = starts[row + 1] = end + sizes[row, -1]
 
 
-@register_jitable
-def _keep_distinct(keys: NDArray[np.int64]) -> int:
-    """Move the first of each key to the front, and return how many there are."""
-    size = 16
-    while size < 4 * len(keys):
-        size *= 2
-    seen = np.zeros(size, np.int64)
-    count = 0
+@kernel_part
+def _keep_new(keys: Keys, mark: int, seen: Keys, counts: Counts) -> int:
+    """Move the keys that are new to the row to the front, and return how many they are.
+
+    `seen` is a hash table of keys and their rows' marks, so it need not be cleared between rows.
+    """
+    count, last = 0, len(seen) - 1
     for key in keys:
-        slot = (key >> 4) & (size - 1)
-        while seen[slot] != 0 and seen[slot] != key:
-            slot = (slot + 1) & (size - 1)
-        keys[count] = key
-        count += seen[slot] == 0
-        seen[slot] = key
+        slot = np.uint64((key >> 4) & last)
+        while (seen[slot, 1] == mark) & (seen[slot, 0] != key):
+            slot = np.uint64((np.int64(slot) + 1) & last)
+        is_new = seen[slot, 1] != mark
+        seen[slot, 0], seen[slot, 1] = key, mark
+        keys[np.uint64(count)] = key
+        counts[key & TYPE_MASK] += is_new
+        count += is_new
     return count

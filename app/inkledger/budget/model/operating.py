@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from inkledger.budget.model.kernels import kernel
 from inkledger.budget.model.network import Floats
 from inkledger.budget.taxonomy import NO_LABEL, STATUS, Schema
 
@@ -15,7 +15,7 @@ TOLERATED = 0.05
 
 
 class OperatingRule(NamedTuple):
-    """With no spans, the operating changes nothing."""
+    """With no spans, the rule changes nothing."""
 
     operating: int
     # For each label under the rule: its first column, its end, and the column of NO_LABEL.
@@ -28,7 +28,9 @@ class OperatingRule(NamedTuple):
 
     def logits_if_operating(self, probabilities: Floats) -> Floats:
         """The reverse of `apply`, up to a constant for each label."""
-        return np.log(_remove(probabilities, self.operating, self.spans))
+        shares = probabilities.copy()
+        _remove(shares, self.operating, self.spans)
+        return np.log(shares, out=shares)
 
     def targets_if_operating(self, targets: Floats, schema: Schema) -> Floats:
         """A line counts towards the other labels as far as it is operating."""
@@ -45,7 +47,7 @@ class OperatingRule(NamedTuple):
 
 
 def operating_rule(schema: Schema, targets: Floats | None = None) -> OperatingRule:
-    """The operating over those of the schema's labels whose answers, if any, keep the rule."""
+    """The rule over those of the schema's labels whose answers, if any, keep it."""
     if OPERATING not in schema.columns:
         return OperatingRule(0, np.empty((0, 3), np.int64))
     operating = schema.columns.index(OPERATING)
@@ -61,22 +63,20 @@ def operating_rule(schema: Schema, targets: Floats | None = None) -> OperatingRu
     return OperatingRule(operating, np.array(spans, np.int64).reshape(-1, 3))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _apply(probabilities: Floats, operating: int, spans: NDArray[np.int64]) -> None:
     for row in range(len(probabilities)):
         inside = probabilities[row, operating]
         for label in range(len(spans)):
-            for column in range(spans[label, 0], spans[label, 1]):
+            for column in range(np.uint64(spans[label, 0]), np.uint64(spans[label, 1])):
                 probabilities[row, column] *= inside
             probabilities[row, spans[label, 2]] += np.float32(1) - inside
 
 
-@njit(cache=True, nogil=True)
-def _remove(probabilities: Floats, operating: int, spans: NDArray[np.int64]) -> Floats:
-    remaining = probabilities.copy()
-    for row in range(len(remaining)):
-        inside = remaining[row, operating]
+@kernel
+def _remove(shares: Floats, operating: int, spans: NDArray[np.int64]) -> None:
+    for row in range(len(shares)):
+        inside = shares[row, operating]
         for blank in spans[:, 2]:
-            # A model without a operating may give NO_LABEL less than the rule asks.
-            remaining[row, blank] = max(remaining[row, blank] - (1 - inside), 1e-4 * inside)
-    return remaining
+            # A model without the rule may give NO_LABEL less than the rule asks.
+            shares[row, blank] = max(shares[row, blank] - (1 - inside), 1e-4 * inside)

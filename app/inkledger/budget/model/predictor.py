@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines, word_keys
+from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines
 from inkledger.budget.model.index import Index
 from inkledger.budget.model.network import Floats
 from inkledger.budget.taxonomy import Rows, Schema
@@ -15,6 +15,13 @@ from inkledger.store.trained import State
 
 # Few enough for their features to stay in the processor's cache.
 ROWS_AT_ONCE = 256
+_ANYWHERE = Schema(("text", "vendor"), (), {})
+
+
+def chunks(schema: Schema, rows: Rows) -> Iterator[tuple[slice, Lines]]:
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        part = slice(start, start + ROWS_AT_ONCE)
+        yield part, Lines(schema, rows[part])
 
 
 class Predictor(ABC):
@@ -28,24 +35,26 @@ class Predictor(ABC):
     def predict_proba(self, rows: Rows) -> Floats:
         """Shape (rows, columns). Each label's probabilities are above zero and add up to one."""
         probabilities = np.empty((len(rows), len(self.schema.columns)), np.float32)
-        for part, lines in self.chunks(rows):
+        for part, lines in chunks(self.schema, rows):
             probabilities[part] = self.probabilities(lines)
         return probabilities
 
-    def chunks(self, rows: Rows) -> Iterator[tuple[slice, Lines]]:
-        for start in range(0, len(rows), ROWS_AT_ONCE):
-            part = slice(start, start + ROWS_AT_ONCE)
-            yield part, Lines(self.schema, rows[part])
+    def count_known_words(self, lines: Lines) -> NDArray[np.int32]:
+        """How many of each row's distinct words training saw."""
+        return self._words.find(lines.features).counts[:, FeatureType.WORD.value]
+
+    def knows(self, texts: Sequence[str]) -> NDArray[np.bool_]:
+        """Whether training saw a word of each text, in a vendor's name or elsewhere."""
+        known = np.empty(len(texts), np.bool_)
+        rows = [dict.fromkeys(_ANYWHERE.text, text) for text in texts]
+        for part, lines in chunks(_ANYWHERE, rows):
+            known[part] = self.count_known_words(lines)
+        return known
 
     @cached_property
-    def known_words(self) -> Index:
+    def _words(self) -> Index:
         keys = self.known_keys()
         return Index(np.unique(keys[keys & TYPE_MASK == FeatureType.WORD]))
-
-    def knows(self, words: Sequence[str]) -> NDArray[np.bool_]:
-        """Whether training saw each of these words, in a vendor's name or elsewhere."""
-        find = self.known_words.find
-        return (find(word_keys(words)) >= 0) | (find(word_keys(words, of_vendors=True)) >= 0)
 
     @abstractmethod
     def probabilities(self, lines: Lines) -> Floats:

@@ -38,13 +38,16 @@ class Starter(Predictor):
         self.shares = shares
         self._columns = np.array([STANDARD.columns.index(name) for name in schema.columns])
         self.units = network.output.take(self._columns, axis=1)
+        self._has_all = schema.columns == STANDARD.columns
         self._offset = np.log(shares)
 
     def probabilities(self, lines: Lines) -> Floats:
         features = lines.features
-        logits = self.network.logits(features, self.network.index.find(features.keys))
-        logits *= features.has_words[:, None]
-        return OPERATING.apply(softmax(logits + self._offset, EDGES)).take(self._columns, axis=1)
+        logits, _ = self.network.read(features)
+        logits[~features.has_words] = 0
+        logits += self._offset
+        probabilities = OPERATING.apply(softmax(logits, EDGES))
+        return probabilities if self._has_all else probabilities.take(self._columns, axis=1)
 
     def known_keys(self) -> NDArray[np.int64]:
         return self.network.keys

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import Features, FeatureType
-from inkledger.budget.model.network import Floats, by_type, softmax, squared_lengths
+from inkledger.budget.model.features import Counts, FeatureType
+from inkledger.budget.model.network import Floats, by_type, softmax
 from inkledger.budget.model.operating import OperatingRule
 
 # Districts share their words. They differ in their phrases, and in where they put them.
@@ -50,18 +50,12 @@ class Trust:
         at_rows = [np.interp(familiarity, self.levels, weight) for weight in self.weights.T]
         of = Weights(*np.array(at_rows, np.float32)[:, :, None])
         logits = of.prior * operating.logits_if_operating(prior)
-        logits += of.habit * habit + of.particular * (correction - habit)
+        logits += (of.habit - of.particular) * habit
+        logits += of.particular * correction
         corrected = operating.apply(softmax(logits, edges))
         return np.asarray(corrected + of.doubt * (prior - corrected))
 
 
-def wording_of(features: Features) -> Floats:
-    """How much telling wording each row has."""
-    anywhere = np.zeros(len(features.keys), np.int32)
-    return squared_lengths(features.starts, features.keys, anywhere, TELLING)[1]
-
-
-def familiarity_of(features: Features, positions: NDArray[np.int32], least: float) -> Floats:
-    """The share of each row's telling wording that training saw."""
-    known, whole = squared_lengths(features.starts, features.keys, positions, TELLING)
-    return np.asarray(known / np.maximum(whole, least), np.float32)
+def wording_of(counts: Counts | Floats) -> Floats:
+    """How many telling features each row has."""
+    return np.asarray(counts @ TELLING, np.float32)

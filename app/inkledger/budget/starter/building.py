@@ -8,7 +8,7 @@ import numpy as np
 
 from inkledger.budget.built_in import RECORD, WEIGHTS
 from inkledger.budget.hyperparameters import StarterHyperparameters
-from inkledger.budget.model.features import Lines
+from inkledger.budget.model.features import TYPE_MASK, Lines
 from inkledger.budget.model.network import rounded
 from inkledger.budget.starter.fitting import EMPHASIS, fit_starter
 from inkledger.budget.starter.generate import generate_examples
@@ -39,5 +39,6 @@ def fingerprint(chosen: StarterHyperparameters) -> str:
     # Rounded, since processors differ in the last digits.
     shares = targets.mean(axis=0, dtype=np.float64).round(3).tolist()
     digest = hashlib.sha256(repr([load_vocabulary(), chosen, EMPHASIS.tolist(), shares]).encode())
-    digest.update(Lines(STANDARD, rows).features.keys.data)
+    keys = Lines(STANDARD, rows).features.keys
+    digest.update(keys[EMPHASIS[keys & TYPE_MASK] > 0].data)
     return digest.hexdigest()

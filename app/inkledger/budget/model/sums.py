@@ -1,0 +1,126 @@
+"""Adds up a table's lines for each row's features.
+
+A ledger says the same few things again and again, so each cell is summed apart and its sum is kept.
+Only hashes and sums are kept, never text, and no answer depends on what is remembered.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkledger.budget.model.features import TYPES, Features, Keys
+from inkledger.budget.model.index import Index, Positions, look_up
+from inkledger.budget.model.kernels import kernel, kernel_part, prefetch
+
+Floats = NDArray[np.float32]
+
+REMEMBERED_BYTES = 4_000_000
+_PLACES = 2**16
+
+
+class _Memory(NamedTuple):
+    """The latest cells' sums. Line 0 is for a sum that is not kept."""
+
+    places: NDArray[np.uint16]  # By the low bits of a hash, the line that may hold it.
+    hashes: Keys  # Of each line.
+    sums: Floats
+    newest: NDArray[np.int64]  # (1,)
+
+
+class Adder:
+    def __init__(self, keys: Keys, table: NDArray[np.int8], steps: Floats) -> None:
+        index = Index(keys)
+        self._weights = index.slots, index.types, table, steps
+        self._width = table.shape[1] + TYPES
+        self._idle: list[_Memory] = []  # Threads that add at the same time take one each.
+
+    def add(self, features: Features) -> tuple[Floats, Floats]:
+        """Each row's sum, and how many features of each type went into it."""
+        try:
+            memory = self._idle.pop()
+        except IndexError:
+            memory = self._blank_memory()
+        sums = np.zeros((len(features.sizes), self._width), np.float32)
+        found = np.empty(len(features.keys), np.uint32)
+        _add_rows(features, *self._weights, memory, found, sums)
+        self._idle.append(memory)
+        return sums[:, :-TYPES], sums[:, -TYPES:]
+
+    def _blank_memory(self) -> _Memory:
+        lines = min(2 + REMEMBERED_BYTES // (4 * self._width), _PLACES)
+        return _Memory(
+            np.zeros(_PLACES, np.uint16),
+            np.zeros(lines, np.int64),
+            np.zeros((lines, self._width), np.float32),
+            np.zeros(1, np.int64),
+        )
+
+
+@kernel
+def _add_rows(
+    features: Features,
+    slots: Keys,
+    types: NDArray[np.bool_],
+    table: NDArray[np.int8],
+    steps: Floats,
+    memory: _Memory,
+    found: Positions,
+    sums: Floats,
+) -> None:
+    _, keys, sizes, hashes, _ = features
+    places, held, remembered, newest = memory
+    end, width = 0, table.shape[1]
+    for row in range(len(sizes)):
+        for field, size in enumerate(sizes[row]):
+            if row + 1 < len(sizes) and hashes[row + 1, field]:
+                _fetch(remembered, places[hashes[row + 1, field] % _PLACES])
+            if not size:
+                continue
+            hashed, end = hashes[row, field], end + size
+            line = places[hashed % _PLACES] if hashed else 0
+            if not line or held[line] != hashed:
+                if hashed:
+                    line = newest[0] = newest[0] % (len(held) - 1) + 1
+                    places[hashed % _PLACES], held[line] = line, hashed
+                total = remembered[line]
+                for column in range(len(total)):
+                    total[column] = 0
+                count = look_up(slots, types, keys[end - size : end], found, total[width:])
+                for position in found[:count]:
+                    _fetch(table, position)
+                add_lines(total[:width], table, found[:count], steps)
+            add_scaled(sums[row], remembered[line], np.float32(1))
+
+
+@kernel_part
+def _fetch(table: NDArray[Any], line: int) -> None:
+    width, step = table.shape[1], 64 // table.itemsize
+    for column in range(0, width + step - 1, step):
+        prefetch(table, line * width + column)
+
+
+@kernel_part
+def add_scaled(total: Floats, line: Floats | NDArray[np.int8], factor: np.float32) -> None:
+    for column in range(len(total)):
+        total[column] += factor * np.float32(line[column])
+
+
+@kernel_part
+def add_lines(
+    total: Floats, table: Floats | NDArray[np.int8], lines: Positions, factors: Floats
+) -> None:
+    """Add `factors[line] * table[line]` for each of the lines: four at a time is twice as fast."""
+    width, in_fours = len(total), len(lines) - len(lines) % 4
+    for at in range(0, in_fours, 4):
+        a, b, c, d = lines[at], lines[at + 1], lines[at + 2], lines[at + 3]
+        of_a, of_b, of_c, of_d = factors[a], factors[b], factors[c], factors[d]
+        for column in range(width):
+            total[column] += (
+                of_a * np.float32(table[a, column])
+                + of_b * np.float32(table[b, column])
+                + of_c * np.float32(table[c, column])
+                + of_d * np.float32(table[d, column])
+            )
+    for line in lines[in_fours:]:
+        add_scaled(total, table[line], factors[line])
