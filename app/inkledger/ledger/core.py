@@ -70,6 +70,8 @@ class Books:
     # Reviewed files whose answers carry over.
     earlier: Sequence[Source] = ()
     progress: Progress = silent
+    # The same files, opened for other books. They are let go once these have their own.
+    known: Sequence[LedgerFile] = ()
     _labels: dict[tuple[Ledger, ...], tuple[Prepared, Answers, Labelled]] = field(
         default_factory=dict, init=False
     )
@@ -77,7 +79,14 @@ class Books:
     @cached_property
     def files(self) -> list[LedgerFile]:
         self.progress("Reading", 0, 0)
-        return open_files(self.sources, self.options, self.limits, self.charts)
+        files = open_files(self.sources, self.options, self.limits, self.charts, self.known)
+        self.known = ()
+        return files
+
+    @property
+    def opened(self) -> Sequence[LedgerFile]:
+        """The files, if they have been opened."""
+        return self.files if "files" in vars(self) else ()
 
     @cached_property
     def ledgers(self) -> list[Ledger]:
@@ -168,8 +177,7 @@ class Books:
 
     def size(self) -> int:
         """About how many bytes are held."""
-        made = vars(self)
-        files, earlier = made.get("files", []), made.get("_earlier", [])
+        files, earlier = [*self.opened, *self.known], vars(self).get("_earlier", [])
         ledgers = [ledger for file in files for ledger in file.ledgers.values()] + earlier
         frames = [grid.cells for file in files for grid in file.grids]
         frames += [frame for one in ledgers for frame in (one.cells, one.lines)]
@@ -178,7 +186,7 @@ class Books:
         return (
             sum(len(content) for content in contents if isinstance(content, bytes))
             + sum(int(frame.estimated_size()) + CELL_BYTES * prod(frame.shape) for frame in frames)
-            + sum(2 * labelled.probabilities.nbytes for *_, labelled in self._labels.values())
+            + sum(3 * labelled.probabilities.nbytes for *_, labelled in self._labels.values())
         )
 
     def _counts(self, asked: CompareQuestion, file: Source | None) -> list[Count] | str | None:

@@ -3,7 +3,7 @@ import pytest
 from inkledger.budget.taxonomy import CLASSES
 from inkledger.errors import InputError
 from inkledger.ledger.added_columns import FINGERPRINT
-from inkledger.ledger.review.answers import holds_work, sign_of
+from inkledger.ledger.review.answers import sign_of
 from tests.ledger.review.labelling import (
     answers_of,
     confidence,
@@ -26,7 +26,6 @@ def edited(rows, **cells):
 
 def test_predictions_that_come_back_are_neither_answers_nor_evidence(budget_model, classified):
     result = labelled(budget_model, classified[::-1])
-    assert not holds_work(result.ledgers[0].cells)
     assert (answers_of(result), result.notes) == ({}, [[]])
     assert predicted(result)[::-1] == [row["Function (predicted)"] for row in classified]
 
@@ -50,7 +49,6 @@ def test_an_unclear_mark_is_named_and_kept(budget_model, classified):
 
 def test_a_correction_typed_over_a_prediction_is_an_answer(budget_model, classified):
     result = labelled(budget_model, edited(classified, **{"Function (predicted)": "legal"})[::-1])
-    assert holds_work(result.ledgers[0].cells)
     assert answers_of(result) == {2: {"Function": "Legal"}}
     assert written(result)[2]["Function (answer)"] == "Legal"
 

@@ -130,6 +130,14 @@ def test_supplies_bought_for_a_teacher_are_not_the_teachers_pay(budget_model):
     assert predicted(result, "Position_Type") == ["Non-Position"]
 
 
+def test_benefits_are_a_teachers_only_where_a_job_a_code_or_the_words_say_so(budget_model):
+    rows = [line("Health insurance", Job=job) for job in ("", "Teacher")]
+    rows.append(line("Teachers' health insurance"))
+    assert predicted(labelled(budget_model, rows)) == ["Other Compensation", TEACHERS, TEACHERS]
+    coded = [line("Health insurance", Function="1000", Object="3401")]
+    assert predicted(labelled(budget_model, coded, chart=("california",))) == [TEACHERS]
+
+
 def test_an_ordinary_line_has_a_class_under_every_label(budget_model):
     result = labelled(budget_model, [line("Teacher salaries", Fund="Title I grant")])
     assert predicted(result, STATUS) == ["PreK-12 Operating"]

@@ -11,6 +11,7 @@ from msgspec.structs import FieldInfo, fields
 
 from inkledger.api.http.bodies import read_upload
 from inkledger.api.http.openapi import FILE, schema_of
+from inkledger.api.payloads.ledger_memory import Sent
 from inkledger.api.payloads.ledger_work import Asked, Order
 from inkledger.errors import InputError, closest, excerpt
 from inkledger.ledger.options import ReadOptions
@@ -32,7 +33,7 @@ S = TypeVar("S", bound=msgspec.Struct)
 T = TypeVar("T")
 
 
-class Sent(msgspec.Struct, frozen=True):
+class Uploads(msgspec.Struct, frozen=True):
     name: Annotated[str | None, Meta(description="A file name for a raw body.")] = None
     kept: Annotated[
         tuple[str, ...],
@@ -52,7 +53,7 @@ async def read_order(request: Request, asked: type[Asked]) -> Order:
         + [file.content for file in upload.files if file.field == part and file.content]
         for part in JSON_PARTS
     }
-    sent, shared, question = _take(given, Sent), _take(given, ReadOptions), _take(given, asked)
+    sent, shared, question = _take(given, Uploads), _take(given, ReadOptions), _take(given, asked)
     for name in (name for name, values in given.items() if values):
         if name in FILE_PARTS:
             raise InputError(f"Send `{name}` as a file, with a file name.", field=name)
@@ -67,7 +68,7 @@ async def read_order(request: Request, asked: type[Asked]) -> Order:
             raise InputError(f"No file goes under {excerpt(file.field)}. Did you mean {nearest}?")
         name = sent.name[:200] if sent.name and len(files) == 1 else file.name
         parts[file.field].append(Source(name, file.content))
-    kept = [(one.partition(":")[0], one.partition(":")[2] or "the upload") for one in sent.kept]
+    kept = [Sent(one.partition(":")[0], one.partition(":")[2] or "the upload") for one in sent.kept]
     answers = [one for text in texts["answers"] for one in _decoded(text, list[Answer], "answers")]
     order = Order(question, kept, parts, [], answers)
     if not order.names:
@@ -123,7 +124,7 @@ def _is_list(field: FieldInfo) -> bool:
 
 
 def _parameters(asked: type[msgspec.Struct]) -> list[FieldInfo]:
-    return [field for struct in (asked, ReadOptions, Sent) for field in fields(struct)]
+    return [field for struct in (asked, ReadOptions, Uploads) for field in fields(struct)]
 
 
 def _parts(asked: type[msgspec.Struct]) -> list[str]:

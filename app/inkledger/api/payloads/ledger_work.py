@@ -8,13 +8,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import msgspec
 from msgspec import Meta
 from msgspec.json import encode
 
-from inkledger.api.payloads.ledger_memory import LedgerMemory
+from inkledger.api.payloads.ledger_memory import Key, LedgerMemory, Sent
 from inkledger.budget.model.predictor import Predictor
 from inkledger.catalog import Model
 from inkledger.cells import for_excel
@@ -83,15 +83,14 @@ class Order:
     """All that a request asks for, in a form that passes to another process."""
 
     asked: Asked
-    # The digest and name of each ledger that the server is expected to have kept. They come first.
-    kept: list[tuple[str, str]]
+    kept: list[Sent]  # The ledgers that the server is expected to have kept. They come first.
     parts: Mapping[str, list[Source]]
     options: list[ReadOptions]  # For each ledger.
     answers: list[Answer]
 
     @property
     def names(self) -> list[str]:
-        return [name for _, name in self.kept] + [file.name for file in self.parts["files"]]
+        return [file.name for file in self.kept] + [file.name for file in self.parts["files"]]
 
     def position(self, name: str | None) -> int:
         if name is None and len(self.names) > 1:
@@ -105,22 +104,19 @@ def run(order: Order, form: str, limits: Limits, model: Model[Predictor]) -> tup
     """Answer from the books of an earlier request, if it had the same files and options."""
     from inkledger.ledger.core import Books
 
-    files = [(digest, MEMORY.source(digest, name)) for digest, name in order.kept]
-    files += [(_digest(file), file) for file in order.parts["files"]]
-    charts, earlier = order.parts["chart"], order.parts["answers_from"]
-    key = (
-        *zip((digest for digest, _ in files), order.names, order.options, strict=True),
-        *(tuple((file.name, _digest(file)) for file in part) for part in (charts, earlier)),
-        model.version,
-    )
+    uploads, charts, earlier = (order.parts[part] for part in ("files", "chart", "answers_from"))
+    sources = [*map(MEMORY.source, order.kept), *uploads]
+    rest = tuple(order.options), _known_by(earlier), model.version
+    key = Key((*order.kept, *_known_by(uploads)), _known_by(charts), rest)
     options = order.options if len(set(order.options)) > 1 else order.options[0]
-    sources = [source for _, source in files]
-    books = MEMORY.take(key) or Books(sources, options, model, limits, charts, earlier)
-    headers = {"X-Ledger-Digests": ",".join(digest for digest, _ in files)}
+    books = MEMORY.take(key) or Books(
+        sources, options, model, limits, charts, earlier, known=MEMORY.opened(key)
+    )
+    headers = {"X-Ledger-Digests": ",".join(file.digest for file in key.files)}
     try:
         return _body(books, order, form, headers), headers
     finally:
-        MEMORY.keep(key, books, [digest for digest, _ in files], limits)
+        MEMORY.keep(key, books, limits)
 
 
 def _body(books: Books, order: Order, form: str, headers: Headers) -> bytes:
@@ -152,6 +148,5 @@ def _body(books: Books, order: Order, form: str, headers: Headers) -> bytes:
             return briefing(result).encode() if form == "html" else encode(result)
 
 
-def _digest(file: Source) -> str:
-    assert isinstance(file.content, bytes)
-    return sha256(file.content).hexdigest()
+def _known_by(files: list[Source]) -> tuple[Sent, ...]:
+    return tuple(Sent(sha256(cast(bytes, one.content)).hexdigest(), one.name) for one in files)

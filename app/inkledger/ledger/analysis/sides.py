@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -92,10 +91,7 @@ def widened(file: LedgerFile) -> LedgerFile:
     where = [one for one in file.options.where if not any(is_filtered([one], s) for s in scenarios)]
     choices: list[dict[str, Any]] = [{"year": None}, {"where": tuple(where)}, {"amount": ()}]
     for change in (one for one in choices if replace(file.options, **one) != file.options):
-        wider = copy(file)
-        wider.options = replace(file.options, **change)
-        del wider.draft
-        if len(wider.periods()) > 1:
+        if len((wider := file.with_options(replace(file.options, **change))).periods()) > 1:
             return wider
     return file
 

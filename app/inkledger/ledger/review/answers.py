@@ -129,17 +129,6 @@ def read_answers(cells: pl.DataFrame, classes: ClassNames, place: Place) -> Answ
     return Answers(lines, found[lines], tuple(notes))
 
 
-def holds_work(cells: pl.DataFrame) -> bool:
-    """Whether a person has written in the added columns, be it understood or not."""
-    added = _added(cells)
-    marks = added.get(name_key(REVIEWED))
-    return (
-        (marks is not None and marks.count() > 0)
-        or any(_is_answered(key, column) for key, column in added.items())
-        or any(lines.any() for lines in _typed_over(added).values())
-    )
-
-
 def kept_marks(cells: pl.DataFrame, answers: Answers) -> pl.Series:
     """What stood under Reviewed, unless it would now accept a prediction that nobody saw."""
     marks = _added(cells).get(name_key(REVIEWED))

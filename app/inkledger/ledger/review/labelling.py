@@ -19,6 +19,7 @@ from inkledger.ledger.review.answers import NONE, Answers, read_answers, unprove
 from inkledger.ledger.review.carrying import Fate, Outline, carry, described
 from inkledger.ledger.review.distinct import Doubles, Indices
 from inkledger.ledger.review.labelled import Basis, Chances, Labelled
+from inkledger.ledger.review.pooling import pool_benefits
 from inkledger.ledger.review.reach import overreached
 from inkledger.ledger.review.settling import TINY, Settler
 from inkledger.ledger.review.votes import count_votes
@@ -88,6 +89,7 @@ def prepare(
         logits = operating.logits_if_operating(predictor.predict_proba(wordings.rows(part)) + TINY)
         chances[part] = softmax(logits, predictor.edges)
         progress("Labelling lines", int(part[-1]) + 1, len(wordings))
+    pool_benefits(chances, wordings)
     is_known = _known(model, wordings.words)
     return Prepared(ledgers, earlier, predictor, wordings, chances, is_known, written)
 
