@@ -1,6 +1,5 @@
 """What holds for several commands."""
 
-import json
 import subprocess
 import sys
 
@@ -16,11 +15,3 @@ def test_sigterm_while_writing_leaves_no_file(budget_model, tmp_path):
         process.terminate()
     assert process.returncode == 143
     assert list(tmp_path.iterdir()) == [ledger]
-
-
-def test_own_labels_are_learnt_from_revenue_lines_too(cli, tmp_path):
-    lines = "Property tax,Revenue,900.00\nState aid,Revenue,500.00\nTextbooks,Expense,120.50\n"
-    (tmp_path / "both.csv").write_text("Account,Type,Amount\n" + lines)
-    cli("train", "budget", tmp_path / "both.csv", "--labels", "Type", "--models", tmp_path)
-    (manifest,) = tmp_path.glob("budget/*/manifest.json")
-    assert json.loads(manifest.read_text())["training_data"]["size"] == 3

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from functools import partial
 
 import polars as pl
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 from inkledger.errors import InputError
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile
-from inkledger.ledger.reading.stack import find_column, require_column
+from inkledger.ledger.reading.stack import find_column, require_columns
 from inkledger.tables.numbers import parse_numbers
 from inkledger.text import name_key
 
@@ -26,8 +25,8 @@ def headers_named(file: LedgerFile, names: Sequence[str], option: str) -> list[s
     if not all(find_column(name, headers) for name in names):
         # Reading adds columns, for headings and for the names of sheets.
         with suppress(InputError):
-            headers = list(copy(file).survey.columns)
-    return [require_column(name, headers, file.name, option) for name in names]
+            headers = list(file.survey.columns)
+    return require_columns(names, headers, file.name, option)
 
 
 def lines_of(file: LedgerFile, ignored: Sequence[str]) -> Ledger:
@@ -35,10 +34,7 @@ def lines_of(file: LedgerFile, ignored: Sequence[str]) -> Ledger:
     options = file.options
     text = [name for name in headers_named(file, options.text, "--text") if name not in ignored]
     roles = (*options.role, *(f"{name}=ignore" for name in ignored))
-    # A file takes its options for good when it is first read, so each reading gets a copy.
-    file = copy(file)
-    file.options = replace(options, text=tuple(text), role=roles)
-    return file.read_all()
+    return file.with_options(replace(options, text=tuple(text), role=roles)).read_all()
 
 
 def numbers_of(ledger: Ledger, header: str) -> pl.Series:

@@ -5,7 +5,6 @@ from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 import polars as pl
-import xlsxwriter
 
 from inkledger.ledger import added_columns as added
 from inkledger.ledger.export.columns import Classified, Summary
@@ -35,6 +34,8 @@ Formats = Mapping[str, Any]
 def write_workbook(
     file: BinaryIO, classified: Classified, summary: Summary, progress: Progress = silent
 ) -> None:
+    import xlsxwriter  # Only this of all the ledger work waits for it to load.
+
     is_large = classified.lines.height * classified.lines.width > MOST_CELLS_HELD
     with TemporaryDirectory(prefix="inkledger-") as scratch:
         settings = {"constant_memory": is_large, "tmpdir": scratch, "use_zip64": True}
