@@ -20,6 +20,8 @@ PEERS = Path(__file__).with_name("ledger_peers.py")
 SALARY = "FTE Annual Salary"
 CHICAGO_LINES, MILLION = 39_181, 1_000_000
 BY_SCHOOL = ("--by", "School", "--format", "csv")
+# Some of its phrases could be revenue, which would be asked about.
+VARIED_ROLES = ("--role=Fund=fund", "--role=Account=object", "--role=Description=description")
 
 
 def cases(bench) -> None:
@@ -110,7 +112,7 @@ def large_cases(bench) -> None:
     ):
         if bench.wants(name) and not path.exists():
             write_varied_ledger(path, MILLION)
-        bench.command(name, *arguments, path, items=MILLION, once=True)
+        bench.command(name, *arguments, path, *VARIED_ROLES, items=MILLION, once=True)
 
 
 def write_register(path: Path, checks: Path, lines: int, wordings: int = 18_600) -> None:

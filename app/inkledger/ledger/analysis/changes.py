@@ -17,7 +17,7 @@ from inkledger.ledger.analysis.summary import summarise
 from inkledger.ledger.plan import Role
 from inkledger.ledger.question import ChangesQuestion
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.review.distinct import Indices, distinct
+from inkledger.ledger.review.duplicates import Indices, distinct
 from inkledger.ledger.review.labelled import Labelled
 from inkledger.ledger.shapes import Changes, ClassChange, Driver, GroupChange, Move
 from inkledger.store.trained import ModelName

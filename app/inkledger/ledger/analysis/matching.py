@@ -18,7 +18,7 @@ from inkledger.ledger.charts.coding import Role as CodeRole
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Role
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.review.distinct import distinct, respelt
+from inkledger.ledger.review.duplicates import distinct, respelt
 from inkledger.ledger.review.labelled import Labelled
 from inkledger.ledger.review.spelling import expansions, meanings, singulars
 from inkledger.ledger.review.wordings import kinds_of_place

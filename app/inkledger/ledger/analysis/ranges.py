@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from inkledger.ledger.review.distinct import Doubles, Indices
+from inkledger.ledger.review.duplicates import Doubles, Indices
 from inkledger.ledger.review.labelled import Classes
 
 # The model's chances may themselves be wrong, most of all where they are smallest. So a range

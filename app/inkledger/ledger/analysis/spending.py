@@ -15,7 +15,7 @@ from inkledger.ledger.analysis.matching import matching_lines
 from inkledger.ledger.analysis.ranges import Doubt, doubt
 from inkledger.ledger.question import Selection
 from inkledger.ledger.review.agreement import NON_OPERATING
-from inkledger.ledger.review.distinct import Doubles
+from inkledger.ledger.review.duplicates import Doubles
 from inkledger.ledger.review.labelled import Basis, Classes, Labelled
 from inkledger.ledger.shapes import Amount, Settled
 
@@ -72,7 +72,7 @@ class Spending:
     @cached_property
     def of_line(self) -> NDArray[np.int16]:
         """Each line's class."""
-        return self.classes.of_wording[self["wording"]]
+        return self.classes.of_wording.take(self.lines["wording"].to_numpy())
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self.lines[column].to_numpy()

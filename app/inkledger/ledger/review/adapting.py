@@ -15,7 +15,7 @@ from inkledger.budget.model.operating import operating_rule
 from inkledger.budget.taxonomy import NO_LABEL, Schema
 from inkledger.ledger.plan import Role
 from inkledger.ledger.review.answers import NONE
-from inkledger.ledger.review.distinct import Indices
+from inkledger.ledger.review.duplicates import Indices
 from inkledger.ledger.review.likeness import ALL, COLUMNS, PHRASES, WORDS, Likeness
 from inkledger.ledger.review.votes import label_sums
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from inkledger.ledger.plan import EVIDENCE, Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.answers import NONE, Answers
-from inkledger.ledger.review.distinct import Doubles, Indices, distinct, largest_in_each, respelt
+from inkledger.ledger.review.duplicates import Doubles, Indices, distinct, largest_in_each, respelt
 from inkledger.ledger.review.spelling import forms
 from inkledger.ledger.review.votes import agreed
 from inkledger.ledger.review.wordings import kinds_of_place, plain, sizes_of

@@ -14,7 +14,7 @@ from inkledger.budget.taxonomy import NO_LABEL, STATUS, Schema
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.agreement import NON_OPERATING
 from inkledger.ledger.review.answers import Answers
-from inkledger.ledger.review.distinct import Indices
+from inkledger.ledger.review.duplicates import Indices
 from inkledger.ledger.review.wordings import Wordings
 
 # Good to a part in 2,000. They are most of what a ledger of many wordings holds.

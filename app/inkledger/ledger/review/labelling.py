@@ -17,7 +17,7 @@ from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.adapting import Correction
 from inkledger.ledger.review.answers import NONE, Answers, read_answers, unproved_predictions
 from inkledger.ledger.review.carrying import Fate, Outline, carry, described
-from inkledger.ledger.review.distinct import Doubles, Indices
+from inkledger.ledger.review.duplicates import Doubles, Indices
 from inkledger.ledger.review.labelled import Basis, Chances, Labelled
 from inkledger.ledger.review.pooling import pool_benefits
 from inkledger.ledger.review.reach import overreached

@@ -11,7 +11,7 @@ from inkledger.budget.model.network import Floats
 from inkledger.budget.places import SCHOOL
 from inkledger.budget.roles import role_of
 from inkledger.ledger.plan import Role
-from inkledger.ledger.review.distinct import Indices, distinct
+from inkledger.ledger.review.duplicates import Indices, distinct
 
 ALL, WORDS, PHRASES, COLUMNS = "all", "words", "phrases", "columns"
 TELLING_ROLES = (Role.OBJECT, Role.JOB, Role.PLACE)

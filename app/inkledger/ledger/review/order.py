@@ -5,7 +5,7 @@ import heapq
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.ledger.review.distinct import Doubles, Indices, largest_in_each
+from inkledger.ledger.review.duplicates import Doubles, Indices, largest_in_each
 from inkledger.ledger.review.labelled import Basis, Labelled
 from inkledger.ledger.review.likeness import WORDS, Likeness
 from inkledger.ledger.review.wordings import Wordings, sizes_of
@@ -33,7 +33,7 @@ def review_order(labelled: Labelled, at: int, size: int) -> list[int]:
     likeness = likenesses(labelled.wordings, pool, answered[-POOL:])
     settled = likeness[len(pool) :].max(axis=0, initial=0)
     np.fill_diagonal(likeness, 1)
-    appeal = (np.bincount(of_line, sizes, len(worth))[pool] + 1) ** SIZE_APPEAL
+    appeal = np.power(np.bincount(of_line, sizes, len(worth))[pool] + 1, SIZE_APPEAL)
     chosen = pool[cover(likeness[: len(pool)], standing, appeal, settled, size)]
 
     worth[chosen] = 0

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkledger.ledger.review.answers import NONE
-from inkledger.ledger.review.distinct import Doubles, Indices
+from inkledger.ledger.review.duplicates import Doubles, Indices
 
 # One answered wording may draw this many times its dollars into its class. Each further one that
 # agrees adds as much to the multiple, since agreement is what shows a rule.

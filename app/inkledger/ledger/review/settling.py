@@ -8,7 +8,7 @@ from inkledger.budget.model.operating import operating_rule
 from inkledger.budget.taxonomy import NO_LABEL, STATUS
 from inkledger.ledger.review.agreement import OPERATING, Agreement
 from inkledger.ledger.review.answers import NONE
-from inkledger.ledger.review.distinct import Indices
+from inkledger.ledger.review.duplicates import Indices
 from inkledger.ledger.review.labelled import Basis
 from inkledger.ledger.review.votes import Votes, label_sums, only_classes
 from inkledger.ledger.review.wordings import Wordings

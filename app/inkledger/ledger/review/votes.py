@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from inkledger.budget.model.network import Floats
 from inkledger.budget.taxonomy import Schema
 from inkledger.ledger.review.answers import NONE, Answers
-from inkledger.ledger.review.distinct import Indices, distinct
+from inkledger.ledger.review.duplicates import Indices, distinct
 from inkledger.ledger.review.wordings import Wordings
 
 

@@ -15,7 +15,7 @@ from inkledger.budget.taxonomy import STANDARD, Schema
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.review.distinct import Doubles, Indices, distinct, respelt
+from inkledger.ledger.review.duplicates import Doubles, Indices, distinct, respelt
 from inkledger.ledger.review.likeness import Likeness
 from inkledger.text import name_key, words
 
@@ -94,7 +94,7 @@ def wordings_of(ledgers: Sequence[Ledger], schema: Schema) -> Wordings:
 
 def sizes_of(ledger: Ledger) -> Doubles:
     """Each line's cents, whatever their sign."""
-    return np.abs(ledger.lines["cents"].to_numpy(), dtype=np.float64)
+    return np.asarray(np.abs(ledger.lines["cents"].to_numpy()), np.float64)
 
 
 def plain(cell: str) -> str:
