@@ -24,6 +24,17 @@ def move_kernel_cache() -> None:
         numba.config.reload_config()
 
 
+def load_numba_without_blas() -> None:
+    """Numba loads 13 MB of SciPy, in 0.1 s, to learn whether `np.correlate` can use it."""
+    blas = "scipy.linalg.cython_blas"
+    if blas not in sys.modules:
+        sys.modules[blas] = None  # type: ignore[assignment]
+        try:
+            import numba.np.arraymath  # noqa: F401
+        finally:
+            del sys.modules[blas]
+
+
 def _can_write(folder: Path) -> bool:
     """Whether it can be written to, or made."""
     nearest = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))

@@ -37,9 +37,11 @@ def print_readings(
     read: Callable[[list[T]], Iterable[tuple[list[Any], bool]]],
 ) -> None:
     """A row for each file that loads. `read` gives its cells, and whether it is uncertain."""
+    from inkledger.caches import load_numba_without_blas
     from inkledger.images.arrays import SURE
     from inkledger.images.folders import loaded_from
 
+    load_numba_without_blas()
     failed = uncertain = 0
 
     def report(error: Exception) -> None:

@@ -119,14 +119,3 @@ def release_freed_memory() -> None:
     """glibc keeps freed memory for the process, where it counts against a container's limit."""
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
         libc.malloc_trim(0)
-
-
-def load_numba_without_blas() -> None:
-    """Numba loads 13 MB of SciPy to learn whether `np.correlate` can use it. No kernel does."""
-    blas = "scipy.linalg.cython_blas"
-    if blas not in sys.modules:
-        sys.modules[blas] = None  # type: ignore[assignment]
-        try:
-            import numba.np.arraymath  # noqa: F401
-        finally:
-            del sys.modules[blas]

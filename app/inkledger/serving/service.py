@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from fastapi import Response
 
+from inkledger.caches import load_numba_without_blas
 from inkledger.catalog import Model
 from inkledger.kinds import KINDS, ModelKind
 from inkledger.limits import MEGABYTE
@@ -17,7 +18,6 @@ from inkledger.serving.jobs import PredictionJob
 from inkledger.serving.ledger_process import LedgerProcess
 from inkledger.serving.memory import (
     Memory,
-    load_numba_without_blas,
     release_freed_memory,
     request_claim,
 )
