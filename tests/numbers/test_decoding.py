@@ -43,13 +43,14 @@ def test_the_automaton_matches_what_python_does(pattern):
         (r"(\d)\1", "may hold only"),
         (r"(?=1)\d", "may hold only"),
         ("abc", "matches no text"),
+        ("(?a)(?u)1", "not a regular expression"),
         (r"\d ", "%2B"),
         ("1" * 201, "longer than"),
         (r"((\d{999}){999}){999}", "too intricate"),
         ("(((){999}){999}){999}", "too intricate"),
         (r"\d*1\d{30}", "too intricate"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_or_costly_pattern_is_refused(pattern, cause):
     with pytest.raises(InputError, match=cause):

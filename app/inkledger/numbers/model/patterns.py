@@ -4,19 +4,19 @@ Python's own matcher cannot say that, and can take for ever. Here all the work i
 fixed limits, and each sign then costs one look-up.
 """
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from re import _parser  # type: ignore[attr-defined]
+from re import _compiler, _parser  # type: ignore[attr-defined]
 from typing import Any, NamedTuple
 
 from inkledger.errors import InputError, excerpt
 
 ALPHABET = "0123456789.,-"
 LONGEST = 200
-MOST_PARTS = 600
 MOST_STATES = 500
-CATEGORIES = {"DIGIT": r"\d", "WORD": r"\w", "SPACE": r"\s"}
+MOST_STEPS = 5000
 
 
 class Automaton(NamedTuple):
@@ -34,37 +34,48 @@ class Automaton(NamedTuple):
         return self.needs[state] == 0
 
 
+class _Repeat(NamedTuple):
+    """Any one of `ways`, from `least` to `most` times."""
+
+    ways: tuple["_Rest", ...]
+    least: int = 1
+    most: float = 1
+
+
+# What is left of a pattern. Text stands for any one of its signs.
+_Rest = tuple[str | _Repeat, ...]
+
+
 @lru_cache(64)
 def automaton(pattern: str, *, either_mark: bool = False) -> Automaton:
     """With `either_mark`, a point stands for both a point and a comma."""
     if len(pattern) > LONGEST:
         raise _refusal(pattern, f"is longer than {LONGEST} characters")
     try:
-        tree = _parser.parse(pattern)
-    except (re.error, OverflowError, FutureWarning) as error:
+        whole = tuple(_parts(_parser.parse(pattern), pattern))
+    except (re.error, ValueError, OverflowError, FutureWarning) as error:
         raise _refusal(pattern, f"is not a regular expression: {error}") from None
-    places = _Places(pattern)
-    whole = places.join(_Part(False, 1, 1), places.sequence(tree))
-    holding = {sign: places.holding(sign) for sign in ALPHABET}
+    spellings = {sign: {sign} for sign in ALPHABET}
     if either_mark:
-        holding["."] |= holding.pop(",")
+        spellings["."] |= spellings.pop(",")
 
-    # A state is the set of places where the last sign may have been matched.
-    states, moves = [1], []
-    numbers = {1: 0}
-    for state in states:
-        after = 0
-        for place in _members(state):
-            after |= places.follows[place]
-        reached = {sign: after & held for sign, held in holding.items() if after & held}
-        for new in sorted(set(reached.values()) - numbers.keys()):
-            numbers[new] = len(states)
-            states.append(new)
-        if len(states) > MOST_STATES:
+    # A state is all that may be left of the pattern: Antimirov's partial derivatives.
+    steps = iter(range(MOST_STEPS))
+    states, moves = [frozenset([whole])], []
+    numbers, ends = {states[0]: 0}, []
+    for number, state in enumerate(states):
+        rests = list(_unfolded(state, steps))
+        if len(states) > MOST_STATES or next(steps, None) is None:
             raise _refusal(pattern, "is too intricate")
-        moves.append({sign: numbers[each] for sign, each in reached.items()})
+        ends += [number] * (() in rests)
+        moves.append(dict[str, int]())
+        for sign, spelt in spellings.items():
+            if after := frozenset(rest[1:] for rest in rests if rest and spelt & set(rest[0])):
+                if numbers.setdefault(after, len(states)) == len(states):
+                    states.append(after)
+                moves[number][sign] = numbers[after]
 
-    needs = _distances(moves, [i for i, state in enumerate(states) if state & whole.last])
+    needs = _distances(moves, ends)
     if 0 not in needs:
         hint = ". In a URL, write + as %2B" * (" " in pattern)
         raise _refusal(pattern, f"matches no text of digits, points, commas and a minus{hint}")
@@ -72,92 +83,41 @@ def automaton(pattern: str, *, either_mark: bool = False) -> Automaton:
     return Automaton(live, [needs.get(state, -1) for state in range(len(states))])
 
 
-class _Part(NamedTuple):
-    """A piece of the pattern, with the places where it can begin and end as bits."""
-
-    optional: bool = True
-    first: int = 0
-    last: int = 0
-
-
-class _Places:
-    """Glushkov's construction: a place for each sign in the pattern, and which may follow which."""
-
-    def __init__(self, pattern: str) -> None:
-        self.pattern, self.parts = pattern, 0
-        self.signs, self.follows = [""], [0]
-
-    def holding(self, sign: str) -> int:
-        return sum(1 << place for place, signs in enumerate(self.signs) if sign in signs)
-
-    def join(self, left: _Part, right: _Part) -> _Part:
-        for place in _members(left.last):
-            self.follows[place] |= right.first
-        first = left.first | right.first * left.optional
-        return _Part(
-            left.optional and right.optional, first, right.last | left.last * right.optional
-        )
-
-    def sequence(self, nodes: Any) -> _Part:
-        self.parts += 1 + len(nodes)
-        if self.parts > MOST_PARTS:
-            raise _refusal(self.pattern, "is too intricate")
-        whole = _Part()
-        for kind, value in nodes:
-            whole = self.join(whole, self._node(kind, value))
-        return whole
-
-    def _node(self, kind: Any, value: Any) -> _Part:
+def _parts(nodes: Any, pattern: str) -> Iterator[str | _Repeat]:
+    """From the tree that Python's own parser makes."""
+    for kind, value in nodes:
         match kind.name:
             case "AT" if "BOUNDARY" not in value.name:
-                return _Part()
+                pass
             case "SUBPATTERN":
-                return self.sequence(value[-1])
+                yield from _parts(value[-1], pattern)
             case "BRANCH":
-                optional, first, last = zip(*map(self.sequence, value[1]), strict=True)
-                return _Part(any(optional), sum(first), sum(last))
+                yield _Repeat(tuple(tuple(_parts(way, pattern)) for way in value[1]))
             case "MAX_REPEAT" | "MIN_REPEAT":
-                return self._repeat(*value)
-        self.signs.append("".join(sign for sign in ALPHABET if self._allows(kind, value, sign)))
-        self.follows.append(0)
-        place = 1 << len(self.signs) - 1
-        return _Part(False, place, place)
-
-    def _repeat(self, least: int, most: int, nodes: Any) -> _Part:
-        whole, rest = _Part(), _Part()
-        for _ in range(least):
-            whole = self.join(whole, self.sequence(nodes))
-        endless = most == _parser.MAXREPEAT
-        for _ in range(1 if endless else most - least):
-            rest = self.join(self.sequence(nodes), rest)._replace(optional=True)
-        if endless:
-            self.join(rest, rest)
-        return self.join(whole, rest)
-
-    def _allows(self, kind: Any, value: Any, sign: str) -> bool:
-        match kind.name:
-            case "ANY":
-                return True
-            case "LITERAL" | "NOT_LITERAL":
-                return bool(bool(ord(sign) == value) == (kind.name == "LITERAL"))
-            case "RANGE":
-                return bool(value[0] <= ord(sign) <= value[1])
-            case "CATEGORY":
-                found = re.match(CATEGORIES[value.name.rpartition("_")[2]], sign)
-                return bool(found) != ("NOT" in value.name)
-            case "IN":
-                negated = value[0][0].name == "NEGATE"
-                return bool(
-                    any(self._allows(part, held, sign) for part, held in value[negated:]) != negated
-                )
-        raise _refusal(self.pattern, "may hold only signs, classes, groups, | and repeats")
+                least, most, inner = value
+                most = math.inf if most == _parser.MAXREPEAT else most
+                yield _Repeat((tuple(_parts(inner, pattern)),), least, most)
+            case "ANY" | "LITERAL" | "NOT_LITERAL" | "IN":
+                one_sign = _compiler.compile(_parser.SubPattern(nodes.state, [(kind, value)]))
+                yield "".join(filter(one_sign.fullmatch, ALPHABET))
+            case _:
+                raise _refusal(pattern, "may hold only signs, classes, groups, | and repeats")
 
 
-def _members(bits: int) -> Iterator[int]:
-    while bits:
-        place = bits.bit_length() - 1
-        bits ^= 1 << place
-        yield place
+def _unfolded(rests: Iterable[_Rest], steps: Iterator[int]) -> Iterator[_Rest]:
+    """The same, with each empty or beginning with a sign. It stops short if `steps` run out."""
+    waiting, seen = list(rests), set()
+    for rest, _ in zip(waiting, steps, strict=False):
+        if rest in seen:
+            continue
+        seen.add(rest)
+        if not rest or isinstance(rest[0], str):
+            yield rest
+            continue
+        ways, least, most = rest[0]
+        again = (_Repeat(ways, max(least - 1, 0), most - 1),) * (most > 1)
+        waiting += [way + again + rest[1:] for way in ways if most]
+        waiting += [rest[1:]] * (least == 0)
 
 
 def _distances(moves: list[dict[str, int]], ends: list[int]) -> dict[int, int]:
