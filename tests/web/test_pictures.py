@@ -83,6 +83,8 @@ def test_a_bad_picture_spoils_no_other_and_names_stay_text(visit, server):
     assert [bool(row["problem"]) for row in rows] == [False, True, False, False]
     assert rows[2]["file"] == "'=1+1, four.png"
 
+    page.locator("#digits-tool").get_by_label("Only those to check").check()
+    expect(page.locator(".tile:visible .fine")).to_have_text(["broken.png", "blank.png"])
     page.get_by_title("broken.png").click()
     expect(page.get_by_role("alert")).to_contain_text("broken.png")
     page.get_by_title("blank.png").click()

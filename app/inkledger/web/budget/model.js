@@ -1,7 +1,7 @@
 // The model that the server labels with, and a warning where it is the starter.
 
 import { request } from "../shared/api.js";
-import { byId, h } from "../shared/dom.js";
+import { byId } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
 import { notice } from "../shared/notices.js";
 import { Query } from "../shared/query.js";

@@ -176,9 +176,7 @@ export class Desk {
   #drawControls() {
     const [entries, parts] = [this.#entries, this.parts];
     const waiting = entries.filter((entry) => entry.reading.pending).length;
-    const doubtful = entries.filter(
-      (entry) => entry.result?.uncertain || entry.reading.problem,
-    ).length;
+    const doubtful = parts.tiles.querySelectorAll(".tag").length;
     parts.next.disabled = parts.erase.disabled = !this.#drawing;
     parts.readings.hidden = !entries.length;
     parts.download.disabled = waiting > 0;

@@ -13,7 +13,7 @@ const BY_STATUS = {
 };
 
 /** A failure in words. If it is `passing`, the same request may well work next time. */
-export class Problem extends Error {
+class Problem extends Error {
   constructor(message, { passing = false, status, option } = {}) {
     super(message);
     Object.assign(this, { passing, status, option });

@@ -93,9 +93,12 @@ function scope(source) {
   const likely = [
     choices.by,
     WHOLE_FILES,
-    ...source.named("place"),
+    // A printed report's sheets are often only its pages.
+    ...source.named("place").filter((name) => name !== "Sheet"),
     ...columns.filter((name) => PLACES.test(name)),
-    ...["vendor", "function", "program", "fund", "object"].flatMap((role) => source.named(role)),
+    ...["place", "vendor", "function", "program", "fund", "object"].flatMap((role) =>
+      source.named(role),
+    ),
     ...columns,
   ];
   const way = likely.find((one) => ways.includes(one));
