@@ -43,6 +43,8 @@ def test_predict_reads_on_past_bad_files(cli, digits_model, tiles, tmp_path):
     (tmp_path / "a.png").write_bytes(b"\x89PNG\r\n\x1a\n")
     (tmp_path / "b, c.txt").write_text(as_text(tiles[6]))
     (tmp_path / "d.txt").write_text("00\n00")
+    (tmp_path / "e.pdf").write_text("%PDF-1.7")
+    (tmp_path / "a.AAE").write_text("<plist/>")
     result = cli("predict", "digits", tmp_path / "missing", tmp_path, fails=True)
     header, six, blank = csv.reader(result.stdout.splitlines())
     assert header == ["file", "label", "confidence"]
@@ -50,6 +52,8 @@ def test_predict_reads_on_past_bad_files(cli, digits_model, tiles, tmp_path):
     assert float(six[2]) > 0.9
     assert blank[1:] == ["", "0.0000"]
     assert "a.png is " in result.stderr
+    assert "e.pdf. Save any scans as pictures" in result.stderr
+    assert "AAE" not in result.stderr
     assert "no file or folder" in result.stderr
 
 

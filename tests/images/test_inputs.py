@@ -5,12 +5,14 @@ import json
 import math
 import subprocess
 import sys
+from io import BytesIO
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
 from inkledger.errors import InputError, LimitError
+from inkledger.images.held import plain
 from inkledger.images.inputs import memory_needed
 from inkledger.limits import Limits
 from scripts.bench.scenes import as_text, encode
@@ -176,6 +178,14 @@ def test_a_photo_stored_sideways_is_read_upright(read, kind, orientation, turn):
     exif = Image.Exif()
     exif[0x0112] = orientation
     assert read(encode(seven().rotate(turn), kind, exif=exif)).labels.tolist() == [7]
+
+
+@pytest.mark.parametrize(("kind", "mode"), [("JPEG", "RGB"), ("JPEG", "CMYK"), ("TIFF", "CMYK")])
+def test_a_pillow_picture_keeps_its_orientation(read, kind, mode):
+    exif = Image.Exif()
+    exif[0x0112] = 3
+    opened = Image.open(BytesIO(encode(seven().rotate(180).convert(mode), kind, exif=exif)))
+    assert read(plain(opened)).labels.tolist() == [7]
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def print_readings(
 
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["file", *headers])
-    files = loaded_from(paths, limits, load, report)
+    files = loaded_from(paths, limits, load, report, note)
     while some := list(islice(files, AT_A_TIME)):
         rows = read([loaded for _, loaded in some])
         for (name, _), (cells, in_doubt) in zip(some, rows, strict=True):

@@ -18,7 +18,9 @@ T = TypeVar("T")
 
 LABELS = "labels.csv"
 # Files that travel with pictures and are none of them.
-PAPERWORK = re.compile(r"(readme|licen[cs]e)\b.*|labels\.csv|.*\.(md|json|pdf|html|py|xlsx?)", re.I)
+PAPERWORK = re.compile(
+    r"(readme|licen[cs]e)\b.*|labels\.csv|.*\.(md|json|pdf|html|py|xlsx?|docx?|xm[lp]|aae)", re.I
+)
 # What operating systems leave in folders, besides hidden files.
 LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 # What zipfile raises for damage, for a password, and for a compression that it lacks.
@@ -56,12 +58,17 @@ def loaded_from(
     limits: Limits,
     load: Callable[[File], T],
     on_error: Callable[[InputError], None],
+    note: Callable[[str], None],
 ) -> Iterator[tuple[str, T]]:
     """Each image with its name, carrying on past those that cannot be read."""
     for path in paths:
         try:
             with files_in(path, limits) as found:
-                for file in [file for file in found if not file.is_paperwork] or found:
+                files = [file for file in found if not file.is_paperwork] or found
+                # A scanner may have saved some of the pictures so.
+                if pdfs := [each.name for each in found if each.name.lower().endswith(".pdf")]:
+                    note(f"PDFs are not read, such as {pdfs[0]}. Save any scans as pictures.")
+                for file in files:
                     try:
                         yield file.name, load(file)
                     except InputError as error:

@@ -26,10 +26,8 @@ def plain(image: Any) -> Any:
     if not isinstance(image, Image.Image):
         return image
     content = BytesIO()
-    if image.mode in ("1", "L", "LA", "P", "RGB", "RGBA"):
-        image.save(content, "PNG", compress_level=1, exif=image.info.get("exif", b""))
-    else:
-        image.save(content, "TIFF")
+    kind = "PNG" if image.mode in ("1", "L", "LA", "P", "RGB", "RGBA") else "TIFF"
+    image.save(content, kind, compress_level=1, exif=image.info.get("exif", b""))
     return content.getvalue()
 
 

@@ -45,11 +45,12 @@ def test_every_form_of_image_in_one_batch(http):
     [
         (png(2), "image/png"),
         (png(2), "application/octet-stream"),
+        (png(2), "application/x-www-form-urlencoded"),
         (bitmap(2), "text/plain; charset=utf-8"),
         (json.dumps({"images": [bitmap(2)]}), "application/x-www-form-urlencoded"),
         (json.dumps({"images": [bitmap(2)]}).encode("utf-8-sig"), "application/json"),
     ],
-    ids=["picture", "untyped", "bitmap", "curl -d", "byte-order mark"],
+    ids=["picture", "untyped", "curl --data-binary", "bitmap", "curl -d", "byte-order mark"],
 )
 def test_raw_body(http, content, kind):
     assert labels(http.post(ROUTE, content=content, headers={"Content-Type": kind})) == [2]

@@ -53,4 +53,7 @@ async def answer_images(request: Request, job: ImageJob[Any]) -> Response:
 
     require_json(kind, "a picture, a text bitmap or multipart files")
     body = await read_body(request)
+    # `curl --data-binary` calls a picture a form. Its header has a zero byte, and JSON has none.
+    if "json" not in kind and b"\0" in body[:32] and b"{" not in body[:8]:
+        return await service.answer_parsed(job, len(body), [body])
     return await service.answer(job, len(body), partial(parse_images, body, service.settings))
