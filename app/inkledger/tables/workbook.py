@@ -86,11 +86,12 @@ def _grids(book: Book, name: str) -> Iterator[Grid]:
         margin=margin(text),
         filled=stripped(text).is_not_null(),
     )
+    is_filled, margin_of = filled.to_numpy(), margins.to_numpy()
     for sheet, indices in book.sheets:
         cells = np.array(indices)
-        rows = np.flatnonzero(filled.to_numpy()[cells].any(axis=0))
+        rows = np.flatnonzero(is_filled[cells].any(axis=0))
         cells, numbers = cells[:, rows], (rows + 1).tolist()
-        spaces = margins.to_numpy()[cells].sum(axis=0).tolist()
+        spaces = margin_of[cells].sum(axis=0).tolist()
         indents = Counter({row: n for row, n in zip(numbers, spaces, strict=True) if n})
         yield Grid(
             name,
@@ -108,7 +109,7 @@ def _grids(book: Book, name: str) -> Iterator[Grid]:
 
 
 def _laid_out(values: pl.Series, indices: NDArray[np.uint32]) -> pl.DataFrame:
-    (width, height), cells = indices.shape, values.gather(pl.Series(indices.ravel()))
+    (width, height), cells = indices.shape, values[indices.ravel()]
     return pl.DataFrame(
         {column_letters(at): cells.slice(at * height, height) for at in range(width)}
     )

@@ -48,6 +48,7 @@ def write_workbook(
             _write_summary(about, summary, classified, formats)
             _write_table(set_aside, classified.set_aside, {"Amount"}, formats)
             _write_table(classes, _side_by_side(classified.classes), (), formats)
+            progress("Packing the workbook", 0, 0)
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
