@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 # Both count as white space to `str.split`.
 CELL_BREAK = "\x1f"
@@ -40,22 +39,11 @@ _ASCII_SPACING = bytes(range(128)).decode().lower().translate(_SPACING).encode()
 
 def words(text: str) -> list[str]:
     """The words of a text in lower case: `TEACHER,MATH (Title I)` has four."""
-    return _spaced(text).split()
+    return spaced(text).split()
 
 
-def spaced_cells(cells: Sequence[str]) -> bytes:
-    """The words of cells in UTF-8, with spaces between words and `CELL_BREAK` after each cell.
-
-    A `|`, which joins the columns of a ledger in one cell, becomes `PHRASE_BREAK`.
-    """
-    text = CELL_BREAK.join(cells) + CELL_BREAK
-    if text.isascii() and text.count(CELL_BREAK) == len(cells):
-        return text.encode().translate(_ASCII_SPACING)
-    spaced = [cell and _spaced(cell.replace(CELL_BREAK, " ")) for cell in cells]
-    return (CELL_BREAK.join(spaced) + CELL_BREAK).encode()
-
-
-def _spaced(text: str) -> str:
+def spaced(text: str) -> str:
+    """The same words among spaces. `CELL_BREAK` stays, and a `|` becomes `PHRASE_BREAK`."""
     if text.isascii():
         return text.encode().translate(_ASCII_SPACING).decode()
     return unicodedata.normalize("NFKC", text).casefold().translate(_SPACING)

@@ -229,6 +229,15 @@ class Schema:
     def fields(self) -> tuple[str, ...]:
         return (*self.text, *self.numeric)
 
+    def record(self, row: Mapping[str, Any]) -> tuple[Any, ...]:
+        """The row's values in the order of `fields`."""
+        return tuple(map(row.get, self.fields, self.blanks))
+
+    @cached_property
+    def blanks(self) -> tuple[str | None, ...]:
+        """What stands for each field that a row lacks."""
+        return ("",) * len(self.text) + (None,) * len(self.numeric)
+
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The `Label__Class` name of each column of probabilities."""

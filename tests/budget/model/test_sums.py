@@ -24,7 +24,7 @@ def weights(features):
 
 def test_each_row_sums_the_lines_of_its_known_features(features, weights):
     keys, table, steps = weights
-    totals, counts = sums.Adder(*weights).add(features)
+    totals, counts = np.hsplit(sums.Adder(*weights).add(features), [-TYPES])
     for row, own in enumerate(np.split(features.keys, features.starts[1:-1])):
         known = np.isin(keys, own)
         np.testing.assert_allclose(totals[row], steps[known] @ table[known], atol=0.01)
@@ -35,11 +35,11 @@ def test_each_row_sums_the_lines_of_its_known_features(features, weights):
 def test_no_sum_depends_on_what_is_remembered_or_on_other_threads(
     features, weights, monkeypatch, room
 ):
-    expected, _ = sums.Adder(*weights).add(features)
+    expected = sums.Adder(*weights).add(features)
     monkeypatch.setattr(sums, "REMEMBERED_BYTES", room)
     adder = sums.Adder(*weights)
     orders = [np.random.default_rng(seed).permutation(len(expected)) for seed in range(12)]
     with ThreadPoolExecutor(4) as threads:
         found = threads.map(adder.add, list(map(features.take, orders)))
-    for order, (totals, _) in zip(orders, found, strict=True):
+    for order, totals in zip(orders, found, strict=True):
         np.testing.assert_array_equal(totals, expected[order])

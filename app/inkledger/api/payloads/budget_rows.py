@@ -53,7 +53,7 @@ def _plain_decoder(schema: Schema, longest: int) -> msgspec.json.Decoder[Any]:
     types |= dict.fromkeys(schema.numeric, float | None)
     types[ID] = text | int | None
     names = {f"field_{position}": name for position, name in enumerate(types)}
-    fields = [(attribute, types[name], None) for attribute, name in names.items()]
+    fields = list(zip(names, types.values(), (*schema.blanks, None), strict=True))
     row = msgspec.defstruct("PlainRow", fields, rename=names, forbid_unknown_fields=True, gc=False)
     rows = [("rows", list[row])]  # type: ignore[valid-type]
     return msgspec.json.Decoder(msgspec.defstruct("PlainRows", rows, forbid_unknown_fields=True))
@@ -66,4 +66,4 @@ def parse_csv(body: bytes, schema: Schema, limits: Limits) -> list[Record]:
 
 
 def _record(row: Row, schema: Schema) -> Record:
-    return (*map(row.get, schema.fields), row.get(ID))
+    return (*schema.record(row), row.get(ID))

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ from numpy.typing import NDArray
 from inkledger.budget.model.kernels import kernel, kernel_part
 from inkledger.budget.roles import ROLES, role_of
 from inkledger.budget.taxonomy import Records, Rows, Schema
-from inkledger.text import CELL_BREAK, PHRASE_BREAK, spaced_cells
+from inkledger.text import CELL_BREAK, PHRASE_BREAK, spaced
 
 
 class FeatureType(IntEnum):
@@ -64,8 +66,7 @@ class Features(NamedTuple):
     # Shape (rows, text fields + 1): how many features each cell adds to those before it. The last
     # are those of the row as a whole: its pairs of phrases, and its numbers.
     sizes: NDArray[np.int32]
-    # Of the same shape: a hash of what each cell adds, and 0 in the last column.
-    hashes: Keys
+    hashes: Keys  # (rows, text fields) Of what each cell adds.
     counts: Counts
 
     @property
@@ -96,31 +97,46 @@ class Lines:
     @cached_property
     def features(self) -> Features:
         fields, count = len(self.schema.text), len(self.rows)
-        cells = [cell or "" for row in self._values for cell in row[:fields]]
-        text = np.frombuffer(CELL_BREAK.encode() + spaced_cells(cells), np.uint8)
-        breaks = np.flatnonzero(text == _CELL_BREAK)
-        longest = np.diff(breaks[:: fields or 1]).max(initial=0)
+        cells = chain.from_iterable(map(itemgetter(slice(fields)), self._values))
+        text, breaks = _joined(list(cells))
+        firsts = breaks[:: fields or 1]
+        longest = max((firsts[1:] - firsts[:-1]).tolist(), default=0)
         # No text makes more than four keys a byte.
         beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * len(self.schema.numeric)
         keys = np.empty(4 * min(len(text), count * BYTES_READ) + count * beyond_text, np.int64)
-        most = 4 * min(int(longest), BYTES_READ) + beyond_text
+        most = 4 * min(longest, BYTES_READ) + beyond_text
         seen = np.zeros((1 << most.bit_length(), 2), np.int64)
         found = Features(
             np.zeros(count + 1, np.int64),
             keys,
             np.zeros((count, fields + 1), np.int32),
-            np.zeros((count, fields + 1), np.int64),
+            np.zeros((count, fields), np.int64),
             np.zeros((count, TYPES), np.int32),
         )
-        scratch = np.empty(PAIRED_PHRASES + 1, np.int64), seen
-        _extract(text, breaks, self.numbers, *_meanings(self.schema), _SECRET, *scratch, found)
+        inputs = text, breaks, self.numbers, *_meanings(self.schema), _SECRET
+        _extract(*inputs, np.empty(PAIRED_PHRASES + 1, np.int64), seen, *found)
         return found._replace(keys=keys[: found.starts[-1]])
 
     @cached_property
     def _values(self) -> Sequence[tuple[Any, ...]]:
         if isinstance(self.rows, Records):
             return self.rows.values
-        return [tuple(map(row.get, self.schema.fields)) for row in self.rows]
+        return list(map(self.schema.record, self.rows))
+
+
+def _joined(cells: list[Any]) -> tuple[Letters, NDArray[np.intp]]:
+    """The cells' words in UTF-8, and where the break before and after each cell is."""
+    try:
+        whole = CELL_BREAK.join(["", *cells, ""])
+    except TypeError:  # Looking for None beforehand would take three times as long.
+        whole = CELL_BREAK.join(["", *[cell or "" for cell in cells], ""])
+    if whole.isascii():
+        text = np.frombuffer(spaced(whole).encode(), np.uint8)
+        if len(breaks := np.flatnonzero(text == _CELL_BREAK)) == len(cells) + 1:
+            return text, breaks
+    each = [spaced(cell.replace(CELL_BREAK, " ")) if cell else "" for cell in cells]
+    text = np.frombuffer(CELL_BREAK.join(["", *each, ""]).encode(), np.uint8)
+    return text, np.flatnonzero(text == _CELL_BREAK)
 
 
 @lru_cache(maxsize=8)
@@ -217,10 +233,13 @@ def _extract(
     secret: int,
     phrases: Keys,
     seen: Keys,
-    found: Features,
+    starts: NDArray[np.int64],
+    keys: Keys,
+    sizes: NDArray[np.int32],
+    hashes: Keys,
+    counts: Counts,
 ) -> None:
-    """Fill `found`. A cell lies between two of `breaks`."""
-    starts, keys, sizes, hashes, counts = found
+    """Fill the arrays of `Features`. A cell lies between two of `breaks`."""
     end = 0
     for row in range(len(counts)):
         phrases[0], own = 0, breaks[row * len(roles) :]

@@ -6,7 +6,7 @@ Kernels index with `np.uint64` where it counts: Numba checks a signed index for 
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import njit, types
@@ -22,9 +22,10 @@ _SHARED = ("features.py", "index.py", "kernels.py", "network.py", "sums.py")
 _EDITION = zlib.crc32(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED))
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Callable[..., None]) -> Callable[..., None]:
     function.__qualname__ += f"_{_EDITION:x}"
-    return cast("Function", njit(cache=True, nogil=True, **_OPTIONS)(function))
+    compiled: Callable[..., None] = njit(cache=True, nogil=True, **_OPTIONS)(function)
+    return compiled
 
 
 def kernel_part(function: Function) -> Function:

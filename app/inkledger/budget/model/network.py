@@ -49,11 +49,11 @@ class Network:
 
     def read(self, features: Features) -> tuple[Floats, Floats]:
         """Each row's logits, and how many of its features of each type the network knows."""
-        sums, known = self._adder.add(features)
+        sums = self._adder.add(features)
         logits = np.zeros((len(sums), self.output.shape[1]), np.float32)
         scratch = np.empty_like(self.bias), np.empty(len(self.output), np.uint32)
         _forward(sums, scales_of(features, self.emphasis), self.bias, self.output, *scratch, logits)
-        return logits, known
+        return logits, sums[:, -TYPES:]
 
     def state(self) -> State:
         return {field.name: getattr(self, field.name) for field in fields(self)}

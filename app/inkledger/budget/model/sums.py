@@ -20,7 +20,7 @@ _PLACES = 2**16
 
 
 class _Memory(NamedTuple):
-    """The latest cells' sums. Line 0 is for a sum that is not kept."""
+    """The latest cells' sums."""
 
     places: NDArray[np.uint16]  # By the low bits of a hash, the line that may hold it.
     hashes: Keys  # Of each line.
@@ -35,20 +35,20 @@ class Adder:
         self._width = table.shape[1] + TYPES
         self._idle: list[_Memory] = []  # Threads that add at the same time take one each.
 
-    def add(self, features: Features) -> tuple[Floats, Floats]:
-        """Each row's sum, and how many features of each type went into it."""
+    def add(self, features: Features) -> Floats:
+        """Each row's sum, followed by how many features of each type went into it."""
         try:
             memory = self._idle.pop()
         except IndexError:
             memory = self._blank_memory()
         sums = np.zeros((len(features.sizes), self._width), np.float32)
         found = np.empty(len(features.keys), np.uint32)
-        _add_rows(features, *self._weights, memory, found, sums)
+        _add_rows(*features[:4], *self._weights, *memory, found, sums)
         self._idle.append(memory)
-        return sums[:, :-TYPES], sums[:, -TYPES:]
+        return sums
 
     def _blank_memory(self) -> _Memory:
-        lines = min(2 + REMEMBERED_BYTES // (4 * self._width), _PLACES)
+        lines = min(1 + REMEMBERED_BYTES // (4 * self._width), _PLACES)
         return _Memory(
             np.zeros(_PLACES, np.uint16),
             np.zeros(lines, np.int64),
@@ -59,38 +59,58 @@ class Adder:
 
 @kernel
 def _add_rows(
-    features: Features,
+    starts: NDArray[np.int64],
+    keys: Keys,
+    sizes: NDArray[np.int32],
+    hashes: Keys,
     slots: Keys,
     types: NDArray[np.bool_],
     table: NDArray[np.int8],
     steps: Floats,
-    memory: _Memory,
+    places: NDArray[np.uint16],
+    held: Keys,
+    remembered: Floats,
+    newest: NDArray[np.int64],
     found: Positions,
     sums: Floats,
 ) -> None:
-    _, keys, sizes, hashes, _ = features
-    places, held, remembered, newest = memory
-    end, width = 0, table.shape[1]
-    for row in range(len(sizes)):
-        for field, size in enumerate(sizes[row]):
-            if row + 1 < len(sizes) and hashes[row + 1, field]:
+    width = table.shape[1]
+    for row in range(len(sums)):
+        # The row's own features are fetched while its cells are added.
+        own = keys[starts[row + 1] - sizes[row, -1] : starts[row + 1]]
+        lines = found[: _find_lines(slots, types, table, own, found, sums[row])]
+        room, end = found[len(own) :], starts[row]
+        for field in range(sizes.shape[1] - 1):
+            if row + 1 < len(sums) and sizes[row + 1, field]:
                 _fetch(remembered, places[hashes[row + 1, field] % _PLACES])
-            if not size:
+            if not sizes[row, field]:
                 continue
-            hashed, end = hashes[row, field], end + size
-            line = places[hashed % _PLACES] if hashed else 0
-            if not line or held[line] != hashed:
-                if hashed:
-                    line = newest[0] = newest[0] % (len(held) - 1) + 1
-                    places[hashed % _PLACES], held[line] = line, hashed
-                total = remembered[line]
+            hashed, start, end = hashes[row, field], end, end + sizes[row, field]
+            line = np.int64(places[hashed % _PLACES])
+            if held[line] != hashed:
+                line = newest[0] = (newest[0] + 1) % len(held)
+                places[hashed % _PLACES], held[line], total = line, hashed, remembered[line]
                 for column in range(len(total)):
                     total[column] = 0
-                count = look_up(slots, types, keys[end - size : end], found, total[width:])
-                for position in found[:count]:
-                    _fetch(table, position)
-                add_lines(total[:width], table, found[:count], steps)
+                count = _find_lines(slots, types, table, keys[start:end], room, total)
+                add_lines(total[:width], table, room[:count], steps)
             add_scaled(sums[row], remembered[line], np.float32(1))
+        add_lines(sums[row, :width], table, lines, steps)
+
+
+@kernel_part
+def _find_lines(
+    slots: Keys,
+    types: NDArray[np.bool_],
+    table: NDArray[np.int8],
+    keys: Keys,
+    room: Positions,
+    total: Floats,
+) -> int:
+    count = look_up(slots, types, keys, room, total[table.shape[1] :])
+    for line in room[:count]:
+        _fetch(table, line)
+    return count
 
 
 @kernel_part
