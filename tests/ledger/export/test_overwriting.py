@@ -9,8 +9,18 @@ import pytest
 from openpyxl.comments import Comment
 
 from inkledger.errors import InputError
-from tests.ledger.export.outputs import formats, lines_in, rewritten, rows_in, typed_in, written
+from tests.ledger.export.outputs import (
+    books_of,
+    formats,
+    lines_in,
+    rewritten,
+    rows_in,
+    typed_in,
+    written,
+)
 from tests.tables.files import CASES
+
+SAVED = Path(__file__).parents[2] / "saved"
 
 
 def assert_kept(path, message):
@@ -42,6 +52,8 @@ def test_an_edit_that_leaves_the_seal_in_place_is_kept(tmp_path):
     path = written(tmp_path / "out.csv")
     path.write_bytes(path.read_bytes().replace(b"1234.50", b"1243.50"))
     assert_kept(path, "is not as classify wrote it")
+    path.write_text(path.read_text("utf-8-sig"), "utf-16")
+    assert_kept(path, "is not as classify wrote it")
 
     with zipfile.ZipFile(path := written(tmp_path / "out.xlsx")) as archive:
         parts = {part: archive.read(part) for part in archive.infolist()}
@@ -67,16 +79,15 @@ def test_answers_that_were_written_into_an_output_are_kept(tmp_path, suffix):
     assert [line["Reviewed"] or "" for line in lines_in(path)] == ["", "x", ""]
 
 
-@pytest.mark.parametrize(
-    "file", [CASES / "password.xlsx", Path(__file__).parents[2] / "saved/format-1/reviewed.xlsx"]
-)
+@pytest.mark.parametrize("file", [CASES / "password.xlsx", SAVED / "format-1/reviewed.xlsx"])
 def test_an_output_in_which_work_would_not_show_is_kept(tmp_path, file):
     assert_kept(shutil.copy(file, tmp_path / "out.xlsx"), "may hold answers")
 
 
 @formats
 def test_an_output_that_would_lose_nothing_is_replaced(tmp_path, suffix):
-    path = written(tmp_path / f"out{suffix}", "Job,Memo,Debit,Credit\nNurse,Late,5,1")
-    assert len(lines_in(written(path))) == 3
+    path = shutil.copytree(SAVED / "classified-3", tmp_path / "a") / f"untouched{suffix}"
+    assert books_of(path).ledgers[0].reconciliation.spending == 734.5
+    assert len(lines_in(written(path, "Job,Amount\nNurse,5\nAide,7"))) == 2
     copy = shutil.copy(typed_in(path, {(1, "Use (answer)"): "O&M"}), tmp_path / f"copy{suffix}")
     assert lines_in(written(path, copy))[1]["Use (answer)"] == "O&M"

@@ -40,7 +40,8 @@ def protect_work(output: Path, new: pl.DataFrame, inputs: Sequence[Path], limits
 def _may_be_reviewed(output: Path) -> bool:
     with output.open("rb") as file:
         start = file.read(PEEKED_BYTES)
-    return is_workbook(start) or bool(ADDED_HEADER.search(start))
+    # UTF-16 has a zero beside each letter.
+    return is_workbook(start) or bool(ADDED_HEADER.search(start.replace(b"\0", b"")))
 
 
 def _lines_in(output: Path, new: pl.DataFrame, limits: Limits) -> pl.DataFrame:
