@@ -218,6 +218,13 @@ def test_ties_share_a_rank_and_the_verdict_says_so(budget_model):
     assert "A (level with 1 more) is the highest of 3, with $6" in comparison.verdict
 
 
+def test_the_lowest_is_not_passed_off_as_lower_than_those_that_spend_nothing(budget_model):
+    rows = [line(name, "Counsel", 5 + at, "Legal") for at, name in enumerate("AB")]
+    rows.append(line("C", "Textbooks", 9, BOOKS))
+    verdict = compared(budget_model, rows, by=["School"], subject="Legal").verdict
+    assert verdict.endswith("the lowest is A, with $5. Another 1 has no such line.")
+
+
 def test_a_files_escapes_do_not_reach_the_terminal(cli, tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("School,Account,Amount\nA\x1b[2J\x9b,Dues,5\nB,Dues,7\n", encoding="utf-8")

@@ -88,6 +88,16 @@ def test_a_lines_codes_beat_the_name_of_its_fund(budget_model):
     assert predicted(result, "Use") == ["Instruction", "Instruction"]
 
 
+def test_a_code_that_a_spreadsheet_took_the_zeros_from_is_the_same_code(budget_model):
+    files = [
+        [line("Dues", Function="2100", Object="5300", Goal=goal) for goal in (plain, "1110")]
+        for plain in ("0000", "0")
+    ]
+    result = labelled(budget_model, *files, chart=("california",))
+    assert "program_code" in result.ledgers[0].lines
+    assert result.of_line[0].tolist() == result.of_line[1].tolist()
+
+
 def test_a_line_with_no_known_word_says_so(budget_model):
     result = labelled(budget_model, [line("Qzxv vvkj", amount=70), line("Teacher salaries")])
     assert predicted(result) == ["NO_LABEL", TEACHERS]

@@ -115,13 +115,15 @@ def of_ranking(comparison: Comparison, about: str) -> str:
         return name, money(rank.amount if rank.per_pupil is None else rank.per_pupil)
 
     (first, most), (last, least) = end(0), end(-1)
+    idle = len(comparison.groups) - len(ranking.groups)
+    rest = f" Another {idle:,} ha{'s' if idle == 1 else 've'} no such line." * bool(idle)
     if len(ranked) == 1:
-        return f"{first} spends {most}{unit} {about}, and no other can be ranked."
+        return f"{first} spends {most}{unit} {about}, and no other can be ranked.{rest}"
     if ranked[-1].rank == 1:
-        return f"All {len(ranked):,} spend the same {about} ({most}{unit})."
+        return f"All {len(ranked):,} spend the same {about} ({most}{unit}).{rest}"
     return (
         f"{first} is the highest of {len(ranked):,}, with {most}{unit} {about}. "
-        f"The median is {money(ranking.median)}, and the lowest is {last}, with {least}."
+        f"The median is {money(ranking.median)}, and the lowest is {last}, with {least}.{rest}"
     )
 
 

@@ -55,7 +55,8 @@ class Outline:
         ]
         for role in EVIDENCE:
             if role != Role.PLACE and f"{role}_code" in ledger.lines:
-                columns.append(ledger.lines[f"{role}_code"].gather(lines).alias(CODE + role))
+                codes = ledger.lines[f"{role}_code"].gather(lines)
+                columns.append(respelt(codes, name_key).alias(CODE + role))
                 roles[CODE + role] = role
         cells = pl.DataFrame(columns)
         # A cent more, so that lines with no amount count too.

@@ -146,7 +146,7 @@ def _with_claims(said: pl.DataFrame, ledger: Ledger, numbers: dict[Claim, int]) 
     ]
     # A code with no title is still something for answers to go by.
     untitled = [
-        pl.coalesce(said.get_column(role, default=None), codes[role]).alias(role)
+        pl.coalesce(said.get_column(role, default=None), respelt(codes[role], name_key)).alias(role)
         for role in EVIDENCE
         if role in codes and role != Role.PLACE
     ]
