@@ -109,8 +109,10 @@ def opened_books(
         protect_inputs(output, [*files, *(answers_from or ()), *others])
     settings = settings_for(models)
     model, earlier = load_current(BUDGET, settings), sources_at(answers_from or ())
+    from inkledger.caches import load_numba_without_blas
     from inkledger.ledger.core import Books
 
+    load_numba_without_blas()
     with progress_display() as progress:
         yield Books(sources_at(files), options, model, settings, charts, earlier, progress)
 

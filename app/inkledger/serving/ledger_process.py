@@ -17,6 +17,7 @@ from typing import IO, Any, TypeVar
 import psutil
 from threadpoolctl import threadpool_limits
 
+from inkledger.caches import load_numba_without_blas
 from inkledger.catalog import Model
 from inkledger.errors import BusyError, InkledgerError
 from inkledger.limits import MEGABYTE
@@ -169,6 +170,7 @@ def serve_jobs() -> None:
             newer, work = pickle.load(sys.stdin.buffer)
             if newer:
                 model = newer
+                load_numba_without_blas()
                 threadpool_limits(1)
             outcome = _outcome(work, model)
             del work

@@ -120,9 +120,6 @@ def run(order: Order, form: str, limits: Limits, model: Model[Predictor]) -> tup
 
 
 def _body(books: Books, order: Order, form: str, headers: Headers) -> bytes:
-    from inkledger.reports.briefing import briefing
-    from inkledger.reports.ledger_tables import as_csv
-
     answers, pupils = order.answers, next(iter(order.parts["pupils"]), None)
     match asked := order.asked:
         case PlanOptions():
@@ -144,8 +141,14 @@ def _body(books: Books, order: Order, form: str, headers: Headers) -> bytes:
         case CompareQuestion():
             result = books.answer(asked, pupils, answers)
             if form == "csv":
+                from inkledger.reports.ledger_tables import as_csv
+
                 return for_excel(as_csv(result, per_pupil=bool(pupils or asked.pupils)).encode())
-            return briefing(result).encode() if form == "html" else encode(result)
+            if form == "html":
+                from inkledger.reports.briefing import briefing
+
+                return briefing(result).encode()
+            return encode(result)
 
 
 def _known_by(files: list[Source]) -> tuple[Sent, ...]:
