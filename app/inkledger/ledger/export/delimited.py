@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 import polars as pl
@@ -32,7 +33,9 @@ def write_csv(
 ) -> None:
     file.write(codecs.BOM_UTF8 if marked else b"")
     file.write(",".join(map(as_csv_cell, table.columns)).encode() + b"\n")
-    table = pl.DataFrame([_as_cells(column, column.name in money) for column in table])
+    # Polars gives a step on one column one core.
+    with ThreadPoolExecutor(pl.thread_pool_size()) as threads:
+        table = pl.DataFrame(list(threads.map(lambda c: _as_cells(c, c.name in money), table)))
     for start in range(0, len(table), CHUNK_ROWS):
         # Cells are quoted here, since Polars would leave a semicolon bare.
         chunk = table.slice(start, CHUNK_ROWS)
