@@ -17,7 +17,7 @@ FEW = 200
 class Distinct:
     def __init__(self, cells: pl.Series) -> None:
         self.cells = cells
-        self.values = cells.unique(maintain_order=True).drop_nulls()
+        self.values = cells.unique().drop_nulls().sort()
 
     def __len__(self) -> int:
         return len(self.values)
@@ -32,7 +32,7 @@ class Distinct:
         """The rows that hold some of the values."""
         if not which.any():
             return np.zeros(len(self.cells), bool)
-        return np.append(which, False)[self.of_row]
+        return np.append(which, False).take(self.of_row)
 
     def saying(self, pattern: str, unless: str | None = None) -> Mask:
         """The rows whose cell has a pattern."""
@@ -43,7 +43,9 @@ class Distinct:
 
     def among(self, rows: Mask) -> Mask:
         """The values that some rows hold."""
-        return np.bincount(self.of_row[rows], minlength=len(self) + 1)[:-1] > 0
+        held = np.zeros(len(self) + 1, bool)
+        held[self.of_row[rows]] = True
+        return held[:-1]
 
     def sums(self, figures: Ints) -> Ints:
         """The sum of each value's rows."""

@@ -83,7 +83,9 @@ def test_wrapped_text_joins_its_line():
 
 def test_each_cell_of_a_wide_table_is_a_line_that_its_header_describes():
     lines = read(CASES / "wide_schools.csv").lines
-    books = lines.filter(pl.col("description").str.contains("Textbooks"), place="Elm Elementary")
+    books = lines.filter(
+        pl.col("description").cast(str).str.contains("Textbooks"), place="Elm Elementary"
+    )
     assert books["cents"].to_list() == [1_234_000]
     assert len(dollars_by(read(CASES / "by_fund.csv"), "Fund")) == 3
 
@@ -96,9 +98,9 @@ def test_a_sheet_of_rates_is_left_and_named():
 
 def test_codes_become_titles_and_a_constant_is_no_evidence():
     lines = read(CASES / "codes_only.csv").lines
-    assert lines.filter(pl.col("object").str.contains("Textbooks"))["cents"].to_list() == [
-        1_204_077
-    ]
+    assert lines.filter(pl.col("object").cast(str).str.contains("Textbooks"))[
+        "cents"
+    ].to_list() == [1_204_077]
     assert "description" not in lines
 
 

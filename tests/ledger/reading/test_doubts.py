@@ -22,7 +22,7 @@ DOUBTFUL = {
     ),
     "revenue with a function of zero": (
         """
-        Fund,Function,Source/Obj,School,Amount
+        Fund,Function,Line,School,Amount
         10,0000,7710,District,70100.10
         10,0000,7845,District,31220
         10,1150,2210,Alder High,61230.20

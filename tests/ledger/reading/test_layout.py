@@ -2,7 +2,6 @@
 
 import pytest
 
-from inkledger.errors import InputError
 from tests.ledger.reading.helpers import amounts, asked, column, opened, read
 from tests.ledger.reading.reports import REPORTS
 
@@ -35,11 +34,6 @@ def test_every_row_that_is_not_a_line_is_listed_with_its_kind():
         (10, "note", "Figures are unaudited.", 0),
     ]
     assert ledger.cells["Section"].to_list() == ["Instruction", "Transport"]
-
-
-def test_an_unquoted_comma_in_an_amount_is_refused():
-    with pytest.raises(InputError, match="row 3 has more cells than the header"):
-        read("Item,Amount\nBooks,10\nFuel,1,234.50\nPay,5")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from inkledger.budget.taxonomy import CLASSES, STATUS, USE_OF_FUNCTION
 from inkledger.ledger.charts.coding import ROLES, Classes, Entry, Kind, Role
@@ -10,11 +11,14 @@ from inkledger.text import name_key
 
 NUMBER = re.compile(r"([0-9]{1,30})(?:\.0+)?")
 RANGE = re.compile(r"([0-9]{1,30})\.\.([0-9]{1,30})")
+# Each of ten charts is asked about a file's codes, several times over.
+REMEMBERED = 2048
 
 # The name and width of each part of a full account number.
 Layout = tuple[tuple[str, int], ...]
 
 
+@lru_cache(REMEMBERED)
 def code_key(code: str) -> str:
     """What spellings of a code share. Spreadsheets turn `0100` into `100` or `100.0`."""
     number = NUMBER.fullmatch(code)
@@ -55,6 +59,7 @@ class Codes:
         self.listed: dict[str, Entry] = {}
         self.ranges: list[tuple[range, Entry]] = []
         self.width = 0
+        self.lineage = lru_cache(REMEMBERED)(self._lineage)
         for entry in self.entries:
             if ends := RANGE.fullmatch(entry.code):
                 self.ranges.append((range(int(ends[1]), int(ends[2]) + 1), entry))
@@ -63,7 +68,7 @@ class Codes:
                 self.listed[code_key(entry.code)] = entry
                 self.width = max(self.width, len(entry.code) * entry.code.isdecimal())
 
-    def lineage(self, code: str) -> list[Entry]:
+    def _lineage(self, code: str) -> list[Entry]:
         """The entries that hold a code, narrowest first."""
         key = self.key(code)
         found = [(1, self.listed[key])] if key in self.listed else []

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from statistics import multimode
 
 import polars as pl
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from inkledger.ledger.charts.chart import Layout, code_key
 from inkledger.ledger.charts.coding import ROLES, Role, Slot
 from inkledger.ledger.charts.splitting import LETTERED, SHORTEST_RUN, code_in, numbers
+from inkledger.ledger.distinct import says
 from inkledger.text import words
 
 # No chart has more codes of one role, so a column with more holds ids or amounts.
@@ -86,22 +88,18 @@ class Fields:
         self.sample = cells.sample(SAMPLE_ROWS, seed=0) if len(cells) > SAMPLE_ROWS else cells
         self._seen = {name: self.sample[name].drop_nulls().unique() for name in cells.columns}
         self.text_columns = tuple(
-            name for name, seen in self._seen.items() if seen.str.contains(r"\p{L}{3}").any()
+            name for name, seen in self._seen.items() if says(seen, r"[^\W\d_]{3}").any()
         )
 
     def numbered(self, layouts: Collection[Layout] = ()) -> Iterator[Field]:
         """Each number of each coded column, if it takes few enough values."""
         for column, seen in self._seen.items():
-            slots = {
-                slot: heading
-                for slot, heading in _slots(seen, layouts).items()
-                if seen.to_frame().select(code_in(slot).n_unique()).item() <= MOST_CODES
-            }
-            values = self.cells[column].unique().to_frame() if slots else pl.DataFrame()
+            slots = _slots(seen, layouts)
+            slots = {s: role for s, role in slots.items() if len(_codes(seen, s)) <= MOST_CODES}
+            values = seen if self.sample is self.cells or not slots else self.cells[column].unique()
             for slot, heading in slots.items():
-                codes = values.select(code_in(slot).drop_nulls().unique().sort()).to_series()
-                if len(codes) <= MOST_CODES:
-                    yield Field(slot, tuple(codes), heading, self.sample, self.text_columns)
+                if len(codes := _codes(values, slot)) <= MOST_CODES:
+                    yield Field(slot, codes, heading, self.sample, self.text_columns)
 
     def whole(self) -> Iterator[Field]:
         """Each column as it stands, for a district's list of whole accounts or of letters."""
@@ -110,18 +108,24 @@ class Fields:
             yield Field(Slot("object", column, None), codes, heading_of(column), self.sample, ())
 
 
+def _codes(cells: pl.Series, slot: Slot) -> tuple[str, ...]:
+    return tuple(cells.to_frame().select(code_in(slot).drop_nulls().unique().sort()).to_series())
+
+
 def _slots(seen: pl.Series, layouts: Collection[Layout]) -> dict[Slot, Role | None]:
     """The parts of a column's codes, each with the role that the header or a layout gives it."""
-    parts = seen.to_frame("cell").select(numbers(pl.col("cell"))).to_series().drop_nulls()
-    if 2 * len(parts) <= len(seen) or 2 * seen.str.contains(DATE).sum() > len(seen):
+    if 2 * says(seen, "[0-9]").sum() <= len(seen) or 2 * says(seen, DATE).sum() > len(seen):
         return {}
-    first = Slot("object", seen.name, lettered=2 * seen.str.contains(LETTERED).sum() > len(seen))
+    parts = seen.to_frame().select(numbers(pl.first())).to_series().drop_nulls().to_list()
+    if 2 * len(parts) <= len(seen):
+        return {}
+    first = Slot("object", seen.name, lettered=bool(2 * says(seen, LETTERED).sum() > len(seen)))
     widths = []
     for part in range(MOST_PARTS):
-        lengths = parts.list.get(part, null_on_oob=True).drop_nulls().str.len_chars()
+        lengths = [len(code[part]) for code in parts if part < len(code)]
         if 4 * len(lengths) < len(parts):
             break
-        widths.append(lengths.mode().sort()[-1])
+        widths.append(max(multimode(lengths)))
     slots: dict[Slot, Role | None] = {replace(first, part=n): None for n in range(len(widths))}
     if len(widths) == 1:
         slots[first] = heading_of(seen.name)

@@ -188,5 +188,5 @@ def _left_out(cells: pl.DataFrame, coding: Coding, own: Coding) -> dict[Kind, tu
         pl.col("kind") != "spending", decode(distinct, own)["kind"].is_null()
     )
     codes = [pl.col(f"{slot.role}_code") for slot in coding.slots]
-    found = said.group_by("kind").agg(pl.coalesce(codes).unique().sort())
+    found = said.group_by("kind").agg(pl.coalesce(codes).cast(pl.String).unique().sort())
     return {kind: tuple(listed) for kind, listed in sorted(found.rows())}

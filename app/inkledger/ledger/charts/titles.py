@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from math import log, sqrt
 from typing import NamedTuple
 
 from inkledger.budget.abbreviations import short_forms
+from inkledger.ledger.charts.chart import REMEMBERED
 from inkledger.ledger.charts.coding import Entry
 from inkledger.text import words
 
@@ -46,12 +47,7 @@ class Titles:
         for stem in uses:
             for length in range(min(SHORTEST_START, len(stem)), len(stem) + 1):
                 self._started[stem[:length]].add(stem)
-        self._found: dict[str, Likeness] = {}
-
-    def like(self, title: str) -> Likeness:
-        if title not in self._found:
-            self._found[title] = self._like(title)
-        return self._found[title]
+        self.like = lru_cache(REMEMBERED)(self._like)
 
     def _like(self, title: str) -> Likeness:
         shared: dict[int, set[str]] = defaultdict(set)
@@ -84,6 +80,7 @@ def _stem(word: str) -> str:
     return word.removesuffix("s")[:STEM]
 
 
+@cache
 def _stems(title: str) -> frozenset[str]:
     return frozenset(map(_stem, _words(title)))
 

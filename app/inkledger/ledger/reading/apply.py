@@ -1,14 +1,15 @@
 """From a plan to a ledger's lines. Nothing is guessed here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
 from msgspec.structs import replace
 
 from inkledger.errors import InputError, excerpt
-from inkledger.ledger.distinct import Distinct, Ints, Mask, mask_of
+from inkledger.ledger.charts.coding import Slot
+from inkledger.ledger.distinct import Ints, Mask, mask_of
 from inkledger.ledger.plan import (
     COUNTED,
     EVIDENCE,
@@ -81,7 +82,11 @@ def apply(
     def left_out() -> pl.DataFrame:
         rows = np.flatnonzero(is_left)
         places = pl.DataFrame({"sheet": sheets.gather(stack.sheet[rows]), "row": stack.row[rows]})
-        text = joined(stack.cells[rows])
+        own = stack.cells[rows]
+        if plan.coding and any(s.role == "object" and not s.titles for s in plan.coding.slots):
+            # A row of codes alone says nothing to a reader.
+            own.insert_column(0, survey.decoded["object"].gather(rows).cast(pl.String).alias(""))
+        text = joined(own)
         return places.with_columns(*verdicts.table(rows), text=text, cents=pl.Series(cents[rows]))
 
     notes = [*survey.notes, *_notes(survey, plan, cents, is_line, total)]
@@ -170,28 +175,42 @@ def _periods(survey: Survey, plan: Plan, cells: pl.DataFrame, index: Ints) -> li
 
 def _evidence(cells: pl.DataFrame, plan: Plan, decoded: pl.DataFrame) -> Iterator[pl.Series]:
     """Each role's words, with the chart's title where the file gives none, and the codes."""
-    uncoded, lower = pl.first().str.replace(CODE_FIRST, "$1"), pl.first().str.to_lowercase()
     coded = [slot.column for slot in plan.coding.slots] if plan.coding else []
     for role in EVIDENCE:
-        own = {
-            column.name: Distinct(cells[column.name]).map(uncoded)
-            if column.coded
-            else cells[column.name]
-            for column in plan.columns
-            if column.role is role and not (column.holds is Holds.CODES and column.name in coded)
-        }
-        said = list(own.values())
-        for slot in plan.coding.slots if plan.coding else ():
-            if role_of_slot(slot) is role:
-                title = decoded[slot.role]
-                for name, words in own.items():
-                    is_said = Distinct(words).map(lower) == Distinct(title).map(lower)
-                    is_said = words.is_not_null() if name == slot.titles else is_said
-                    title = title.set(is_said.fill_null(False), None)
-                said.append(title)
-        if said:
-            yield joined(pl.DataFrame({str(i): words for i, words in enumerate(said)})).alias(role)
+        columns = [c for c in plan.columns if c.role is role]
+        columns = [c for c in columns if not (c.holds is Holds.CODES and c.name in coded)]
+        slots = [s for s in plan.coding.slots if role_of_slot(s) is role] if plan.coding else []
+        parts = [*(cells[c.name] for c in columns), *(decoded[slot.role] for slot in slots)]
+        if len(parts) == 1 and not any(column.coded for column in columns):
+            yield parts[0].alias(role)
+        elif parts:
+            frame = pl.DataFrame({str(index): part for index, part in enumerate(parts)})
+            # The words are worked out once for each different row.
+            hashes = frame.hash_rows()
+            firsts = hashes.arg_unique()
+            words = frame[firsts].select(_words(columns, slots)).to_series().cast(pl.Categorical)
+            places = hashes.replace_strict(hashes[firsts], pl.int_range(len(firsts), eager=True))
+            yield words.gather(places).alias(role)
     yield from (column for column in decoded if column.name.endswith("_code"))
+
+
+def _words(columns: Sequence[Column], slots: Sequence[Slot]) -> pl.Expr:
+    """The words of some columns without their codes, and then the titles that they lack."""
+    own = {
+        column.name: pl.nth(at).str.replace(CODE_FIRST, "$1") if column.coded else pl.nth(at)
+        for at, column in enumerate(columns)
+    }
+    said = list(own.values())
+    for at, slot in enumerate(slots, len(columns)):
+        title = pl.nth(at).cast(pl.String)
+        is_said = [
+            words.is_not_null()
+            if name == slot.titles
+            else words.str.to_lowercase().eq_missing(title.str.to_lowercase())
+            for name, words in own.items()
+        ]
+        said.append(pl.when(~pl.any_horizontal(False, *is_said)).then(title))
+    return pl.concat_str(said, separator=" | ", ignore_nulls=True).replace("", None)
 
 
 def _reconcile(

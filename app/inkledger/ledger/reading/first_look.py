@@ -10,11 +10,11 @@ from inkledger.budget.rows import COMPETITION_KEYS, is_competition_file
 from inkledger.cells import FORMULA_STARTS
 from inkledger.errors import InputError, excerpt
 from inkledger.ledger.added_columns import added_headers, label_headers
-from inkledger.ledger.distinct import Mask, mask_of
+from inkledger.ledger.distinct import mask_of
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import COUNTED, Holds, Plan, Role
 from inkledger.ledger.reading import columns as guess
-from inkledger.ledger.reading.headers import UNNAMED, Headed
+from inkledger.ledger.reading.headers import Headed
 from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.stack import Stack, find_column, require_column, rows_of
 from inkledger.ledger.reading.vocabulary import AMOUNTS, HEADERS, TOTALS, header_words
@@ -118,17 +118,3 @@ def _missing_parts(stack: Stack, holds: dict[str, Holds]) -> list[str]:
     gap = top(totals[0]) * 2 - sum(map(top, money))
     codes = [name for name in holds if holds[name] is Holds.CODES] if (gap.abs() > 1).any() else []
     return [name for name in codes if ((gap - top(name)).abs() <= 1).all()]
-
-
-def check_spill(stack: Stack, lines: Mask) -> None:
-    """An amount with a comma and no quotation marks spills into a column with no header."""
-    name = stack.cells.columns[-1]
-    if stack.grids[0].delimiter == "," and stack.headers[0] and name.startswith(UNNAMED):
-        is_spilt = mask_of(stack.cells[name].str.contains(r"^\d{2,3}(?:\.\d+)?\)?$")) & lines
-        if is_spilt.any() and rows_of(stack.cells[name], lines).null_count():
-            row = int(is_spilt.argmax())
-            raise InputError(
-                f"{stack.place(row)} has more cells than the header, from "
-                f"{excerpt(stack.cells[name][row])} on; put quotation marks around a cell that "
-                "holds a comma."
-            )

@@ -19,7 +19,6 @@ from inkledger.ledger.reading import columns as guess
 from inkledger.ledger.reading.dates import dates_of, fiscal_years, years_named
 from inkledger.ledger.reading.first_look import (
     FIGURE_ROLES,
-    check_spill,
     is_listed,
     read_body,
     roles_told,
@@ -68,14 +67,15 @@ class Survey:
         if not self.lines.any():
             raise InputError(f"{self.file} has a header and no lines.")
         limits.check("max_ledger_lines", int(self.lines.sum()), f"lines in {self.file}")
-        check_spill(self.stack, self.lines)
         self._add_sheet_columns()
         self.columns = {name: self._column(name) for name in self.cells.columns}
         self.told = roles_told(options, self.cells.columns, self.file)
         self._settle_roles()
         self._fill()
         self.coding, candidates = self._coding(charts, limits)
-        self.decoded = decode(self.cells, self.coding) if self.coding else pl.DataFrame()
+        self.decoded = (
+            decode(self.cells, self.coding, self.distinct) if self.coding else pl.DataFrame()
+        )
         # Revenue and the balance sheet.
         self.kinds = Verdicts(len(self.stack))
         # The lines that nothing marks as spending, or as anything else.
@@ -112,8 +112,8 @@ class Survey:
 
     def distinct(self, name: str) -> Distinct:
         if name not in self._distinct:
-            cells = self.cells[name]
-            is_same = name in self.stack.cells and cells.equals(self.stack.cells[name])
+            cells, own = self.cells[name], self.stack.cells.get_column(name, default=None)
+            is_same = own is not None and (self.cells is self.stack.cells or cells.equals(own))
             self._distinct[name] = self.stack.distinct(name) if is_same else Distinct(cells)
         return self._distinct[name]
 
@@ -122,9 +122,13 @@ class Survey:
         if name not in self._values:
             cells = rows_of(self.cells[name], self.lines)
             some = list(dict.fromkeys(guess.sample_of(cells)))
-            every = some if len(some) > 30 else cells.unique().drop_nulls().sort().head(200)
+            every = some if len(some) > 30 else self._among_lines(name).head(200)
             self._values[name] = list(every)
         return self._values[name]
+
+    def _among_lines(self, name: str) -> pl.Series:
+        cells = self.distinct(name)
+        return cells.values.filter(cells.among(self.lines))
 
     def _holding(self, *holds: Holds) -> list[str]:
         return [name for name, column in self.columns.items() if column.holds in holds]
@@ -199,6 +203,7 @@ class Survey:
         filled += proves_fill(self.body, self.cells.select(names), sparse)
         self.cells = fill_down(self.cells, filled, self.body.verdicts)
         for name in filled:
+            self._distinct.pop(name, None)
             self._set(name, fill=True)
         for name in (name for name in sparse if name not in filled and name not in self.told):
             role, values = self.columns[name].role, self.values(name)
@@ -236,7 +241,9 @@ class Survey:
     def _ask_about(self, candidates: Sequence[Candidate]) -> None:
         """Ask which chart a file follows only if the answer would move money."""
         for candidate in (candidate for candidate in candidates if candidate.left_out):
-            found = decode(self.cells, candidate.coding)["kind"] != Kind.SPENDING.value
+            found = (
+                decode(self.cells, candidate.coding, self.distinct)["kind"] != Kind.SPENDING.value
+            )
             if (mask_of(found) & self.undecided & (self.body.sums != 0)).any():
                 names = [str(candidate.coding.chart) for candidate in candidates]
                 codes = [code for codes in candidate.left_out.values() for code in codes]

@@ -106,5 +106,8 @@ SPENT_ON = (
     r"|capital|debt|athletic|postage|printing|dues|training|facilit|personnel|clerk)"
 )
 SUMMARY = r"(?i)\b(?:summary|recap\w*|totals by)\b"
-SUMS_UP = rf"{SUMMARY}|\b(?:totals?|consolidated|combined|overview|roll.?up|pivot)\b|^all\b"
+SUMS_UP = (
+    rf"{SUMMARY}|\b(?:totals?|consolidated|combined|overview|roll.?up|pivot)\b"
+    r"|^all(?: \w+s| data)?$"
+)
 ALL_SPENDING = r"(?i)^\W*(?:grand total|total (?:operating )?(?:expenditures|expenses|budget))\W*$"

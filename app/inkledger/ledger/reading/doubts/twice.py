@@ -9,19 +9,20 @@ import polars as pl
 from inkledger.ledger.distinct import Distinct, Ints, says
 from inkledger.ledger.plan import Column, Holds, Role
 from inkledger.ledger.reading import vocabulary as known
-from inkledger.ledger.reading.columns import names_a_category, role_named
+from inkledger.ledger.reading.columns import role_named
 from inkledger.ledger.reading.doubts.doubt import Counted, Doubt
+from inkledger.ledger.reading.planning.amounts import period_of
 from inkledger.ledger.reading.rows.repeats import MOST_VIEWS, are_equal, equal_stretches, halves
-from inkledger.ledger.reading.rows.totals import STALE
+from inkledger.ledger.reading.rows.totals import CHANCE, STALE
 from inkledger.ledger.reading.survey import SHEET
 from inkledger.ledger.reading.vocabulary import header_words, terms
 
-# Equal sums are passed over where they would come about by chance more often than this.
-CHANCE = 0.002
 MOST_GROUPS, MOST_VERSIONS = 2000, 13
-# How far two versions of a budget lie apart, as a share of both. Schools' sheets lie further.
-VERSIONS_APART, SHEETS_APART = 0.25, 0.03
+# Groups that nothing calls versions are taken for them if they are no further apart than this.
+CLOSE = 0.03
 _TIMES = terms("period per month months quarter qtr week date")
+_STAGES = _TIMES | terms("stage round cycle phase basis draft")
+_NUMBERED = r"^(?:period|month|week|quarter|[a-z]{1,3})?[\d\W]+(?:\w\w quarter)?$"
 _TO_DATE = terms("ytd fytd cumulative")
 _SPLIT = terms("percent pct split")
 
@@ -38,13 +39,15 @@ def counted_twice(counted: Counted) -> Iterator[Doubt]:
                 yield from _equal_groups(counted, column, groups)
     yield from _equal_stretches(counted)
     yield from _copies(counted)
+    yield from _on_two_sheets(counted)
     yield from _beyond_the_total(counted)
 
 
-def _is_no_chance(cents: Ints, parts: Sequence[Ints]) -> bool:
+def _is_no_chance(cents: Ints, parts: Sequence[Ints], *, may_match: bool = False) -> bool:
     """Whether equal sums mean something. Those of round figures, or of equal ones, do not."""
     amounts = [np.sort(cents[rows]) for rows in parts]
-    if min(map(len, amounts)) < 2 or all(np.array_equal(amounts[0], each) for each in amounts):
+    do_match = all(np.array_equal(amounts[0], each) for each in amounts)
+    if min(map(len, amounts)) < 2 or (do_match and not may_match):
         return False
     every = abs(np.concatenate(amounts))
     step = np.gcd.reduce(every) + 2 * np.ptp([each.sum() for each in amounts])
@@ -59,9 +62,10 @@ def _equal_groups(counted: Counted, column: Column, groups: Distinct) -> Iterato
         if _is_no_chance(cents, parts):
             why = "add up to the same amount, and may be the same money"
             yield Doubt(groups.rows(sums != 0), why, column.name, keeps_one=True)
-    for value in halves(groups, cents)[:1]:
+    for value in halves(sums, cents)[:1]:
         rows = groups.of_row == value
-        if _is_no_chance(cents, [np.flatnonzero(counted.rows & side) for side in (rows, ~rows)]):
+        sides = [np.flatnonzero(counted.rows & side) for side in (rows, ~rows)]
+        if _is_no_chance(cents, sides, may_match=len(held) > 2):
             yield Doubt(
                 rows, "may be the total of the other rows, which add up to the same", column.name
             )
@@ -87,26 +91,38 @@ def _copies(counted: Counted) -> Iterator[Doubt]:
             yield Doubt(rows, "may be copies: other rows are the same, word for word")
 
 
+def _on_two_sheets(counted: Counted) -> Iterator[Doubt]:
+    """Sheets most of whose lines are on other sheets too."""
+    stack = counted.survey.stack
+    if len(stack.grids) > 1 and SHEET in counted.survey.columns:
+        lines = pl.DataFrame(
+            {"line": counted.survey.cells.drop(SHEET).hash_rows(), "sheet": stack.sheet}
+        )
+        is_shared = pl.col("sheet").n_unique().over("line") > 1
+        sheets = lines.filter(counted.rows).with_columns(shared=is_shared).group_by("sheet")
+        is_copy = (pl.col("shared").mean() > 0.5) & (pl.col("shared").sum() > 1)
+        copies = sheets.agg(is_copy).filter("shared")["sheet"].to_numpy()
+        yield Doubt(np.isin(stack.sheet, copies), "may repeat the lines of other sheets", SHEET)
+
+
 def _versions(counted: Counted, column: Column, groups: Distinct) -> Iterator[Doubt]:
     """Groups that are no schools, funds or accounts may be drafts, or the year at several dates."""
     said = set(header_words(column.name))
-    values = groups.values.filter(groups.among(counted.rows))
-    if not 1 < len(values) <= MOST_VERSIONS or role_named(list(said)):
+    if role_named(list(said)):
         return
-    is_time = column.holds is Holds.DATES or says(values, known.MONTH_HEADER).all()
-    is_time = is_time or (bool(said & _TIMES) and says(values, r"^[A-Za-z]{0,7} ?\d+$").all())
-    if is_time:
+    values = groups.values.filter(groups.among(counted.rows))
+    if not 1 < len(values) <= MOST_VERSIONS:
+        return
+    period = known.MONTH_HEADER + f"|{_NUMBERED}" * bool(said & _TIMES)
+    if column.holds is Holds.DATES or says(values, period).all():
         # The months of a year add up, unless each runs from its start or restates its budget.
         stages = {word for name in counted.amounts for word in header_words(name)}
         restates = column.name == SHEET and "budget" in stages
-        apart = 1 if stages & _TO_DATE else SHEETS_APART if restates else -1
-    elif 2 * sum(map(names_a_category, values)) > len(values):
-        apart = 0 if column.name == SHEET else -1
+        apart = 1 if stages & _TO_DATE else CLOSE if restates else -1
+    elif said & _STAGES or len({period_of(v) for v in values if header_words(v)}) == len(values):
+        apart = 1
     else:
-        is_open = column.name != SHEET and not (said - _TIMES - {"type"}) & known.CODES
-        is_open &= column.name in counted.survey.stack.cells.columns
-        is_open &= not said & {"description", "item", "name", "title"}
-        apart = VERSIONS_APART if is_open else SHEETS_APART if column.name == SHEET else -1
+        apart = -1 if says(values, known.SCHOOL).all() else CLOSE
     if apart >= 0 and _distance(counted, column, groups) <= apart:
         why = "list the same accounts, and may be versions of the same money"
         yield Doubt(groups.rows(groups.among(counted.rows)), why, column.name, keeps_one=True)
@@ -125,7 +141,7 @@ def _distance(counted: Counted, column: Column, groups: Distinct) -> float:
         for value in np.argsort(groups.sums(counted.sizes))[-2:]
     )
     shared, both = (one != 0) & (other != 0), abs(one) + abs(other)
-    is_alike = shared.sum() > 1 and both[shared].sum() > (1 - VERSIONS_APART) * both.sum()
+    is_alike = shared.sum() > 1 and both[shared].sum() > 0.75 * both.sum()
     return float(abs(one - other).sum() / both.sum()) if is_alike else np.inf
 
 

@@ -28,7 +28,7 @@ from inkledger.ledger.reading.vocabulary import (
 )
 
 # Where a file lists revenue or totals at all, they are about half of its money.
-LARGE, NOTICEABLE = 0.25, 0.05
+HALF, LARGE, NOTICEABLE = 0.45, 0.25, 0.05
 _PAID = (
     rf"{SPENT_ON}|\b(?:paid|pay|payments?|expen\w+|to|out|employer|special|private|public|charter"
     r"|collab\w*|fica|medicare|social|unemploy\w*|bonds?|loans?|leases?|transfers?|reserved?"
@@ -37,12 +37,12 @@ _PAID = (
 )
 _REFUND = (
     rf"{SPENT_ON}|^pay|refund|rebate|saving|credit|adjust|less|void|return|discount|offset|revers"
-    "|abate|reimb|correct|cancel|transfer|indirect|reclass"
+    "|abate|reimb|correct|cancel|transfer|indirect|reclass|attrition|turnover|vacanc|lapse"
 )
 _MAY_EARN = (
     r"(?i)\b(?:tax(?:es)?|levy|levies|millage|excise|real estate|aid|apportionment|subsidy|funding"
     r"|chapter 70|donations?|gifts|sales|fundraising|proceeds|carry.?over|unassigned"
-    r"|undesignated|(?:beginning|opening) (?:cash|balance))\b|\bbank\W*$"
+    r"|undesignated|(?:beginning|opening) cash|balances?)\b|\bbank\W*$"
 )
 # A district pays these as often as it receives them.
 _EITHER = r"(?i)\b(?:tuition|grants?)\W*$|^[\d\W]*(?:contributions|interest|student fees)$"
@@ -65,6 +65,9 @@ _SIGNS = (
         r"(?i)^\W*(?:sub.?)?totals?\b|\btotals?\W*$", "may be totals of other rows", LARGE, least=2
     ),
     Sign(SUMS_UP, "may sum up other rows", under=terms("sheet section")),
+    Sign(r"(?i)^(?:all \w+s|combined|consolidated)$", "may sum up other rows", HALF),
+    Sign(r"(?i)^(?:district|county|state)$", "may sum up other rows", HALF, terms("level")),
+    Sign(r"(?i)^(?:prior|last|previous) year\S*(?: \w+)?$", "may be another year's", LARGE),
     Sign(
         rf"(?i){MONTH}.*\bf?ytd\b|\bf?ytd\b.*{MONTH}|\bas of\b",
         "may each run from the start of the year",
@@ -125,7 +128,9 @@ def _by_title(counted: Counted, column: Column) -> Mask:
     survey, titles = counted.survey, counted.survey.distinct(column.name)
     is_open = counted.rows & survey.undecided
     # Where some titles are plainly not spending, even a small one may be another.
-    is_mixed = survey.kinds.because(BY_TITLE).any() or is_filtered(counted.plan.where, column.name)
+    titled = abs(survey.body.sums[survey.kinds.because(BY_TITLE)]).sum()
+    is_mixed = titled > NOTICEABLE * counted.sizes.sum()
+    is_mixed |= is_filtered(counted.plan.where, column.name)
     earns, either = (titles.saying(pattern, _PAID) & is_open for pattern in (_MAY_EARN, _EITHER))
     found = earns | either
     is_large = counted.share(found) > LARGE and titles.among(found).sum() > 1
@@ -152,7 +157,10 @@ def _with_series(counted: Counted, column: Column, found: Mask) -> Mask:
         money, spent, doubted = (series.sums(counted.sizes * r) for r in (is_open, spends, found))
         strange = series.rows(spent <= NOTICEABLE * money) & is_open
         share = counted.share(strange)
-        is_apart = share > LARGE and counted.share(spends & ~strange) > (1 - share) / 2
+        is_apart = (
+            LARGE < share < 1 - (0 if found.any() else LARGE)
+            and counted.share(spends & ~strange) > (1 - share) / 2
+        )
         if is_apart and (found.any() or (titles.among(strange).sum() > 1 and not is_dated)):
             return strange | found
         if np.count_nonzero(money) > 1:

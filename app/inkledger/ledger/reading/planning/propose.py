@@ -10,6 +10,7 @@ import polars as pl
 from msgspec.structs import replace
 
 from inkledger.errors import InputError, Question, excerpt
+from inkledger.ledger.charts.library import builtin_names
 from inkledger.ledger.distinct import Distinct, Ints, Mask
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import COUNTED, EVIDENCE, Holds, Plan, Role
@@ -31,7 +32,7 @@ from inkledger.ledger.reading.planning.selecting import (
     matching,
     unselected,
 )
-from inkledger.ledger.reading.rows.titles import kind_headed
+from inkledger.ledger.reading.rows.titles import ACCOUNT, headed, kind_headed
 from inkledger.ledger.reading.stack import find_column, listed, rows_of
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.years import year_in, year_of
@@ -69,19 +70,18 @@ def propose(survey: Survey, options: ReadOptions) -> Draft:
         plan = replace(plan, negated=survey.saved.negated and is_same)
     elif not survey.is_listed:
         cents = survey.body.sums if amounts.choices else signed(survey, plan, survey.body.figures)
-        cents = cents * (spends & unselected(survey, plan).lines)
         is_told = amounts.choices or options.subtract or Role.AMOUNT in survey.told.values()
-        plus, minus = int(cents[cents > 0].sum()), -int(cents[cents < 0].sum())
-        if not is_told and minus > NEGATIVE * (plus + minus):
-            plan, cents = replace(plan, negated=True), -cents
+        sign = 1 if is_told else _sign_of(survey, plan, cents * spends)
+        plan = replace(plan, negated=sign < 0)
+        cents = cents * (spends & unselected(survey, plan).lines) * (sign or 1)
+        # The rows that are kept may be plainer than the whole file.
+        is_signed = bool(sign) or _sign_of(survey, plan, cents) > 0
         asked += _about_periods(survey, plan, cents != 0)
         names = [*amounts.choices, *plan.named(Role.AMOUNT)]
-        is_unsigned = minus >= plus > 0 or _has_two_sides(survey, plan, cents)
-        is_signed = bool(is_told or plan.negated or not is_unsigned)
         counted = Counted(survey, plan, cents, names, bool(options.amount), is_signed)
         doubts += questions_about(chain(counted_twice(counted), not_spending(counted)), counted)
         if not (is_signed or doubts):
-            asked.append(_about_signs(survey, plan, plus, minus))
+            asked.append(_about_signs(survey, plan, cents))
     questions = [Question(*question, survey.file) for question in asked]
     return Draft(plan, [*survey.questions, *questions, *doubts], amounts.total)
 
@@ -173,6 +173,8 @@ def _about_columns(survey: Survey, plan: Plan, amounts: Amounts) -> Asked:
             "--text",
             [c.name for c in plan.columns if c.holds not in (Holds.MONEY, Holds.LABELS)],
         )
+    elif not (plan.coding or plan.wide or asks_chart or survey.options.chart or survey.is_listed):
+        yield from _about_bare_codes(survey, plan)
     if plan.decimal is None:
         for place, cell in list(
             _ambiguous(survey, amounts.choices or plan.named(Role.AMOUNT, Role.CREDIT))
@@ -181,18 +183,40 @@ def _about_columns(survey: Survey, plan: Plan, amounts: Amounts) -> Asked:
             yield message, "--decimal", [".", ","]
 
 
-def _has_two_sides(survey: Survey, plan: Plan, cents: Ints) -> bool:
-    """Whether negative amounts that reverse no entry are too many to be refunds."""
-    if plan.named(Role.CREDIT, Role.SIDE):
-        return False
-    plus, minus = cents[survey.undecided & (cents > 0)], -cents[survey.undecided & (cents < 0)]
-    if len(minus) < 3 or 2 * minus.sum() < plus.sum():
-        return False
-    return bool(2 * minus[~np.isin(minus, plus)].sum() > plus[~np.isin(plus, minus)].sum())
+def _about_bare_codes(survey: Survey, plan: Plan) -> Asked:
+    """With only schools' or funds' names beside them, unknown codes may as well be revenue's."""
+    is_bare = set(plan.named(*EVIDENCE)) == set(plan.named(Role.PLACE, Role.FUND))
+    if is_bare and survey.undecided.any() and not survey.options.text:
+        for column in headed(plan.columns, ACCOUNT, Holds.CODES)[:1]:
+            yield (
+                f"Nothing in {survey.file} says which codes under {excerpt(column.name)} are "
+                "spending. Name their chart of accounts with --chart, or give --chart none to "
+                "count every row.",
+                "--chart",
+                [*builtin_names(), "none"],
+            )
 
 
-def _about_signs(survey: Survey, plan: Plan, plus: int, minus: int) -> tuple[str, str, list[str]]:
+def _sign_of(survey: Survey, plan: Plan, cents: Ints) -> int:
+    """1 or -1 as spending is plainly written, and 0 if the amounts do not show it."""
+    plus, minus = int(cents[cents > 0].sum()), -int(cents[cents < 0].sum())
+    if minus > NEGATIVE * (plus + minus):
+        # A few refunds among a ledger's other accounts show nothing.
+        return -1 if 100 * minus > abs(survey.body.sums[~survey.kinds.lines]).sum() else 0
+    if minus >= plus > 0:
+        return 0
+    debits, credits = (abs(cents[survey.undecided & side]) for side in (cents > 0, cents < 0))
+    if len(credits) < 3 or 2 * credits.sum() < debits.sum() or plan.named(Role.CREDIT, Role.SIDE):
+        return 1
+    # Negative amounts that reverse no entry may be too many to be refunds.
+    return int(
+        2 * credits[~np.isin(credits, debits)].sum() <= debits[~np.isin(debits, credits)].sum()
+    )
+
+
+def _about_signs(survey: Survey, plan: Plan, cents: Ints) -> tuple[str, str, list[str]]:
     name = plan.named(Role.AMOUNT)[0]
+    plus, minus = int(cents[cents > 0].sum()), -int(cents[cents < 0].sum())
     return (
         f"{survey.file} has {plus / 100:,.2f} in positive amounts and {minus / 100:,.2f} in "
         "negative ones, and nothing says which are spending. Keep the rows of spending with "

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property, reduce
-from operator import or_
+from operator import add, or_
 
 import numpy as np
 import polars as pl
@@ -150,7 +150,7 @@ class Body:
     @cached_property
     def sums(self) -> Ints:
         """Each row's money in all its columns together."""
-        return sum(self.figures.values(), np.zeros(len(self.stack), np.int64))
+        return reduce(add, list(self.figures.values()) or [np.zeros(len(self.stack), np.int64)])
 
     def _join_wrapped(self, words: list[str]) -> None:
         wrapped = self.verdicts.because(WRAPPED)
@@ -180,7 +180,9 @@ class Body:
         # A title, or the first cell of a header, may say that what follows is revenue.
         tops = np.flatnonzero(self.verdicts.because("header"))
         firsts = zip(tops.tolist(), stack.cells[tops].to_series(), strict=True)
-        above = {row: text for row, text in firsts if text and " " not in text}
+        above = {row: text for row, text in firsts if text}
+        if len(set(map(kind_named, above.values()))) < 2:
+            above = {row: text for row, text in above.items() if " " not in text}
         for row, text in (above | titles.constant | titles.varying).items():
             kind = kind_named(text)
             if kind and (kind is not Kind.SPENDING or row > stack.in_body.argmax()):
@@ -235,4 +237,5 @@ class Body:
                 top, stop = stack.index(sheet, (area.top, area.bottom + 1))
                 if name and self.holds[name] not in FIGURES and top < stop and stack.in_body[top]:
                     sources.setdefault(name, np.arange(len(stack)))[top:stop] = top
-        self.cells = self.cells.with_columns(self.cells[n].gather(i) for n, i in sources.items())
+        for name, rows in sources.items():
+            self.cells = self.cells.with_columns(self.cells[name].gather(rows))

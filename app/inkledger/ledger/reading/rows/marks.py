@@ -65,7 +65,7 @@ def blanks_pattern(cells: pl.DataFrame) -> Ints:
 
 
 def indents_of(stack: Stack) -> Ints:
-    indents = np.zeros(len(stack), np.int64)
+    indents = np.zeros(len(stack), np.int32)
     for sheet, grid in enumerate(stack.grids):
         inside = {row: n for row, n in grid.indents.items() if row <= grid.rows[-1]}
         indents[stack.index(sheet, inside)] = list(inside.values())
@@ -95,28 +95,28 @@ def marks_of(
     often, mostly = (sum(1 << bit for bit, n in filled if n >= least) for least in (0.25, 0.6))
     thin = (pattern & mostly) != mostly
     is_parent = np.r_[(np.diff(indent) > 0) & ~opens[1:], False]
+    matrix = np.column_stack([cents[index] for cents in figures.values()])
     if not (indent.any() or thin.any()):
         is_parent = _code_parents(stack, holds, index)
-    stems, adding = _stems(
-        stack, holds, index, sum(figures.values(), np.zeros_like(pattern, shape=len(stack)))[index]
-    )
+    stems, adding = _stems(stack, holds, index, matrix.sum(axis=1))
     is_parent |= stems
     set_in = np.where(is_parent, 1, np.r_[False, np.diff(indent) != 0] * ~opens * (2 + indent))
     echoes = _echoes(stack.cells.select(words), headings)[index] if words else False
-    look = np.minimum(set_in, 15) * (strength == 0) << 2 | echoes << 1 | (strength > 0)
-    shape = np.where((look > 0) | ((pattern & often) != often), pattern << 7 | look << 1 | 1, 0)
+    look = np.minimum(set_in, 15) * (strength == 0) << 2 | echoes * np.int8(2) | (strength > 0)
+    shape, odd = np.zeros_like(pattern), (look > 0) | ((pattern & often) != often)
+    shape[odd] = pattern[odd] << 7 | look[odd] << 1 | 1
 
     alone = (pattern & (pattern - 1)) == 0
     seen, counts = np.unique(plain, return_counts=True)
-    is_odd = thin & ~np.isin(pattern, seen[counts > 2])
+    is_odd = thin.copy()
+    is_odd[thin] = ~np.isin(pattern[thin], seen[counts > 2])
     # What may be the grand total is no part of the group beside it.
     is_apart = pattern == 0
     is_apart[[0, -1]] |= thin[[0, -1]]
     opens |= is_apart | np.r_[False, is_apart[:-1]]
-    thin &= (strength == 0) | ~np.isin(pattern, seen)
+    thin[thin] = (strength[thin] == 0) | ~np.isin(pattern[thin], seen)
     sure = (strength == PLAIN) | ((strength == NAMED) & (is_odd | alone))
     sure |= _summed(stack, list(figures))[index] | adding
-    matrix = np.column_stack([cents[index] for cents in figures.values()])
     return Marks(index, Rows(matrix, opens, shape, sure, strength > 0, thin), labels)
 
 
@@ -125,7 +125,7 @@ def _labels(
 ) -> tuple[dict[int, str], Ints]:
     """The rows that are labelled like totals, and how plainly."""
     labels: dict[int, str] = {}
-    strength = np.zeros(len(stack), np.int64)
+    strength = np.zeros(len(stack), np.int8)
     words = [name for name in holds if holds[name] is Holds.WORDS]
     for name in (name for name in holds if holds[name] is not Holds.LABELS):
         column, is_money = stack.cells[name], holds[name] is Holds.MONEY
@@ -168,11 +168,12 @@ def _stems(stack: Stack, holds: Mapping[str, Holds], index: Ints, cents: Ints) -
     stems, adding = np.zeros(len(index), bool), np.zeros(len(index), bool)
     names = [name for name in holds if holds[name] is Holds.CODES]
     for name in names[:1] if len(index) <= OUTLINE_LINES else ():
-        codes = stack.cells[name].gather(index).str.replace(r"\W*(?:--|\*\*).*", "").fill_null("~")
+        cells = stack.cells[name].gather(index)
+        codes = cells.str.replace(r"\W*(?:--|\*\*|XX|xx).*", "").replace("", None).fill_null("~")
         order = codes.arg_sort().to_numpy()
         ranked = codes.sort()
         first, stop = ranked.search_sorted(codes, "right"), ranked.search_sorted(codes + "~")
-        stems = mask_of((stop > first) & (codes.str.len_chars() > 1))
+        stems = mask_of((stop > first) & ((codes.str.len_chars() > 1) | (codes != cells)))
         before = np.cumsum(np.r_[0, (cents * ~stems)[order]])
         adding = stems & (before[stop.to_numpy()] - before[first.to_numpy()] == cents)
     is_proved = 2 * adding.sum() > stems.sum() and len(set(cents[adding]) - {0}) > 1

@@ -46,9 +46,9 @@ def equal_stretches(cents: Ints) -> list[Ints]:
     return []
 
 
-def halves(groups: Distinct, cents: Ints) -> list[int]:
-    """The values whose rows add up to as much as all the other rows."""
-    sums, whole, lines = groups.sums(cents), int(cents.sum()), int(np.count_nonzero(cents))
+def halves(sums: Ints, cents: Ints) -> list[int]:
+    """Which of some groups' sums are as much as all the other rows."""
+    whole, lines = int(cents.sum()), int(np.count_nonzero(cents))
     near = np.flatnonzero(abs(whole - 2 * sums) <= whole // 1000).tolist()
     return [value for value in near if are_equal(sums[value], whole - sums[value], lines)]
 
@@ -75,7 +75,7 @@ def listed_again(cents: Ints, labels: Mapping[int, str]) -> Ints:
 def whole_group(groups: Distinct, cents: Ints) -> Mask | None:
     """The rows of a group such as `All schools`, if they repeat all the others."""
     named = groups.saying(_WHOLE_GROUP)
-    for value in halves(groups, cents) if named.any() else ():
+    for value in halves(groups.sums(cents), cents) if named.any() else ():
         rows: Mask = named & (groups.of_row == value)
         if 1 < np.count_nonzero(cents[rows]) < np.count_nonzero(cents) / 2:
             return rows

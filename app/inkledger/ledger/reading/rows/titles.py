@@ -31,7 +31,7 @@ _NOT_BALANCE = r"(?i)lieu|payout|meal|unappropriated|expense\b|contingenc|reserv
 _NOT_REVENUE = f"{NOT_REVENUE}|{SPENDING.removeprefix('(?i)')}"
 _VOID = r"(?i)^\W*(?:void(?:ed)?|cancell?ed)\W*$"
 BY_TITLE = "its title says so"
-_ACCOUNT = terms("account acct object obj gl")
+ACCOUNT = terms("account acct object obj gl")
 MOST_PARTS = 8
 
 Cells = Callable[[str], Distinct]
@@ -50,7 +50,7 @@ def title_columns(columns: Sequence[Column]) -> list[Column]:
     """The columns of accounts' titles. What a check was for is none: a district pays taxes too."""
     is_register = any(column.role is Role.VENDOR for column in columns)
     described = [c for c in columns if c.role is Role.DESCRIPTION and not is_register]
-    accounts = headed(columns, _ACCOUNT, Holds.WORDS) or described[:2]
+    accounts = headed(columns, ACCOUNT, Holds.WORDS) or described[:2]
     others = headed(columns, terms("category function"), Holds.WORDS)
     return [c for c in dict.fromkeys(accounts + others) if c.role is not Role.FUND]
 
@@ -61,7 +61,7 @@ def headed(columns: Iterable[Column], words: frozenset[str], holds: Holds) -> li
 
 def numberings(cells: Cells, titles: Column, columns: Sequence[Column]) -> Iterator[Distinct]:
     """Each way to sort accounts into series by a part of their codes: 4100 goes with 4350."""
-    codes = [titles] * titles.coded + headed(columns, _ACCOUNT | {"code"}, Holds.CODES)
+    codes = [titles] * titles.coded + headed(columns, ACCOUNT | {"code"}, Holds.CODES)
     for column in codes:
         accounts = cells(column.name)
         parts = accounts.values.str.extract_all(r"\d+")

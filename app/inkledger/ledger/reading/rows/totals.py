@@ -22,6 +22,8 @@ STALE = 0.2
 OUTLINE_LINES = 20_000
 # Figures that are multiples of this many cents often add up by chance.
 ROUND = 5000
+# Equal sums are passed over where they would come about by chance more often than this.
+CHANCE = 0.002
 
 
 @dataclass(frozen=True)
@@ -180,10 +182,11 @@ def _scan(rows: Rows, marked: Mask, sure: Mask) -> dict[int, Run]:
         return {}
     events = np.flatnonzero(marked | rows.opens[: len(marked)])
     # The last column counts lines.
-    counted = np.c_[figures, figures.any(axis=1)] * plain[:, None]
-    before = (np.cumsum(counted, axis=0)[events] - counted[events]).tolist()
+    counted = (*figures.T, figures.any(axis=1))
+    between = np.transpose([np.add.reduceat(c * plain, events, dtype=np.int64) for c in counted])
+    before = (np.cumsum(between, axis=0) - between).tolist()
     columns = range(figures.shape[1])
-    kept = [0] * counted.shape[1]
+    kept = [0] * len(counted)
     top = (0, kept)
     # Each start is its row and the sums up to it.
     starts = [top]
@@ -251,7 +254,7 @@ def _covered(runs: dict[int, Run], count: int) -> Mask:
     for run in runs.values():
         edges[run.start] += run.exact
         edges[run.stop] -= run.exact
-    return np.cumsum(edges[:-1]) > 0
+    return np.cumsum(edges[:-1], dtype=np.int32) > 0
 
 
 def _flipped(run: Run, count: int) -> Run:
@@ -291,16 +294,14 @@ def _unmarked(rows: Rows, found: Totals) -> tuple[dict[int, Run], bool]:
             # Chance would hardly give a figure that is not round, or a row of several figures.
             heads = {tuple(set(rows.figures[row].tolist()) - {0}) for row in several}
             proofs = sum(sum(f % ROUND != 0 for f in head) + len(head) // 3 * 2 for head in heads)
-            if _covered(runs, len(sums))[lines].sum() + len(runs) < 0.9 * len(lines):
-                # Only some lines have a head. In a short list, a large one is hardly chance.
-                is_large = 4 * abs(sums[several]).sum() > abs(sums[lines]).sum()
-                if is_large and proofs and 4 < len(lines) < 100 * proofs and min(values) > 0:
-                    doubtful = doubtful or {row: runs[row] for row in several}
-                continue
-            if proofs > (1 if depth else 2) or (depth and len(heads) > 3):
+            is_whole = _covered(runs, len(sums))[lines].sum() + len(runs) >= 0.9 * len(lines)
+            if is_whole and (proofs > (1 if depth else 2) or (depth and len(heads) > 3)):
                 return runs, True
-            if depth and (len(heads) > 1 or (proofs and len(lines) > 6 and len(several) == 1)):
-                doubtful = doubtful or runs
+            # In a short list, a head that holds much of the money is hardly chance.
+            is_large = 4 * abs(sums[several]).sum() > abs(sums[lines]).sum() and min(values) > 0
+            is_odd = np.gcd.reduce(values) < CHANCE * sums[several].max() and 4 < len(lines) < 100
+            if (is_whole and depth and len(heads) > 1) or (is_large and is_odd):
+                doubtful = doubtful or (runs if depth else {row: runs[row] for row in several})
     return doubtful, False
 
 
