@@ -45,7 +45,7 @@ def _look_up(cells: pl.Series, slot: Slot, chart: Chart) -> list[pl.Series]:
     codes, is_coded = found.to_series(0).to_list(), found.to_series(1).to_list()
     accounts = {code: chart.account(role, code) for code in set(codes) - {None}}
     each = list(map(accounts.get, codes))
-    said = {
+    said: dict[str, list[str | None]] = {
         f"{role}_code": [a.code if a else code for a, code in zip(each, codes, strict=True)],
         role: [a.title or None if a else None for a in each],
         f"{role} kind": [a.kind if a else None for a in each],

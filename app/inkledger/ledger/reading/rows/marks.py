@@ -8,6 +8,7 @@ from operator import or_
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from inkledger.ledger.distinct import Ints, Mask, mask_of, says
 from inkledger.ledger.plan import Holds
@@ -64,7 +65,7 @@ def blanks_pattern(cells: pl.DataFrame) -> Ints:
     return pattern
 
 
-def indents_of(stack: Stack) -> Ints:
+def indents_of(stack: Stack) -> NDArray[np.int32]:
     indents = np.zeros(len(stack), np.int32)
     for sheet, grid in enumerate(stack.grids):
         inside = {row: n for row, n in grid.indents.items() if row <= grid.rows[-1]}
@@ -122,7 +123,7 @@ def marks_of(
 
 def _labels(
     stack: Stack, holds: Mapping[str, Holds], rows: Mask, headings: set[str]
-) -> tuple[dict[int, str], Ints]:
+) -> tuple[dict[int, str], NDArray[np.int8]]:
     """The rows that are labelled like totals, and how plainly."""
     labels: dict[int, str] = {}
     strength = np.zeros(len(stack), np.int8)
