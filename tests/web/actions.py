@@ -13,7 +13,7 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 LEDGER = """School,Account,Amount
 Alder,Textbooks,4000
 Alder,Bus driver salary,30000
-Alder,Zorblat levy,900000
+Alder,Zorblat plinth,900000
 Birch,Textbooks,5000
 Birch,Electricity,12000
 Birch,Classroom teacher salary,60000
@@ -102,7 +102,7 @@ def workbook_rows(content):
 def answer_zorblat(page):
     """Say that LEDGER's largest and least known line is for insurance."""
     tab(page, "Review").click()
-    expect(page.locator(".cells")).to_contain_text("Zorblat levy")
+    expect(page.locator(".cells")).to_contain_text("Zorblat plinth")
     page.get_by_label("Any class of Function").select_option("Insurance")
     button(page, "Accept").click()
     expect(page.locator("#review-count")).to_contain_text("1 line answered")

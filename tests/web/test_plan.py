@@ -19,7 +19,7 @@ TWO_YEARS = """Year,Type,Fund,Account,Budget,Actual
 2023,Expense,Gifts,Textbooks,20,30
 2024,Revenue,General,Property tax,5000,5100
 2024,Expense,General,Electricity,110,120
-2024,Expense,Gifts,Zorblat levy,700,650
+2024,Expense,Gifts,Zorblat plinth,700,650
 """
 
 
@@ -71,7 +71,7 @@ def test_the_sum_reconciles_and_an_answer_keeps_its_line_when_more_rows_count(pa
     page.get_by_role("radio", name="All, added together").check()
     button(page, "Apply").click()
     expect_total(page, "$890.00")
-    assert answers_in(page) == {"Zorblat levy": "Insurance"}
+    assert answers_in(page) == {"Zorblat plinth": "Insurance"}
 
 
 def test_a_filter_narrows_and_an_empty_or_wrong_one_hides_no_question(visit, server):
@@ -89,8 +89,18 @@ def test_a_filter_narrows_and_an_empty_or_wrong_one_hides_no_question(visit, ser
 
     add_filter(page, "Fund", "is not", "Gifts")
     expect_total(page, "$120.00")
-    button(page, "Remove the filter Fund is not Gifts").click()
+    button(page, "Remove the filter: Leave out rows where Fund is Gifts").click()
     expect_total(page, "$770.00")
+
+
+def test_a_line_that_may_be_revenue_is_asked_about_and_the_answer_can_be_changed(page):
+    drop(page, {"a.csv": "Account,Amount\nTextbooks,400\nCurrent levy,9000\nFuel,70\n"})
+    answer_questions(page, "Leave out rows where Account is Current levy")
+    expect_total(page, "$470.00")
+    tab(page, "How it was read").click()
+    page.get_by_role("radio", name="Count every row").check()
+    button(page, "Apply").click()
+    expect_total(page, "$9,470.00")
 
 
 def test_a_text_file_is_read_again_in_the_encoding_that_is_chosen(visit, server):

@@ -19,7 +19,7 @@ from tests.web.actions import (
     workbook_rows,
 )
 
-NEXT_YEAR = "School,Account,Amount\nBirch,Textbooks,5500\nAlder,Zorblat levy,700000\n"
+NEXT_YEAR = "School,Account,Amount\nBirch,Textbooks,5500\nAlder,Zorblat plinth,700000\n"
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_a_double_click_accepts_one_line_and_a_review_comes_to_an_end(page):
     drop(page, {"a.csv": LEDGER})
     tab(page, "Review").click()
     button(page, "Accept").dblclick()
-    assert list(answers_in(page)) == ["Zorblat levy"]
+    assert list(answers_in(page)) == ["Zorblat plinth"]
 
     page.locator(".answer").first.focus()
     for _ in range(4):
@@ -80,13 +80,13 @@ def test_a_line_is_relabelled_from_its_bar_and_each_answer_is_undone_in_turn(ans
     bar(page, "Insurance").click()
     page.locator(".line").filter(has_text="Zorblat").get_by_role("button").click()
     relabel(page, "Legal")
-    assert answers_in(page) == {"Zorblat levy": "Legal"}
+    assert answers_in(page) == {"Zorblat plinth": "Legal"}
     tab(page, "Review").click()
     button(page, "Undo").click()
-    assert answers_in(page) == {"Zorblat levy": "Insurance"}
+    assert answers_in(page) == {"Zorblat plinth": "Insurance"}
 
     button(page, "Undo").press("u")
-    expect(page.locator(".cells")).to_contain_text("Zorblat levy")
+    expect(page.locator(".cells")).to_contain_text("Zorblat plinth")
     assert answers_in(page) == {}
 
 
@@ -111,11 +111,11 @@ def test_answers_follow_a_files_content_until_they_are_cleared(answered):
     expect(page.locator("#review-count")).to_contain_text("1 line answered")
     button(page, "Close 2024.csv").click()
     expect(button(page, "Clear 1 answer")).to_be_visible()
-    drop(page, {"2024.csv": LEDGER.replace("Zorblat levy", "Zorblat fees")})
+    drop(page, {"2024.csv": LEDGER.replace("Zorblat plinth", "Zorblat quoin")})
     assert answers_in(page) == {}
     button(page, "Close 2024.csv").click()
     drop(page, {"renamed.csv": LEDGER})
-    assert answers_in(page) == {"Zorblat levy": "Insurance"}
+    assert answers_in(page) == {"Zorblat plinth": "Insurance"}
 
     button(page, "Clear…").click()
     button(page, "Clear only the answers").click()
@@ -138,7 +138,7 @@ def test_a_second_tab_knows_the_answers_of_the_first(page, server):
     answer_zorblat(page)
 
     expect(bar(other, "Insurance")).to_be_visible()
-    assert answers_in(other) == {"Zorblat levy": "Insurance"}
+    assert answers_in(other) == {"Zorblat plinth": "Insurance"}
     button(other, "Clear…").click()
     expect(other.get_by_role("dialog")).to_contain_text("1 answer given on this page will be lost")
     button(other, "Clear everything").click()
@@ -172,7 +172,7 @@ def test_last_years_workbook_carries_its_answers_over(answered, visit, server):
     drop(page, {"2024.xlsx": download(answered, "Download workbook"), "2025.csv": NEXT_YEAR})
     expect(page.locator("#ledger-notices")).to_contain_text("1 answer carried over from 2024.xlsx")
     expect(page.locator("#total")).to_have_text("$705,500.00")
-    assert answers_in(page) == {"Zorblat levy": "Insurance"}
+    assert answers_in(page) == {"Zorblat plinth": "Insurance"}
 
     button(page, "Open it as a ledger").click()
     expect(page.locator("#total")).to_have_text("$1,011,000.00")
@@ -180,7 +180,7 @@ def test_last_years_workbook_carries_its_answers_over(answered, visit, server):
 
 def test_nobody_is_asked_for_the_amount_of_last_years_workbook(visit, server):
     def export(year):
-        return f"Account,{year - 1} Actual,{year} Budget\nZorblat levy,10,{year}\nTextbooks,5,1\n"
+        return f"Account,{year - 1} Actual,{year} Budget\nZorblat plinth,10,{year}\nTextbooks,5,1\n"
 
     last, this = (visit(server.url) for _ in range(2))
     drop(last, {"2024.csv": export(2024)})
@@ -197,4 +197,4 @@ def test_answers_that_are_only_on_the_page_carry_over_too(answered):
     drop(answered, {"2025.csv": NEXT_YEAR})
     button(answered, "Carry them over").click()
     expect(answered.locator("#ledger-notices")).to_contain_text("1 answer carried over")
-    assert answers_in(answered) == {"Zorblat levy": "Insurance"}
+    assert answers_in(answered) == {"Zorblat plinth": "Insurance"}

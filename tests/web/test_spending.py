@@ -83,7 +83,7 @@ def test_a_bar_opens_to_its_lines_and_their_reasons(page):
 
 def test_markup_in_cells_headers_and_names_stays_text(page):
     ledger = LEDGER.replace("Alder", HOSTILE).replace("Account", f"Account {HOSTILE}")
-    drop(page, {f"{HOSTILE}.csv": ledger.replace("Zorblat levy", f"Textbooks {HOSTILE}")})
+    drop(page, {f"{HOSTILE}.csv": ledger.replace("Zorblat plinth", f"Textbooks {HOSTILE}")})
     images = page.locator("main img, dialog img")
 
     expect(page.locator("#files")).to_contain_text(HOSTILE)

@@ -14,14 +14,19 @@ const TESTS = {
 
 export function filterWords(filter) {
   const [, column, not, value] = filter.match(/^(.+?)(!?)=(.*)$/s);
-  const [low, high] = value.split("..");
   if (column === "Row") {
     const rows = value.replaceAll("..", " to ").replaceAll(",", ", ").replace("!", ": ");
     if (not) return `Leave out ${/^\d+$/.test(value) ? "row" : "rows"} ${rows}`;
-    return low === "1" ? `Count every row, up to row ${high}` : `Only rows ${rows}`;
+    return value.startsWith("1..") ? "Count every row" : `Only rows ${rows}`;
   }
-  const range = !low ? `up to ${high}` : high ? `from ${low} to ${high}` : `${low} or more`;
-  return `${column} is ${not ? "not " : ""}${high === undefined ? value || "blank" : range}`;
+  const values = value.split("|").map(valueWords).join(" or ");
+  return `${not ? "Leave out" : "Only"} rows where ${column} is ${values}`;
+}
+
+function valueWords(value) {
+  const [low, high] = value.split("..");
+  if (high === undefined) return value || "blank";
+  return !low ? `up to ${high}` : high ? `from ${low} to ${high}` : `${low} or more`;
 }
 
 export function filtersOf(source) {
@@ -29,18 +34,18 @@ export function filtersOf(source) {
   const set = (filters) => source.update({ options: { ...source.options, where: filters } });
   const entry = (filter) => {
     const remove = () => set(where.filter((one) => one !== filter));
-    const properties = { ariaLabel: `Remove the filter ${filterWords(filter)}` };
+    const properties = { ariaLabel: `Remove the filter: ${filterWords(filter)}` };
     return h(
       "li.file.current",
-      h("span.file-name", filterWords(filter)),
+      h("span.file-name", { title: filterWords(filter) }, filterWords(filter)),
       button(".file-close", "×", remove, properties),
     );
   };
   return h(
     "fieldset.filters",
     h("legend", "Count only the rows where"),
-    where.length > 0 && h("ul.files", where.map(entry)),
     newFilter(source.preview, (filter) => set([...new Set([...where, filter])])),
+    where.length > 0 && h("ul.files", where.map(entry)),
   );
 }
 

@@ -56,7 +56,7 @@ function field(question, wasChosen) {
     apply: (options) =>
       answered(
         options,
-        question,
+        offers.filter(wasChosen),
         offers.filter((_, at) => isPicked(at)),
       ),
   };

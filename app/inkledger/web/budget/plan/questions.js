@@ -135,10 +135,10 @@ export function settledQuestions(source) {
 export const isChosen = (options, { option, value, chosen }) =>
   chosen ?? [options[option]].flat().includes(value);
 
-/** The options with a question's old answer taken out, and the `picked` offers put in. */
-export function answered(options, question, picked) {
+/** The options with the `old` offers taken out, and the `picked` ones put in. */
+export function answered(options, old, picked) {
   const next = { ...options };
-  for (const offer of question.offers) {
+  for (const offer of [...old, ...picked]) {
     const { option, value } = offer;
     const others = [next[option] ?? []].flat().filter((one) => one !== value);
     const values = picked.includes(offer) ? [...others, value] : others;
