@@ -1,7 +1,7 @@
 """Finds the lines that are about some words, however a ledger spells them, and says why."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice, pairwise, product
@@ -189,8 +189,8 @@ def _sought(run: Sequence[str]) -> set[str]:
 
 def _hits(column: pl.Series, spans: dict[Span, set[str]]) -> dict[str, set[Span]]:
     """The runs of the sought words that each cell holds."""
-    cells = column.drop_nulls().unique().to_list()
-    phrases = [(cell, words(phrase)) for cell in cells for phrase in cell.split("|")]
+    cells = column.unique().drop_nulls()
+    phrases = ((cell, words(phrase)) for cell in cells for phrase in cell.split("|"))
     found = defaultdict(set)
     for cell, run in likely_runs(phrases, set().union(*spans.values())):
         present = spellings(run)
@@ -201,7 +201,7 @@ def _hits(column: pl.Series, spans: dict[Span, set[str]]) -> dict[str, set[Span]
 
 
 def likely_runs(
-    phrases: Sequence[tuple[str, list[str]]], forms: set[str]
+    phrases: Iterable[tuple[str, list[str]]], forms: set[str]
 ) -> Iterator[tuple[str, list[str]]]:
     """Each short run of a cell's words that begins as one of `forms` may."""
     forms = forms | {short for short in expansions() if not forms.isdisjoint(spellings([short]))}

@@ -50,7 +50,6 @@ class Correction:
         self.blanks = _blank_habits(schema, targets)
         logits = self._logits(chances[sample])
         self.edges = np.array(schema.edges)
-        self.likeness = likeness
         aspects = {name: likeness.between(wordings, wordings, name) for name in likeness.aspects}
         # Each lesson's pull on each class, through each aspect.
         pulls = {name: np.zeros_like(targets) for name in aspects}
@@ -63,16 +62,16 @@ class Correction:
             for name in pulls.keys() & variances.keys():
                 pulls[name][:, columns] = variances[name] * pull
         # Only the terms of answered wordings have weights.
-        self.weights = {}
+        self.weights = []
         for name in aspects:
-            rows = likeness[name][wordings]
-            terms = np.unique(rows.indices)
-            self.weights[name] = terms, rows[:, terms].T @ pulls[name]
+            rows = likeness[name]
+            rows = rows[:, np.unique(rows[wordings].indices)]
+            self.weights.append((rows, rows[wordings].T @ pulls[name]))
 
     def apply(self, wordings: Indices, chances: Floats) -> Floats:
         logits = self._logits(chances)
-        for name, (terms, weights) in self.weights.items():
-            logits += self.likeness[name][wordings][:, terms] @ weights
+        for rows, weights in self.weights:
+            logits += rows[wordings] @ weights
         return softmax(logits, self.edges)
 
     def _logits(self, chances: Floats) -> Floats:

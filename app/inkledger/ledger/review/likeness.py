@@ -36,7 +36,7 @@ class Likeness(dict[str, csr_array]):
     def __missing__(self, aspect: str) -> csr_array:
         size = len(self.words)
         if aspect == ALL:
-            return csr_array(np.ones((size, 1), np.float32))
+            return self.setdefault(ALL, csr_array(np.ones((size, 1), np.float32)))
         terms, chunks = _terms(self.words.columns, aspect), self.words.with_row_index(ROW)
         rows, hashes = pl.concat(
             chunk.lazy()
