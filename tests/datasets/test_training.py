@@ -34,6 +34,11 @@ def test_a_training_file_may_have_labels_of_its_own():
     assert [answer["Kind"] for answer in training.answers] == ["Goods", "Staff", "Goods"]
 
 
+def test_a_label_cannot_be_the_group():
+    with pytest.raises(InputError, match="'Kind' is a label"):
+        training_of("text,Kind\nPens,Goods\nAide,Staff", labels=["kind"], group="KIND")
+
+
 def test_every_labelled_row_trains_and_no_label_is_filled_down():
     training = training_of(
         "Wording,Sort,Amount\nState aid,Revenue,900\nPens,Goods,5\nInk,,6\nToner,,11\n"

@@ -55,6 +55,9 @@ def gather(
         named = headers_named(file, labels, "--labels")
         named += filter(None, (find_column(n, file.headers) for n in _own_labels(schema)))
         grouped.append(headers_named(file, [group] if group else [], "--group"))
+        if both := set(named).intersection(grouped[-1]):
+            message = f"{excerpt(both.pop())} is a label, so it cannot also be the group."
+            raise InputError(message, option="--group")
         ledgers.append(ledger := lines_of(file, [*named, *grouped[-1]]))
         numbers = headers_named(file, numeric, "--numeric")
         schemas.append(schema or _schema_of(ledger, numbers, _classes_of(ledger, named)))
@@ -179,5 +182,9 @@ def _no_answers(ledger: Ledger, classes: Classes) -> InputError:
             f"{ledger.name} has no answers yet: fill some (answer) cells, or put x under Reviewed."
         )
     if missing := [label for label in classes if not find_column(label, ledger.cells.columns)]:
-        return InputError(f"{ledger.name} has no column for the labels {', '.join(missing)}.")
+        return InputError(
+            f"{ledger.name} has no column for the labels {', '.join(missing)}. "
+            "Name those that it has with --labels.",
+            option="--labels",
+        )
     return InputError(f"The label columns of {ledger.name} are empty.")

@@ -1,8 +1,9 @@
 """A plain table: a header, and every row under it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
+from typing import Any
 
 import polars as pl
 
@@ -44,22 +45,10 @@ class Table:
         return pl.DataFrame({header: self[header] for header in self.letters})
 
     def find(self, name: str) -> str | None:
-        """The header that `name` means, in any letter case or spacing."""
-        if name in self.letters:
-            return name
-        return next((header for header in self.letters if name_key(header) == name_key(name)), None)
+        return _meant(name, self.letters)
 
-    def require(self, name: str, option: str | None = None) -> str:
-        header = self.find(name)
-        if header is None:
-            raise InputError(
-                f"{self.name} has no column {excerpt(name)}; "
-                f"the closest is {excerpt(closest(name, self.letters))}.",
-                field=name,
-                option=option,
-                choices=self.letters,
-            )
-        return header
+    def require(self, name: str) -> str:
+        return _required(name, self.letters, f"{self.name} has no column", field=name)
 
     def place(self, index: int, header: str | None = None) -> str:
         return self.grid.place(index, None if header is None else self.letters[header], header)
@@ -125,17 +114,21 @@ def _has_lone_header(grid: Grid, keys: frozenset[str]) -> bool:
 
 def _sheet_named(grids: Sequence[Grid], name: str) -> Grid:
     by_name = {grid.sheet: grid for grid in grids if grid.sheet is not None}
-    if not by_name:
-        return grids[0]
-    spelt = {name_key(sheet): grid for sheet, grid in by_name.items()}
-    if (grid := by_name.get(name) or spelt.get(name_key(name))) is None:
-        raise InputError(
-            f"{grids[0].file} has no sheet {excerpt(name)}; "
-            f"the closest is {excerpt(closest(name, by_name))}.",
-            option="--sheet",
-            choices=by_name,
-        )
-    return grid
+    absent = f"{grids[0].file} has no sheet"
+    return by_name[_required(name, by_name, absent, option="--sheet")] if by_name else grids[0]
+
+
+def _meant(name: str, known: Collection[str]) -> str | None:
+    """The known name that `name` means, in any letter case or spacing."""
+    alike = (one for one in known if name_key(one) == name_key(name))
+    return name if name in known else next(alike, None)
+
+
+def _required(name: str, known: Collection[str], absent: str, **where: Any) -> str:
+    if (found := _meant(name, known)) is None:
+        message = f"{absent} {excerpt(name)}; the closest is {excerpt(closest(name, known))}."
+        raise InputError(message, choices=known, **where)
+    return found
 
 
 def _header_index(grid: Grid, keys: frozenset[str]) -> int:

@@ -4,6 +4,7 @@ import datetime
 import io
 import zipfile
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import cast
 
@@ -19,7 +20,6 @@ from inkledger.tables.workbooks.sheet import Sheet, stored_number
 ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
 LOCKED = "is protected by a password: save a copy without one."
 CHUNK_ROWS = 500
-REMEMBERED_CELLS = 200_000
 
 
 def read_sheets(data: bytes, most_rows: int, most_cells: int) -> list[Sheet]:
@@ -70,35 +70,24 @@ def _sheet(workbook: calamine.CalamineWorkbook, index: int, about: calamine.Shee
     if values.end is None:
         return sheet
     sheet.columns = [[] for _ in range(values.end[1] + 1)]
-    texts = _Texts()
     # The library's rows begin at the sheet's first row, but at the first column in use.
     rows = cast("Iterator[list[object]]", values.iter_rows(preserve_errors=True))
     while chunk := list(islice(rows, CHUNK_ROWS)):
-        columns = zip(*map(texts.of_row, chunk), strict=True)
+        columns = zip(*map(_texts, chunk), strict=True)
         for column, cells in zip(sheet.columns[-len(chunk[0]) :], columns, strict=True):
             column.extend(cells)
     return sheet
 
 
-class _Texts(dict[object, str | None]):
-    """The text of each value, worked out once."""
-
-    def of_row(self, values: list[object]) -> list[str | None]:
-        try:
-            return list(map(self.__getitem__, values))
-        except TypeError:  # An error such as #REF! cannot be hashed.
-            return list(map(_as_text, values))
-
-    def __missing__(self, value: object) -> str | None:
-        text = _as_text(value)
-        # True equals 1, so neither can be remembered.
-        if value not in (0, 1):
-            if len(self) > REMEMBERED_CELLS:
-                self.clear()
-            self[value] = text
-        return text
+def _texts(values: list[object]) -> list[str | None]:
+    try:
+        return list(map(_as_text, values))
+    except TypeError:  # An error such as #REF! cannot be hashed.
+        return list(map(_as_text.__wrapped__, values))
 
 
+# Typed, since True equals 1.
+@lru_cache(maxsize=200_000, typed=True)
 def _as_text(value: object) -> str | None:
     match value:
         case str():
