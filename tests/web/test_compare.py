@@ -95,8 +95,10 @@ def test_many_schools_are_ranked_and_found_by_any_words_of_their_names(page):
 
 
 def test_a_class_is_ranked_per_pupil_by_a_column_and_opens_to_its_lines(page):
-    rows = [(n, 100 * n, kind) for n in range(1, 6) for kind in ("Electricity", "Bus driver pay")]
-    lines = "".join(f"School {n},{pupils},{kind},{6000 + len(kind)}\n" for n, pupils, kind in rows)
+    lines = "".join(
+        f"School {n},{100 * n},Electricity,6011\nSchool {n},{100 * n},Bus driver pay,{9000 * n}\n"
+        for n in range(1, 6)
+    )
     drop(page, {"a.csv": f"School,Enrollment,Account,Amount\n{lines}"})
     tab(page, "Compare").click()
     page.locator("#compare").get_by_label("Column of pupil counts").select_option("Enrollment")
