@@ -3,6 +3,7 @@
 import shutil
 import statistics
 
+from scripts.bench.ledger import renumbered_copies
 from tests.web.actions import EXAMPLE, choose
 from tests.web.browser import chromium, find_chromium
 
@@ -41,9 +42,8 @@ def cases(bench):
         measure(bench, name, bench.data / "districts" / file, amount)
     if bench.data:
         file, amount = DISTRICTS["Chicago"]
-        header, lines = (bench.data / "districts" / file).read_bytes().split(b"\n", 1)
         path = bench.folder / "ten-chicagos.csv"
-        path.write_bytes(header + b"\n" + lines * 10)
+        path.write_bytes(renumbered_copies(bench.data / "districts" / file, 10))
         measure(bench, "Chicago ten times over", path, amount)
 
 
