@@ -1,7 +1,6 @@
 """Rebuilds the budget starter's shipped weights: `python -m scripts.build_starter`."""
 
-from inkledger.budget.hyperparameters import StarterHyperparameters
-from inkledger.budget.starter.building import build
+from inkledger.budget.starter.building import StarterHyperparameters, build
 
 if __name__ == "__main__":
     build(StarterHyperparameters(), lambda stage, done, total: print(stage, done, "of", total))

@@ -46,6 +46,22 @@ def test_train_then_predict_evaluate_and_load(cli, labelled, tmp_path):
     assert "trained on these very lines" in scored.stderr
 
 
+def test_the_current_model_is_also_scored_without_the_lines_that_it_learnt(cli, tmp_path):
+    rows, answers = shop_lines()
+    seen, unseen, both = (
+        write_csv(tmp_path / f"{at}.csv", rows[part], answers[part])
+        for at, part in enumerate([slice(0, 70), slice(70, 90), slice(40, 90)])
+    )
+    models = ("--models", tmp_path / "own")
+    cli("train", "budget", seen, *OWN_COLUMNS, *models)
+    fair, mixed = (
+        cli("evaluate", "budget", f, "--recipe", "current", *models) for f in (unseen, both)
+    )
+    loss = re.search(r"Log loss +(\S+)", fair.stdout)[1]
+    assert "flatter" not in fair.stderr
+    assert re.search(f"on 30 of these lines.* other 20, its log loss is {loss} ", mixed.stderr)
+
+
 def test_own_labels_from_two_files_are_served(cli, tmp_path):
     rows, answers = shop_lines()
     first = write_csv(tmp_path / "a.csv", rows[:40], answers[:40])

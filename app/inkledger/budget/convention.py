@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkledger.budget.model.features import Lines
-from inkledger.budget.model.network import Floats
+from inkledger.budget.model.network import Floats, normalise
 from inkledger.budget.model.operating import operating_rule
 from inkledger.budget.model.predictor import Predictor
 from inkledger.budget.places import SCHOOL
@@ -33,9 +33,7 @@ class Conventional(Predictor):
     """
 
     def __init__(self, model: Predictor) -> None:
-        super().__init__(model.schema)
-        self.model = model
-        self.units = model.units
+        self.model, self.schema = model, model.schema
         self._operating = operating_rule(model.schema)
         self._standard = {
             label: part
@@ -48,7 +46,7 @@ class Conventional(Predictor):
         if not self._standard:
             return hedged
         shares = np.exp(self._operating.logits_if_operating(hedged))
-        self._normalise(shares)
+        normalise(shares, self.edges)
         for label, part in self._standard.items():
             if label == STATUS:
                 # Squaring leaves what the words say, and drops the few districts that differ.
@@ -58,7 +56,7 @@ class Conventional(Predictor):
             if label in ORDINARY:
                 shares[:, self._at(label, ORDINARY[label])] += shares[:, blank]
             shares[:, blank] *= TRACE
-        self._normalise(shares)
+        normalise(shares, self.edges)
         if "Object_Type" in self._standard:
             self._pay_no_vendor(shares, lines.rows)
         if {"Object_Type", "Position_Type"} <= self._standard.keys():
@@ -92,10 +90,6 @@ class Conventional(Predictor):
         positions = shares[:, self._standard["Position_Type"]]
         positions *= (paid / positions.sum(axis=1))[:, None]
         shares[:, nobody] = 1 - paid
-
-    def _normalise(self, shares: Floats) -> None:
-        sums = np.add.reduceat(shares, self.edges[:-1], axis=1)
-        shares /= np.repeat(sums, np.diff(self.edges), axis=1)
 
     def _at(self, label: str, name: str) -> int:
         return int(self._standard[label].start) + CLASSES[label].index(name)

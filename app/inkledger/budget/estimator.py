@@ -11,10 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from inkledger.budget.built_in import shipped_starter
-from inkledger.budget.hyperparameters import (
-    ClassicHyperparameters,
-    Hyperparameters,
-)
+from inkledger.budget.hyperparameters import ClassicHyperparameters, Hyperparameters
 from inkledger.budget.learning.recipes import Recipe
 from inkledger.budget.model.features import Lines
 from inkledger.budget.model.predictor import Predictor

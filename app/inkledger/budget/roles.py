@@ -24,6 +24,7 @@ ROLES = (DESCRIPTION, *_NAMED)
 _FIRST_CHOICE = ("Function_Description", "Fund_Description")
 
 
+@lru_cache(maxsize=1024)
 def role_of(field: str) -> str:
     """`Job_Title_Description` holds a job. A name that suggests no role holds a description."""
     found = set(words(field))

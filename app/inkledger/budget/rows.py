@@ -28,7 +28,7 @@ def is_competition_file(names: Iterable[str]) -> bool:
 def match_fields(names: Iterable[str], schema: Schema) -> dict[str, str]:
     """The name that each field, and the id, goes by. Labels are ignored, and strangers refused."""
     keys = {name: name_key(name) for name in names}
-    known = {name_key(field): field for field in (*schema.text, *schema.numeric)}
+    known = {name_key(field): field for field in schema.fields}
     ignored = {*ID_KEYS, *map(name_key, (*CLASSES, *schema.classes))}
     # Other columns of a competition file are left alone, unless one misspells a missing field.
     is_full = is_competition_file(keys)
@@ -42,11 +42,17 @@ def match_fields(names: Iterable[str], schema: Schema) -> dict[str, str]:
         elif key not in ignored and (
             not is_full or get_close_matches(key[:100], missing, cutoff=0.8)
         ):
-            nearest = closest(name, [*known.values(), ID])
-            message = f"{excerpt(name)} is not a field. Did you mean {nearest}?"
+            message = f"{excerpt(name)} is not a field. {_advice(name, schema)}"
             raise InputError(message, field=name[:40])
     ids = [name for key in ID_KEYS if key not in known for name in keys if keys[name] == key]
     return found | ({ID: ids[0]} if ids else {})
+
+
+def _advice(name: str, schema: Schema) -> str:
+    nearest = closest(name, [*schema.fields, ID])
+    if get_close_matches(name[:100].casefold(), [nearest.casefold()]):
+        return f"Did you mean {nearest}?"
+    return f"The closest is {nearest}. To label a ledger with columns of its own, use classify."
 
 
 class RowChecker:

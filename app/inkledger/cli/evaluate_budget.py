@@ -47,9 +47,10 @@ def evaluate_budget(
 ) -> None:
     """Score the current model, and cross-validate recipes beside it."""
     from inkledger.budget.training.evaluation import Folds
-    from inkledger.budget.training.scoreboard import Scoreboard
-    from inkledger.budget.training.train import fingerprint
+    from inkledger.budget.training.scoreboard import Scoreboard, flattery
+    from inkledger.budget.training.train import was_taught
     from inkledger.datasets.training import gather
+    from inkledger.store.version import read_version
 
     if report:
         protect_inputs(report, [file])
@@ -81,8 +82,10 @@ def evaluate_budget(
             else:
                 scores[name] = training_set.cross_validate(name, dealt, progress)
 
-    if current and current.manifest.training_data.fingerprint == fingerprint(training_set):
-        note("The current model was trained on these very lines, so its scores flatter it.")
+    if current:
+        state, data = read_version(current.folder)[1], current.manifest.training_data
+        if (taught := was_taught(state, data, training_set)).any():
+            note(flattery(scores[f"current ({current.name})"], taught))
     scoreboard = Scoreboard(scores, dealt)
     for summary in scoreboard.tables():
         print_table(*summary)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from inkledger.budget.learning.descent import EncodedRows, Rates, Room, _descend
+from inkledger.budget.learning.descent import Examples, Rates, _descend
 from inkledger.budget.model.index import Known
 
 EDGES = np.array([0, 3, 5, 7])
@@ -26,12 +26,13 @@ def test_a_step_follows_the_gradient_of_the_log_loss(hidden):
         return -np.concatenate(list(map(log_softmax, np.split(logits, EDGES[1:-1])))) @ TARGETS[0]
 
     known = Known(np.array([0, 3]), POSITIONS, np.zeros((1, 16), np.int32))
-    rows = EncodedRows(known, np.float32([SCALE]), offsets, TARGETS, EDGES)
+    unread = np.zeros(4, np.int64), np.zeros(16, np.float32)
+    rows = Examples(*unread, values, known, np.float32([SCALE]), offsets, TARGETS, EDGES)
     # So much damping makes AdaGrad's step a plain one.
     rates = Rates(table=RATE * DAMPING**0.5, output=RATE, bias=RATE)
     moved = (*(part.copy() for part in start), np.full(4, DAMPING, np.float32))
-    fixed, dice = (values, np.ones(4, bool), rates), np.ones(1, np.uint64)
-    _descend(rows, np.array([0]), np.float32([1]), *fixed, moved, dice, Room.around(rows, width))
+    dice = np.ones(1, np.uint64)
+    _descend(rows, np.array([0]), np.float32([1]), np.ones(4, bool), rates, moved, dice)
 
     start = [part.astype(np.float64) for part in start]
     for index, before in enumerate(start):

@@ -6,11 +6,9 @@ import pytest
 
 from inkledger.budget.built_in import shipped_version
 from inkledger.budget.convention import PAY, Conventional
-from inkledger.budget.hyperparameters import StarterHyperparameters
 from inkledger.budget.model.features import Lines
 from inkledger.budget.roles import row_of
-from inkledger.budget.starter.building import fingerprint
-from inkledger.budget.starter.fitting import fit_starter
+from inkledger.budget.starter.building import StarterHyperparameters, fingerprint, fit_starter
 from inkledger.budget.starter.generate import generate_examples, generate_rows
 from inkledger.budget.starter.vocabulary import FOLDER, PARTS, VocabularyError, load_vocabulary
 from inkledger.budget.taxonomy import CLASSES, STANDARD

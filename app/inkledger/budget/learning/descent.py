@@ -1,15 +1,14 @@
 """Fits a network by stochastic gradient descent, with AdaGrad steps and dropout."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import TYPE_MASK, Features, FeatureType
+from inkledger.budget.model.features import TYPE_MASK, Features, FeatureType, Keys
 from inkledger.budget.model.index import Index, Known, Positions
-from inkledger.budget.model.kernels import kernel, kernel_part
+from inkledger.budget.model.kernels import allocating_kernel, kernel_part
 from inkledger.budget.model.network import (
     Floats,
     Network,
@@ -43,91 +42,60 @@ class Rates(NamedTuple):
     hidden_dropout: float = 0.0
 
 
-class EncodedRows(NamedTuple):
-    """Training rows, as positions in a vocabulary."""
+class Examples(NamedTuple):
+    """Training rows, and the features that a network will know, commonest first."""
 
+    keys: Keys
+    emphasis: Floats  # (types,)
+    values: Floats  # (features,) Rarer features count for more.
     known: Known
     scales: Floats  # (rows,)
     offsets: Floats  # (rows, columns) The logits that the network is to correct.
     targets: Floats  # (rows, columns) Zero throughout a label that has no answer.
     edges: NDArray[np.int64]
 
+    def fit(self, units: Floats, rates: Rates, steps: int, report: Report) -> Network:
+        """`output` starts from `units`, shape (hidden, columns). With none, the fit is linear."""
+        random = np.random.default_rng(len(units))
+        rows, columns = self.targets.shape
+        table = np.zeros((len(self.keys), len(units) or columns), np.float32)
+        bias = np.full(table.shape[1], 0.1 if len(units) else 0, np.float32)
+        output = units.copy()
+        weights = (table, bias, output, np.full(len(table), rates.damping, np.float32))
+        stands_alone = ~np.isin(self.keys & TYPE_MASK, DROPPED_WITH_THEIR_WORD)
 
-class Room(NamedTuple):
-    """What one step works in."""
-
-    lines: Positions
-    sums: Floats
-    slopes: Floats
-    errors: Floats  # (1, columns)
-    active: Positions
-
-    @classmethod
-    def around(cls, examples: EncodedRows, width: int) -> "Room":
-        lines = np.empty(np.diff(examples.known.starts).max(), np.uint32)
-        sums, slopes = np.empty((2, width), np.float32)
-        errors = np.empty(examples.targets[:1].shape, np.float32)
-        return cls(lines, sums, slopes, errors, np.empty(width, np.uint32))
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """The features that a network will know, commonest first."""
-
-    index: Index
-    emphasis: Floats  # (kinds,)
-    values: Floats  # (features,) Rarer features count for more.
-
-    def examples(
-        self, features: Features, offsets: Floats, targets: Floats, edges: NDArray[np.int64]
-    ) -> EncodedRows:
-        scales = scales_of(features, self.emphasis)
-        return EncodedRows(self.index.find(features), scales, offsets, targets, edges)
+        order = np.concatenate([random.permutation(rows) for _ in range(-(-steps // rows))])[:steps]
+        slowing = np.minimum(1, np.linspace(2, 0, steps, endpoint=False, dtype=np.float32))
+        dice = random.integers(2**63, size=1, dtype=np.uint64)
+        for start in range(0, steps, STEPS_BETWEEN_REPORTS):
+            part = slice(start, start + STEPS_BETWEEN_REPORTS)
+            _descend(self, order[part], slowing[part], stands_alone, rates, weights, dice)
+            report(min(part.stop, steps), steps)
+        table *= self.values[:, None]
+        return Network(self.keys, self.emphasis, *rounded(table), bias, output)
 
 
-def choose_vocabulary(features: Features, emphasis: Floats, most: int) -> Vocabulary:
+def examples_of(
+    features: Features,
+    emphasis: Floats,
+    most: int,
+    offsets: Floats,
+    targets: Floats,
+    edges: NDArray[np.int64],
+) -> Examples:
     keys, counts = np.unique(features.keys, return_counts=True)
     weights = emphasis[keys & TYPE_MASK]
     kept = np.argsort(-counts * weights, kind="stable")[: min(most, np.count_nonzero(weights))]
-    rarities = np.sqrt(np.log1p(len(features.counts) / counts[kept]))
+    rarities = np.sqrt(np.log1p(len(targets) / counts[kept]))
     if len(kept):
         rarities /= math.sqrt(np.average(rarities**2, weights=counts[kept]))
-    return Vocabulary(Index(keys[kept]), emphasis, (weights[kept] * rarities).astype(np.float32))
+    values = (weights[kept] * rarities).astype(np.float32)
+    known, scales = Index(keys[kept]).find(features), scales_of(features, emphasis)
+    return Examples(keys[kept], emphasis, values, known, scales, offsets, targets, edges)
 
 
 def random_units(hidden: int, columns: int) -> Floats:
     return np.random.default_rng(0).normal(0, 0.1, (hidden, columns)).astype(np.float32)
-
-
-def fit_network(
-    vocabulary: Vocabulary,
-    examples: EncodedRows,
-    units: Floats,
-    rates: Rates,
-    steps: int,
-    report: Report,
-) -> Network:
-    """`units`, shape (hidden, columns), is where `output` starts. With none, the fit is linear."""
-    random = np.random.default_rng(len(units))
-    keys = vocabulary.index.keys
-    rows, columns = examples.targets.shape
-    table = np.zeros((len(keys), len(units) or columns), np.float32)
-    bias = np.full(table.shape[1], 0.1 if len(units) else 0, np.float32)
-    output = units.copy()
-    weights = (table, bias, output, np.full(len(keys), rates.damping, np.float32))
-    stands_alone = ~np.isin(keys & TYPE_MASK, DROPPED_WITH_THEIR_WORD)
-
-    order = np.concatenate([random.permutation(rows) for _ in range(-(-steps // rows))])[:steps]
-    slowing = np.minimum(1, np.linspace(2, 0, steps, endpoint=False, dtype=np.float32))
-    dice = random.integers(2**63, size=1, dtype=np.uint64)
-    fixed = vocabulary.values, stands_alone, rates
-    room = Room.around(examples, len(bias))
-    for start in range(0, steps, STEPS_BETWEEN_REPORTS):
-        part = slice(start, start + STEPS_BETWEEN_REPORTS)
-        _descend(examples, order[part], slowing[part], *fixed, weights, dice, room)
-        report(min(part.stop, steps), steps)
-    table *= vocabulary.values[:, None]
-    return Network(keys, vocabulary.emphasis, *rounded(table), bias, output)
 
 
 @kernel_part
@@ -137,26 +105,26 @@ def _survives(dice: NDArray[np.uint64], dropout: float) -> bool:
     return bool(np.int64(dice[0] >> np.uint64(40)) >= dropout * 2**24)
 
 
-@kernel
+@allocating_kernel
 def _descend(
-    examples: EncodedRows,
+    examples: Examples,
     order: NDArray[np.int64],
     slowing: Floats,
-    values: Floats,
     stands_alone: NDArray[np.bool_],
     rates: Rates,
     weights: tuple[Floats, Floats, Floats, Floats],
     dice: NDArray[np.uint64],
-    room: Room,
 ) -> None:
     table, bias, output, squares = weights
-    starts, positions, _ = examples.known
-    sums, errors = room.sums, room.errors[0]
-    slopes = room.slopes if len(output) else errors
+    (starts, positions, _), values = examples.known, examples.values
+    lines, active = np.empty(len(table), np.uint32), np.empty(len(bias), np.uint32)
+    sums, logits = np.empty_like(bias), np.empty((1, examples.targets.shape[1]), np.float32)
+    errors = logits[0]
+    slopes = np.empty_like(bias) if len(output) else errors
     kept_share = (1 - rates.word_dropout) * (1 - rates.feature_dropout)
     for step, row in enumerate(order):
         own = positions[starts[row] : starts[row + 1]]
-        kept = room.lines[: _thin(own, stands_alone, rates, dice, room.lines)]
+        kept = lines[: _thin(own, stands_alone, rates, dice, lines)]
         scale = np.float32(examples.scales[row] / kept_share)
         for column in range(len(sums)):
             sums[column] = 0
@@ -168,8 +136,8 @@ def _descend(
 
         for column in range(len(errors)):
             errors[column] = examples.offsets[row, column]
-        add_logits(errors, sums, output, room.active)
-        _to_errors(room.errors, examples.targets[row], examples.edges)
+        add_logits(errors, sums, output, active)
+        _to_errors(logits, examples.targets[row], examples.edges)
 
         for unit in range(len(output)):
             slopes[unit] = 0

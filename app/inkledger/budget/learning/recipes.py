@@ -1,15 +1,15 @@
 """Fits a recipe."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from inkledger.budget.hyperparameters import ClassicHyperparameters, Hyperparameters
-from inkledger.budget.learning.tuning import fit_default
+from inkledger.budget.learning.default import fit_default
 from inkledger.budget.model.classic import fit_classic
 from inkledger.budget.model.features import Lines
 from inkledger.budget.model.network import Floats
 from inkledger.budget.model.predictor import Predictor
-from inkledger.budget.model.priors import Frequencies, Starter, starter_knows
+from inkledger.budget.model.priors import Frequencies, Prior, Starter, starter_knows
 from inkledger.budget.model.recipes import CLASSIC, DEFAULT, STARTER
 from inkledger.budget.model.targets import frequencies
 from inkledger.errors import InputError
@@ -37,15 +37,14 @@ class Recipe:
             raise InputError("No row has an answer to learn from.")
         if self.name in CLASSIC:
             return fit_classic(self.name, lines, targets, self.classic, progress)
-        if self.name == DEFAULT:
-            prior = (
-                starter().reading(schema)
-                if starter_knows(schema)
-                else Frequencies(schema, frequencies(schema, targets))
-            )
-            return fit_default(prior, lines, targets, self.default, progress)
-        if self.name != STARTER:
+        if self.name not in (STARTER, DEFAULT):
             raise InputError(f"The recipes are {', '.join([STARTER, DEFAULT, *CLASSIC])}.")
-        if not starter_knows(schema):
+        if starter_knows(schema):
+            prior: Prior = replace(starter(), schema=schema)
+        elif self.name == STARTER:
             raise InputError("The starter knows only the nine standard labels.")
-        return starter().reading(schema)
+        else:
+            prior = Frequencies(schema, frequencies(schema, targets))
+        if self.name == STARTER:
+            return prior
+        return fit_default(prior, lines, targets, self.default, progress)

@@ -14,9 +14,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from inkledger.budget.hyperparameters import (
-    ClassicHyperparameters,
-)
+from inkledger.budget.hyperparameters import ClassicHyperparameters
 from inkledger.budget.model.classic_heads import Forest, OneVsRest
 from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines
 from inkledger.budget.model.network import Floats, softmax
@@ -85,7 +83,7 @@ def _numbers(schema: Schema, rows: Rows) -> NDArray[np.float64]:
 
 class Classic(Predictor):
     def __init__(self, recipe: str, schema: Schema, state: State) -> None:
-        super().__init__(schema)
+        self.schema = schema
         self._state = state
         self._head = PARTS[recipe].head(**state["head"])
         # Fitting on one row of the training means gives the imputer its values back.

@@ -27,7 +27,6 @@ class Index:
     """
 
     def __init__(self, keys: Keys) -> None:
-        self.keys = keys
         self.types = np.bincount(keys & TYPE_MASK, minlength=TYPES) > 0
         self.slots = np.zeros(1 << (3 * len(keys)).bit_length(), np.int64)
         _fill(self.slots, keys)

@@ -5,6 +5,7 @@ Kernels index with `np.uint64` where it counts: Numba checks a signed index for 
 
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic, register_jitable
 
+Kernel = Callable[..., None]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Such code cannot make arrays, so callers pass them in. In return it counts no references, which
@@ -22,10 +24,13 @@ _SHARED = ("features.py", "index.py", "kernels.py", "network.py", "sums.py")
 _EDITION = zlib.crc32(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED))
 
 
-def kernel(function: Callable[..., None]) -> Callable[..., None]:
+def kernel(function: Kernel, **options: Any) -> Kernel:
     function.__qualname__ += f"_{_EDITION:x}"
-    compiled: Callable[..., None] = njit(cache=True, nogil=True, **_OPTIONS)(function)
+    compiled: Kernel = njit(cache=True, nogil=True, **_OPTIONS | options)(function)
     return compiled
+
+
+allocating_kernel = partial(kernel, _nrt=True)
 
 
 def kernel_part(function: Function) -> Function:

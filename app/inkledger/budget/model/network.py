@@ -60,6 +60,10 @@ class Network:
 
     __getstate__ = state  # A copy starts with nothing remembered.
 
+    def __setstate__(self, state: State) -> None:
+        # joblib hands read-only arrays to its workers, for which each would compile the kernels.
+        vars(self).update({name: np.array(array) for name, array in state.items()})
+
 
 def rounded(weights: Floats, levels: int = 127) -> tuple[NDArray[np.int8], Floats]:
     """A network's `table` and `steps`."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines
+from inkledger.budget.model.features import TYPE_MASK, FeatureType, Keys, Lines
 from inkledger.budget.model.index import Index
 from inkledger.budget.model.network import Floats
 from inkledger.budget.taxonomy import Rows, Schema
@@ -25,12 +25,11 @@ def chunks(schema: Schema, rows: Rows) -> Iterator[tuple[slice, Lines]]:
 
 
 class Predictor(ABC):
-    # What each hidden unit, if there are any, adds to the logits: the classes that go together.
-    units: Floats | None = None
+    schema: Schema
 
-    def __init__(self, schema: Schema) -> None:
-        self.schema = schema
-        self.edges = np.array(schema.edges)
+    @cached_property
+    def edges(self) -> NDArray[np.int64]:
+        return np.array(self.schema.edges)
 
     def predict_proba(self, rows: Rows) -> Floats:
         """Shape (rows, columns). Each label's probabilities are above zero and add up to one."""
@@ -61,7 +60,7 @@ class Predictor(ABC):
         """`predict_proba` for one chunk."""
 
     @abstractmethod
-    def known_keys(self) -> NDArray[np.int64]:
+    def known_keys(self) -> Keys:
         """Features that training saw, with those of all its words among them."""
 
     @abstractmethod

@@ -2,12 +2,9 @@
 
 from dataclasses import asdict
 
-from inkledger.budget.model.adapted import Adapted
-from inkledger.budget.model.network import Network
-from inkledger.budget.model.operating import OperatingRule
+from inkledger.budget.model.adapted import restore_adapted
 from inkledger.budget.model.predictor import Predictor
 from inkledger.budget.model.priors import restore_prior
-from inkledger.budget.model.trust import Trust
 from inkledger.budget.taxonomy import Schema
 from inkledger.errors import ModelError, excerpt
 from inkledger.store.trained import State
@@ -28,17 +25,7 @@ def restore(recipe: str, state: State) -> Predictor:
     if recipe == STARTER:
         return restore_prior(schema, weights)
     if recipe == DEFAULT:
-        prior = restore_prior(schema, weights["prior"])
-        network = Network(**weights["network"])
-        trust = Trust(**weights["trust"])
-        return Adapted(
-            prior,
-            OperatingRule(**weights["gate"]),
-            network,
-            trust,
-            weights["habit"],
-            weights["shares"],
-        )
+        return restore_adapted(schema, weights)
     from inkledger.budget.model.classic import Classic
 
     return Classic(recipe, schema, weights)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkledger.budget.taxonomy import Rows
 from inkledger.budget.training.evaluation import Folds
@@ -87,6 +88,18 @@ class Scoreboard:
         return Listing(
             ["Label", "Log loss", "Accuracy", "Calibration error"], rows, f"By label: {name}"
         )
+
+
+def flattery(scores: Scores, taught: NDArray[np.bool_]) -> str:
+    """What to say of the current model's scores on lines of which it was `taught` some."""
+    if taught.all():
+        return "The current model was trained on these very lines, so its scores flatter it."
+    fair = scores.subset(~taught).summary()
+    return (
+        f"The current model was trained on {taught.sum():,} of these lines, so its scores flatter "
+        f"it. On the other {(~taught).sum():,}, its log loss is {fair['log_loss']:.4f} and its "
+        f"accuracy {fair['accuracy']:.2%}."
+    )
 
 
 def _named(scores: Scores, truth: int, chosen: int) -> tuple[str, str, str]:

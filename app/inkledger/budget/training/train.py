@@ -3,6 +3,8 @@
 import hashlib
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from inkledger.budget.learning.recipes import Recipe
 from inkledger.budget.learning.splits import stratified_folds
@@ -12,12 +14,14 @@ from inkledger.budget.training.evaluation import TrainingSet
 from inkledger.budget.training.metrics import Scores
 from inkledger.errors import InputError
 from inkledger.progress import Progress, silent
-from inkledger.store.trained import Trained, TrainingData
+from inkledger.store.trained import State, Trained, TrainingData
 
 # One row in so many is held out for the scores, if that makes two or more.
 HELD_OUT_ONE_IN = 5
 # A prediction holds these keys beside its labels.
 RESERVED_LABELS = {"id", "explanation"}
+# Where a saved model keeps a digest of each training line, so that no score flatters it unawares.
+TAUGHT = "taught"
 
 
 def train(
@@ -36,11 +40,25 @@ def train(
         scores["held_out_rows"] = len(probabilities)
     lines, chosen = Lines(training_set.schema, training_set.rows), Recipe(recipe)
     predictor = chosen.fit(lines, training_set.targets, training_set.starter, progress)
-    data = TrainingData(description, len(training_set.rows), fingerprint(training_set))
-    return Trained(recipe, chosen.parameters, saved_state(predictor), data, scores)
+    data = TrainingData(description, len(training_set.rows), _fingerprint(training_set))
+    state = saved_state(predictor) | {TAUGHT: np.unique(_digests(training_set))}
+    return Trained(recipe, chosen.parameters, state, data, scores)
 
 
-def fingerprint(training_set: TrainingSet) -> str:
+def was_taught(state: State, data: TrainingData, lines: TrainingSet) -> NDArray[np.bool_]:
+    """Whether a saved model learnt each line. An older one can tell only its whole training set."""
+    is_whole = data.fingerprint == _fingerprint(lines)
+    return np.isin(_digests(lines), state.get(TAUGHT, [])) | is_whole
+
+
+def _digests(training_set: TrainingSet) -> NDArray[np.int64]:
+    """Of each line's fields, in which a blank and a missing cell are the same."""
+    records = map(training_set.schema.record, training_set.rows)
+    written = (msgspec.json.encode([cell or None for cell in record]) for record in records)
+    return np.frombuffer(b"".join(hashlib.sha256(each).digest()[:8] for each in written), np.int64)
+
+
+def _fingerprint(training_set: TrainingSet) -> str:
     digest = hashlib.sha256(msgspec.json.encode(training_set.rows))
     digest.update(training_set.targets.data)
     return digest.hexdigest()

@@ -1,23 +1,39 @@
-"""The default recipe: an adapted model that picks its own rate and trust on rows it holds out."""
+"""The default recipe: a correction that picks its rate and trust on rows that it holds out."""
 
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import Bounds, minimize
 
-from inkledger.budget.hyperparameters import (
-    Hyperparameters,
-)
-from inkledger.budget.learning.adapt import Lesson, lesson_of, unreported
+from inkledger.budget.hyperparameters import Hyperparameters
+from inkledger.budget.learning.descent import Examples, Rates, examples_of, random_units
 from inkledger.budget.learning.splits import stratified_folds
-from inkledger.budget.model.adapted import Adapted
-from inkledger.budget.model.features import Lines
-from inkledger.budget.model.network import Floats, Network, softmax
-from inkledger.budget.model.predictor import Predictor
-from inkledger.budget.model.priors import Starter
-from inkledger.budget.model.trust import Evidence, Trust, Weights, wording_of
-from inkledger.progress import Progress
+from inkledger.budget.model.adapted import Adapted, Evidence, Trust, Weights, wording_of
+from inkledger.budget.model.features import Features, FeatureType, Lines
+from inkledger.budget.model.network import Floats, Network, by_type, rounded, softmax
+from inkledger.budget.model.operating import OperatingRule, operating_rule
+from inkledger.budget.model.priors import Prior, Starter
+from inkledger.budget.model.targets import frequencies
+from inkledger.progress import Progress, Report, silent
+
+EMPHASIS = by_type(
+    {
+        FeatureType.WORD: 0.5,
+        FeatureType.WORD_PAIR: 0.15,
+        FeatureType.PREFIX: 0.2,
+        FeatureType.LETTERS: 0.15,
+        FeatureType.PHRASE: 0.5,
+        FeatureType.WORD_IN_FIELD: 0.5,
+        FeatureType.PHRASE_PAIR: 0.25,
+        FeatureType.SIZE: 2.0,
+        FeatureType.VALUE: 0.2,
+        FeatureType.FIELD: 1.3,
+    }
+)
+HIDDEN_SHARE = np.float32(0.4)
+MOST_STEPS = 1_600_000
 
 FOLDS = 5
 SAMPLE_ROWS = 40_000
@@ -41,20 +57,84 @@ STRANGE = Weights(prior=1.0, habit=0.03, particular=0.12, doubt=0.2)
 FOREIGN = Weights(prior=1.15, habit=0.05, particular=0.45, doubt=0.3)
 WITHOUT_STARTER = Weights(prior=1.0, habit=0.7, particular=0.7, doubt=0.15)
 
+UNREPORTED = partial(silent, "")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Answered rows, beside what the prior says of them."""
+
+    prior: Prior
+    operating: OperatingRule
+    features: Features
+    beliefs: Floats
+    targets: Floats
+    chosen: Hyperparameters
+    passes: float
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def take(self, rows: NDArray[np.intp]) -> "Lesson":
+        features = self.features.take(rows)
+        return replace(
+            self, features=features, beliefs=self.beliefs[rows], targets=self.targets[rows]
+        )
+
+    def fit_linear(self, rate: float, report: Report = UNREPORTED) -> Network:
+        rates = Rates(table=rate, feature_dropout=0.05)
+        no_units = np.empty((0, self.targets.shape[1]), np.float32)
+        return self._examples.fit(no_units, rates, round(self.passes * len(self)), report)
+
+    def learn(self, rate: float, trust: Trust, report: Report = UNREPORTED) -> Adapted:
+        network = self._fit(rate, report)
+        habit = network.read(self.features)[0].mean(0, dtype=np.float64)
+        shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
+        parts = self.operating, network, trust, habit.astype(np.float32), shares
+        return Adapted(self.prior.schema, self.prior, *parts)
+
+    def _fit(self, rate: float, report: Report) -> Network:
+        """The mean of a linear correction and one whose hidden units move labels together."""
+        linear = self.fit_linear(rate, lambda done, of: report(done, 2 * of))
+        if isinstance(self.prior, Starter):  # Its units know which classes go together.
+            known = self.prior.network.output[: self.chosen.hidden_units]
+            units: Floats = known.take(self.prior.columns, axis=1) / np.float32(2)
+        else:
+            units = random_units(self.chosen.hidden_units, len(linear.bias))
+        rates = Rates(table=0.6 * rate, output=0.003, feature_dropout=0.2, hidden_dropout=0.2)
+        steps = round(self.passes * len(self))
+        deep = self._examples.fit(units, rates, steps, lambda done, of: report(of + done, 2 * of))
+        return Network(
+            linear.keys,
+            EMPHASIS,
+            *rounded(np.hstack([deep.weights, linear.weights * (1 - HIDDEN_SHARE)])),
+            np.hstack([deep.bias, linear.bias * (1 - HIDDEN_SHARE)]),
+            deep.output * HIDDEN_SHARE,
+        )
+
+    @cached_property
+    def _examples(self) -> Examples:
+        offsets = self.operating.logits_if_operating(self.beliefs)
+        targets = self.operating.targets_if_operating(self.targets, self.prior.schema)
+        most = self.chosen.max_features
+        return examples_of(self.features, EMPHASIS, most, offsets, targets, self.prior.edges)
+
+
 Split = tuple[Lesson, Lesson]
 
 
 def fit_default(
-    prior: Predictor, lines: Lines, targets: Floats, chosen: Hyperparameters, progress: Progress
+    prior: Prior, lines: Lines, targets: Floats, chosen: Hyperparameters, progress: Progress
 ) -> Adapted:
     progress("Reading the wording", 0, 0)
-    lesson = lesson_of(prior, lines, targets, chosen)
+    operating = operating_rule(prior.schema, targets)
+    beliefs = prior.probabilities(lines)
+    passes = min(chosen.passes, max(MOST_STEPS / len(targets), 2))
+    lesson = Lesson(prior, operating, lines.features, beliefs, targets, chosen, passes)
     splits = _splits(lesson)
-    rate = chosen.learning_rate or (
-        _choose_rate(splits, lesson.passes, progress) if splits else FIRST_RATE
-    )
+    rate = chosen.learning_rate or (_choose_rate(splits, progress) if splits else FIRST_RATE)
     trust = _choose_trust(lesson, splits, rate, progress)
-    return lesson.learn(rate, lesson.passes, trust, partial(progress, "Fitting the default recipe"))
+    return lesson.learn(rate, trust, partial(progress, "Fitting the default recipe"))
 
 
 def _worded(lesson: Lesson) -> NDArray[np.intp]:
@@ -75,7 +155,7 @@ def _splits(lesson: Lesson) -> list[Split]:
     ]
 
 
-def _choose_rate(splits: list[Split], passes: float, progress: Progress) -> float:
+def _choose_rate(splits: list[Split], progress: Progress) -> float:
     """Step along the rates while the held-out loss falls."""
     losses: dict[int, float] = {}
     # Telling two rates apart takes fewer rows than calibrating does.
@@ -85,8 +165,7 @@ def _choose_rate(splits: list[Split], passes: float, progress: Progress) -> floa
         if step not in losses:
             progress("Choosing the regularisation", len(losses), len(RATES))
             losses[step] = sum(
-                _linear_loss(seen.fit_linear(RATES[step], passes, unreported), held)
-                for seen, held in splits
+                _linear_loss(seen.fit_linear(RATES[step]), held) for seen, held in splits
             )
         return losses[step]
 
@@ -121,7 +200,7 @@ def _choose_trust(lesson: Lesson, splits: list[Split], rate: float, progress: Pr
     parts = []
     for done, (seen, held) in enumerate(splits):
         progress("Calibrating", done, len(splits))
-        model = seen.learn(rate, lesson.passes, trust_of(HIGHEST_EDGE, usual), unreported)
+        model = seen.learn(rate, trust_of(HIGHEST_EDGE, usual))
         evidence = model.evidence(held.features, held.beliefs)
         parts.append(evidence._replace(habit=np.tile(model.habit, (len(held), 1))))
     evidence = Evidence(*map(np.concatenate, zip(*parts, strict=True)))
