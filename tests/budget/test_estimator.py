@@ -14,6 +14,11 @@ from inkledger.errors import InputError
 from tests.budget.districts import SHOP, shop_lines
 
 
+def quick_pipeline():
+    """It spends no time choosing its rate."""
+    return budget_pipeline(schema=SHOP).set_params(classifier__learning_rate=4.0)
+
+
 def test_a_grid_search_chooses_among_recipes():
     grid = {"classifier__recipe": ["numeric", "default"]}
     search = GridSearchCV(
@@ -49,6 +54,30 @@ def test_mistakes_are_named():
 
 
 @pytest.mark.parametrize(
+    ("names", "message"),
+    [(["subject", "Size"], "'subject' is not a label. Did you mean Subject"), ("ab", "none of")],
+)
+def test_no_answers_are_lost_to_a_wrong_name(names, message):
+    X, y = map(pd.DataFrame, shop_lines())
+    with pytest.raises(InputError, match=message):
+        budget_pipeline(schema=SHOP).fit(X, y.set_axis(list(names), axis=1))
+
+
+def test_indicators_may_lack_the_classes_that_no_row_has():
+    X, y = (pd.DataFrame(each[:60]) for each in shop_lines())
+    model = budget_pipeline(schema=SHOP)
+    expected = model.fit(X, y).predict_proba(X)
+    indicators = pd.get_dummies(y, prefix_sep="__")
+    np.testing.assert_array_equal(model.fit(X, indicators).predict_proba(X), expected)
+
+
+@pytest.mark.parametrize("choice", [{"passes": 0}, {"learning_rate": -1.0}])
+def test_senseless_hyperparameters_are_refused(choice):
+    with pytest.raises(ValueError, match="passes must be at least 1, and nothing negative"):
+        BudgetClassifier(schema=SHOP, **choice).fit(*shop_lines())
+
+
+@pytest.mark.parametrize(
     ("rows", "message"),
     [
         (
@@ -56,6 +85,8 @@ def test_mistakes_are_named():
             "'Titel' is not a field. Did you mean Title",
         ),
         ([{"Title": "violin"}, {"Title": "kit", "Prize": 3}], r"rows\[1\]: 'Prize'"),
+        ([{"Colour": "red"}], "The closest is .* use classify"),
+        (np.array([["violin", 3]]), "2 unnamed cells"),
         ("violin", "a list of rows"),
         ({"Title": "violin"}, "a list of rows"),
     ],
@@ -90,7 +121,7 @@ def test_cross_validation_predicts_in_the_form_of_y(form):
         "frame": frame,
         "indicators": pd.get_dummies(frame, prefix_sep="__")[list(SHOP.columns)],
     }[form]
-    model = budget_pipeline(schema=SHOP)
+    model = quick_pipeline()
     assert (cross_val_predict(model, X, y, cv=FOLDS) == y.to_numpy()).mean() > 0.8
     shares = cross_val_predict(model, X, y, cv=FOLDS, method="predict_proba")
     subjects = shares[0] if form == "frame" else shares[:, :3]
@@ -118,7 +149,7 @@ def test_a_partly_labelled_frame_is_fitted_and_scored_on_its_answers(blank):
     y.loc[::3, "Subject"] = X.loc[::7, "Price"] = blank
     y["Size"] = blank
     for answers in (y, y[["Subject"]], y["Subject"], [dict(row) for _, row in y.iterrows()]):
-        assert budget_pipeline(schema=SHOP).fit(X, answers).score(X, answers) > 0.9
+        assert quick_pipeline().fit(X, answers).score(X, answers) > 0.9
 
 
 class OnArrays(BudgetClassifier):

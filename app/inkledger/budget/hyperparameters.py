@@ -12,6 +12,10 @@ class Hyperparameters:
     max_features: int = 80_000
     learning_rate: float | None = None
 
+    def __post_init__(self) -> None:
+        if min(self.passes - 1, self.hidden_units, self.max_features, self.learning_rate or 0) < 0:
+            raise ValueError(f"passes must be at least 1, and nothing negative, in {self}.")
+
 
 @dataclass(frozen=True)
 class ClassicHyperparameters:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from inkledger.budget.model.network import Floats
 from inkledger.budget.model.targets import targets_of
 from inkledger.budget.taxonomy import Schema
-from inkledger.errors import InputError
+from inkledger.errors import InputError, excerpt
 
 
 class TargetError(InputError, ValueError):
@@ -29,7 +30,9 @@ class Outputs:
         return np.array(self.schema.columns)
 
     def answers(self, y: Any) -> list[dict[str, Any]]:
-        return records(y, tuple(self.schema.classes))
+        answers = records(y, tuple(self.schema.classes))
+        _check_labels(set().union(*answers), self.schema)
+        return answers
 
     def targets(self, y: Any) -> Floats:
         return targets_of(self.schema, self.answers(y))
@@ -53,12 +56,13 @@ class Outputs:
 
 
 class Indicators(Outputs):
-    """`y` has a column of 0 and 1 for each `Label__Class`, as `pandas.get_dummies` makes them."""
+    """`y` has a column of 0 and 1 for a `Label__Class`, as `pandas.get_dummies` makes them."""
 
     def answers(self, y: Any) -> list[dict[str, Any]]:
         cells = [(label, name) for label, names in self.schema.classes.items() for name in names]
-        ordered = y[list(self.schema.columns)] if hasattr(y, "columns") else y
-        return [dict(cells[at] for at in np.flatnonzero(row)) for row in np.asarray(ordered)]
+        if hasattr(y, "columns"):  # It may leave out the classes that no row has.
+            cells = [cells[self.schema.columns.index(column)] for column in y.columns]
+        return [dict(cells[at] for at in np.flatnonzero(row)) for row in np.asarray(y)]
 
     def likeliest(self, shares: Floats) -> NDArray[Any]:
         named = Outputs(self.schema)
@@ -105,7 +109,7 @@ def outputs_of(schema: Schema, y: Any) -> Outputs:
     if y is None:
         raise TargetError("This classifier requires y to be passed, but the target y is None.")
     if hasattr(y, "columns"):
-        return Indicators(schema) if set(y.columns) == set(schema.columns) else Outputs(schema)
+        return Indicators(schema) if {*y.columns} <= {*schema.columns} else Outputs(schema)
     columns = _columns(y)
     if not columns.size or isinstance(columns[0, 0], Mapping):
         return Outputs(schema)
@@ -132,6 +136,19 @@ def outputs_of(schema: Schema, y: Any) -> Outputs:
     return Plain(replace(schema, classes=classes), found, is_flat)
 
 
+def _check_labels(names: set[str], schema: Schema) -> None:
+    """Other columns are left alone, unless one misspells a label that is missing."""
+    missing = {label.casefold(): label for label in schema.classes if label not in names}
+    for name in sorted(names - {*schema.classes, *schema.fields}):
+        if near := get_close_matches(name[:100].casefold(), missing, n=1, cutoff=0.8):
+            raise TargetError(f"{excerpt(name)} is not a label. Did you mean {missing[near[0]]}?")
+    if names and names.isdisjoint(schema.classes):
+        raise TargetError(
+            f"y has none of the labels {', '.join(schema.classes)}, and no Label__Class columns. "
+            "Give labels of your own as one column, or as an array."
+        )
+
+
 def records(table: Any, fields: tuple[str, ...]) -> list[dict[str, Any]]:
     """Each row's cells by name, None if blank. Unnamed cells take the names in `fields`."""
     if isinstance(table, str | bytes | Mapping):
@@ -140,8 +157,11 @@ def records(table: Any, fields: tuple[str, ...]) -> list[dict[str, Any]]:
         table = table.to_dicts() if hasattr(table, "to_dicts") else table.to_dict("records")
     found = []
     for row in table:
-        cells = row.items() if isinstance(row, Mapping) else zip(fields, np.ravel(row), strict=True)
-        found.append({str(name): None if _is_missing(cell) else cell for name, cell in cells})
+        if not isinstance(row, Mapping):
+            if np.size(row) != len(fields):
+                raise InputError(f"A row has {np.size(row)} unnamed cells. Give a data frame.")
+            row = dict(zip(fields, np.ravel(row), strict=True))
+        found.append({str(name): None if _is_missing(cell) else cell for name, cell in row.items()})
     return found
 
 

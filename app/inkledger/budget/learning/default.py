@@ -88,7 +88,8 @@ class Lesson:
 
     def learn(self, rate: float, trust: Trust, report: Report = UNREPORTED) -> Adapted:
         network = self._fit(rate, report)
-        habit = network.read(self.features)[0].mean(0, dtype=np.float64)
+        sample = self.features.take(np.arange(0, len(self), -(-len(self) // SAMPLE_ROWS)))
+        habit = network.read(sample)[0].mean(0, dtype=np.float64)
         shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
         parts = self.operating, network, trust, habit.astype(np.float32), shares
         return Adapted(self.prior.schema, self.prior, *parts)
@@ -96,11 +97,10 @@ class Lesson:
     def _fit(self, rate: float, report: Report) -> Network:
         """The mean of a linear correction and one whose hidden units move labels together."""
         linear = self.fit_linear(rate, lambda done, of: report(done, 2 * of))
+        units = random_units(self.chosen.hidden_units, len(linear.bias))
         if isinstance(self.prior, Starter):  # Its units know which classes go together.
-            known = self.prior.network.output[: self.chosen.hidden_units]
-            units: Floats = known.take(self.prior.columns, axis=1) / np.float32(2)
-        else:
-            units = random_units(self.chosen.hidden_units, len(linear.bias))
+            known = self.prior.network.output[: len(units), self.prior.columns]
+            units[: len(known)] = known / 2
         rates = Rates(table=0.6 * rate, output=0.003, feature_dropout=0.2, hidden_dropout=0.2)
         steps = round(self.passes * len(self))
         deep = self._examples.fit(units, rates, steps, lambda done, of: report(of + done, 2 * of))
