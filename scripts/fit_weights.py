@@ -10,7 +10,7 @@ from pathlib import Path
 
 from inkledger.digits import builtin
 from inkledger.images import finder
-from inkledger.images.network import save_weights
+from inkledger.images.network import load_weights, save_weights
 from inkledger.numbers.builtin import COMPOSED
 from inkledger.numbers.model import reader
 
@@ -28,8 +28,22 @@ def fit_reader(path, seed):
     from inkledger.numbers.training.fitting import composed_examples, fit_reader
 
     random = seeded(seed)
-    examples = composed_examples(COMPOSED, random, report)
+    examples = composed_examples(COMPOSED[0], random, report, parted=0)
     save_weights(path, fit_reader(examples, None, 15_000, 2.5e-3, random, report))
+    refine_reader(path, seed)
+
+
+def refine_reader(path, seed):
+    """It learns plain numbers first, and then that a date or a score is not one."""
+    from inkledger.handwriting.learning import seeded
+    from inkledger.numbers.training.fitting import composed_examples, fit_reader
+
+    random = seeded(seed + 1)
+    examples = composed_examples(COMPOSED[1], random, report)
+    before = [each.astype("f4") for each in load_weights(path)]
+    after = fit_reader(examples, before, 2_000, 4e-4, random, report)
+    # Stopping part of the way keeps what was learned, and forgets less.
+    save_weights(path, [0.15 * old + 0.85 * new for old, new in zip(before, after, strict=True)])
 
 
 def fit_digits(path, seed):

@@ -49,7 +49,7 @@ def written(text, height=48, gap=0.0):
     pitch = (0.75 + gap) * height
     picture = Image.new("L", (round(pitch * len(text) + height), 2 * height), 235)
     marks = {".": [(0.48, 0.86), (0.54, 0.88)], ",": [(0.55, 0.8), (0.42, 1.1)]}
-    marks["-"] = [(0.3, 0.5), (0.7, 0.5)]
+    marks |= {"-": [(0.3, 0.5), (0.7, 0.5)], "/": [(0.75, 0), (0.25, 1.05)]}
     for place, sign in enumerate(text):
         strokes = marks.get(sign) or STROKES[int(sign)]
         points = [(place * pitch + (x + 0.35) * height, (y + 0.5) * height) for x, y in strokes]

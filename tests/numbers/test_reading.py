@@ -83,6 +83,11 @@ def test_a_one_at_the_side_of_a_tight_crop_is_no_border(number, text):
     assert found.text == text or found.uncertain
 
 
+@pytest.mark.parametrize("text", ["12/05", "15/20", "7/8", "30-45", "2024-06"])
+def test_a_date_or_a_score_is_no_sure_number(number, text):
+    assert number(number_png(text)).uncertain
+
+
 def test_a_pattern_chooses_the_mark(number):
     found = number(number_png("3,75"), r"\d\.\d\d")
     assert (found.text, found.uncertain) == ("3.75", False)

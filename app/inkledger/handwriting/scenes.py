@@ -10,7 +10,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 
 from inkledger.handwriting.glyphs import Glyphs, along
-from inkledger.handwriting.writer import choose, make_up, write
+from inkledger.handwriting.writer import as_read, choose, make_up, part, write
 from inkledger.images.arrays import Bytes, Doubles, Floats
 
 SETTINGS = ("cell", "cheque", "crop", "page")
@@ -25,9 +25,14 @@ class Scene:
 
 
 def compose(
-    glyphs: Glyphs, random: Generator, shares: Doubles, most_pixels: int, blanks: float
+    glyphs: Glyphs,
+    random: Generator,
+    shares: Doubles,
+    most_pixels: int,
+    blanks: float,
+    parted: float = 0,
 ) -> Scene:
-    """`shares` says how often to use each of SETTINGS, and `blanks` how often to write nothing."""
+    """How often: `shares` each of SETTINGS, `blanks` nothing, and `parted` such as 12/05."""
     setting = SETTINGS[choose(shares, random)]
     length = None
     if setting == "cheque":
@@ -37,6 +42,8 @@ def compose(
     text = make_up(random, length)
     if length == 1 and random.random() < 0.06:
         text = "1"  # The hardest to tell from a printed line.
+    if parted and random.random() < parted:
+        text = part(text, random)
     signs = write(text, glyphs, random, guarded=setting == "cheque")
     points = np.vstack(signs)
     low, extent = points.min(axis=0), np.ptp(points, axis=0)
@@ -75,7 +82,7 @@ def compose(
             ghost += random.uniform(-0.2, 0.7, 2) * sheet.size
             sheet.pen(ghost, 1.5 * radius, strength * random.uniform(0.05, 0.22))
         sheet.weather(setting, box, strength)
-    return Scene(_photograph(sheet.light, height, strength, clean, random), ink, text)
+    return Scene(_photograph(sheet.light, height, strength, clean, random), ink, as_read(text))
 
 
 def _margins(setting: str, extent: Doubles, random: Generator) -> Doubles:

@@ -1,5 +1,7 @@
 """Make up a number, and write it as one hand would."""
 
+import re
+
 import numpy as np
 from numpy.random import Generator
 
@@ -43,6 +45,20 @@ def make_up(random: Generator, length: int | None = None) -> str:
         place = random.integers(len(text))
         return UNREADABLE if random.random() < 0.6 else f"{text[:place]}?{text[place + 1 :]}"
     return text
+
+
+def part(text: str, random: Generator) -> str:
+    """The same digits as a date, a time, a score or a range."""
+    digits = re.sub(r"\D", "", text)
+    if len(digits) < 2:
+        return text
+    place = random.integers(1, len(digits))
+    return f"{digits[:place]}{'//:-'[random.integers(4)]}{digits[place:]}"
+
+
+def as_read(text: str) -> str:
+    """What parts two numbers belongs to neither."""
+    return re.sub(r"(?<=\d)[/:-]", UNREADABLE, text)
 
 
 def write(text: str, glyphs: Glyphs, random: Generator, *, guarded: bool = False) -> list[Doubles]:

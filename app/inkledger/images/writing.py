@@ -60,9 +60,8 @@ class Writing:
     def line(self, picture: Image.Image) -> Box:
         """What to read. In a tight crop the network can take a whole digit for a border."""
         _, top, _, bottom = self.box
-        return (
-            (0, top, picture.width, bottom) if bottom - top > TIGHT * picture.height else self.box
-        )
+        is_tight = bottom - top > TIGHT * picture.height
+        return (0, top, picture.width, bottom) if is_tight else self.box
 
     def has_unread_mark(self, places: Sequence[float]) -> bool:
         """Whether a stray mark lies apart from every x in `places`, where signs were read."""
@@ -193,14 +192,12 @@ def _without_specks(ink: Floats) -> Floats | None:
     found = list(zip(ndimage.find_objects(marks), firm, strict=True))
     height = max(y.stop - y.start for (y, _), pixels in found if pixels >= most / 3)
     large = [
-        (y.start, x.start, y.stop, x.stop)
+        (y, x)
         for (y, x), pixels in found
         if max(y.stop - y.start, x.stop - x.start) > SPECK * height and pixels > 0.05 * most
     ]
-    top, left, bottom, right = (
-        pick(ends)
-        for pick, ends in zip((min, min, max, max), zip(*large, strict=True), strict=True)
-    )
+    top, bottom = min(y.start for y, _ in large), max(y.stop for y, _ in large)
+    left, right = min(x.start for _, x in large), max(x.stop for _, x in large)
     kept = [
         pixels > 0
         and max(y.start - bottom, top - y.stop) <= NEAR * height / 4

@@ -109,9 +109,8 @@ def _with_marks(best: Candidate, chances: Floats, pattern: str | None) -> str:
 
 def _chance_of(sign: str, chances: Floats) -> float:
     signs = (POINT, COMMA) if sign in ".," else (SIGNS.index(sign),)
-    return round(
-        min(max(sum(row[each] for each in signs) for row in chances.tolist()), 1), DECIMALS
-    )
+    chance: float = max(sum(row[each] for each in signs) for row in chances.tolist())
+    return round(min(chance, 1), DECIMALS)
 
 
 def _boxes(places: list[float], writing: Writing | None, picture: Image.Image) -> list[list[int]]:

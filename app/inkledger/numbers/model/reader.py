@@ -15,7 +15,7 @@ from inkledger.store.trained import State
 RECIPE = "default"
 WEIGHTS = files("inkledger.numbers.model") / "reader.npz"
 # The mean of two views is a little too doubtful.
-TEMPERATURE = 0.95
+TEMPERATURE = 0.93
 
 
 class Reader:

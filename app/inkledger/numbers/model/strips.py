@@ -11,7 +11,7 @@ from inkledger.numbers.model.layers import COLUMNS_A_STEP, HEIGHT
 # The pixels across and down that the writing's height becomes. The network learns on writing a
 # little stretched, in boxes with some slack. A tall and a squat view of it err differently.
 LEARNED = (27.5, 25)
-VIEWS = ((24, 26), (24, 20))
+VIEWS = ((25, 26), (25, 20))
 # To each side of the writing, in the strip's pixels.
 MARGIN = 9
 WIDEST = 1024

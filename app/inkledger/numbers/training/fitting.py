@@ -22,7 +22,7 @@ from inkledger.progress import Progress
 
 # Cells, cheques, tight crops and pages.
 SHARES = np.array([0.52, 0.26, 0.13, 0.09])
-BLANKS = 0.025
+BLANKS, PARTED = 0.025, 0.08
 MOST_PIXELS = 12_000
 BATCH = 48
 # Strips are padded to a multiple of this width, and batched by it.
@@ -34,10 +34,12 @@ class Example(NamedTuple):
     text: str
 
 
-def composed_examples(count: int, random: Generator, progress: Progress) -> list[Example]:
+def composed_examples(
+    count: int, random: Generator, progress: Progress, parted: float = PARTED
+) -> list[Example]:
     glyphs, examples = Glyphs(), []
     for done in range(1, count + 1):
-        scene = compose(glyphs, random, SHARES, MOST_PIXELS, BLANKS)
+        scene = compose(glyphs, random, SHARES, MOST_PIXELS, BLANKS, parted)
         picture = Image.fromarray(scene.tones)
         box = Image.fromarray(scene.ink > 0.3).getbbox() or (0, 0, *picture.size)
         examples.append(loosely_cut(picture, box, scene.text, random))
