@@ -78,7 +78,7 @@ class NeighbourPredictor:
         for rows, squared, own in self._compare(describe(inks)):
             _keep_nearest(squared, digits, found[rows], distances[rows])
             distances[rows] += own[:, None]
-        return found, np.sqrt(distances) / np.float32(UNIT)
+        return found, np.asarray(np.sqrt(distances) / UNIT, np.float32)
 
     def _compare(self, features: Floats) -> Iterator[tuple[slice, Floats, Floats]]:
         """Some rows, their squared distances to all stored examples, and what each row's lack."""
