@@ -46,7 +46,3 @@ class ChangesQuestion(CompareQuestion, frozen=True, kw_only=True):
         str | None,
         Meta(title="B", description="The year, scenario, amount column or file to end at."),
     ] = msgspec.field(default=None, name="to")
-    account: Annotated[
-        tuple[str, ...],
-        Meta(title="COL", description="The column that names what drove a change. Repeatable."),
-    ] = ()

@@ -131,11 +131,6 @@ def test_a_fault_in_another_year_only_shortens_the_trend(budget_model):
     assert changes.notes[0].startswith("2021 is left out of the trend. a.csv, row 9")
 
 
-def test_any_column_can_name_the_drivers(budget_model):
-    drivers = changed(budget_model, BY_YEAR, account=["School"]).total.drivers
-    assert [(one.account, one.change) for one in drivers] == [("Alder", -40), ("Birch", 25)]
-
-
 def test_the_csv_has_a_row_for_each_group_and_class(budget_model):
     rows = rows_in(as_csv(changed(budget_model, BY_YEAR, by=["School"]), per_pupil=False))
     assert list(rows[0])[:5] == ["group", "class", "before", "after", "change"]

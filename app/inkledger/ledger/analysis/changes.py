@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 
 from inkledger.ledger.analysis import verdicts
-from inkledger.ledger.analysis.grouping import EVERYTHING, Groups, headers_in_each, numbered
+from inkledger.ledger.analysis.grouping import EVERYTHING, Groups, numbered
 from inkledger.ledger.analysis.lines import joined, matches, own_words, to_check
 from inkledger.ledger.analysis.pupils import missing_counts
 from inkledger.ledger.analysis.spending import Spending, dollars, to_the_cent
 from inkledger.ledger.analysis.summary import summarise
 from inkledger.ledger.plan import Role
-from inkledger.ledger.question import ChangesQuestion
+from inkledger.ledger.question import Selection
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.review.duplicates import Indices, distinct
 from inkledger.ledger.review.labelled import Labelled
@@ -50,12 +50,12 @@ class Timeline:
 
 
 def changes(
-    labelled: Labelled, groups: Groups, time: Timeline, asked: ChangesQuestion, model: ModelName
+    labelled: Labelled, groups: Groups, time: Timeline, asked: Selection, model: ModelName
 ) -> Changes:
     spending = Spending.of(labelled, groups, asked).matching(asked.matching)
     ends = spending.where(np.isin(spending["ledger"], [time.before, time.after]))
     latest = spending.where(spending["ledger"] == time.after)
-    sums = Sums(spending.in_subject(), time, asked.account)
+    sums = Sums(spending.in_subject(), time)
     sign = np.where(ends["ledger"] == time.after, 1.0, -1.0)
 
     def listed(keys: list[str], counts: dict[Key, Counts]) -> dict[Key, list[ClassChange]]:
@@ -125,10 +125,9 @@ def all_pupils(counts: dict[int, float | None]) -> float | None:
 class Sums:
     """Cents by group, class and account, with a column for each ledger, to add up at any level."""
 
-    def __init__(self, spending: Spending, time: Timeline, account: Sequence[str]) -> None:
-        ledgers = spending.labelled.ledgers[: len(time.names)]
-        headers = headers_in_each(ledgers, account, "--account")
-        kinds = list(map(accounts_of, ledgers, headers))
+    def __init__(self, spending: Spending, time: Timeline) -> None:
+        ledgers = spending.labelled.ledgers
+        kinds = list(map(accounts_of, ledgers))
         self.accounts, of_kind = numbered([named["account"] for named, _ in kinds])
         self.periods = [str(index) for index in range(len(ledgers))]
         self.before, self.after = self.periods[time.before], self.periods[time.after]
@@ -192,18 +191,15 @@ def move(before: float, after: float) -> dict[str, Any]:
     return {"before": before, "after": after, "change": change, "percent": percent}
 
 
-def accounts_of(ledger: Ledger, headers: Sequence[str]) -> tuple[pl.DataFrame, Indices]:
+def accounts_of(ledger: Ledger) -> tuple[pl.DataFrame, Indices]:
     """The `account` and `code` of each kind of line, and each line's kind."""
     roles = [role for some in ACCOUNT_ROLES for role in some]
-    own = map(ledger.cells.get_column, headers or ledger.flat_plan.named(*roles))
-    coded = [column for column in ledger.lines if column.name.endswith("_code") and not headers]
+    own = map(ledger.cells.get_column, ledger.flat_plan.named(*roles))
+    coded = [column for column in ledger.lines if column.name.endswith("_code")]
     columns = [*own, *coded] or [ledger.lines["sheet"]]
     firsts, kinds = distinct(pl.DataFrame({str(at): one for at, one in enumerate(columns)}))
     lines = pl.Series(firsts)
-    if headers:
-        names = [joined(ledger.cells[header].gather(lines) for header in headers)]
-    else:
-        names = [joined(own_words(ledger, some, lines)) for some in ACCOUNT_ROLES]
+    names = [joined(own_words(ledger, some, lines)) for some in ACCOUNT_ROLES]
     code = next((column.gather(lines) for column in coded if column.name == CODE), None)
     # Two columns often say the same.
     parts = pl.coalesce(names).str.split(" | ").list.unique(maintain_order=True)

@@ -47,7 +47,7 @@ def groups_across(ledgers: Sequence[Ledger], by: Sequence[str], only: Sequence[s
     """Groups that run through all the ledgers, as a school does through the years."""
     headers = group_headers(ledgers, by)
     if by and None in headers:
-        raise no_column(ledgers[headers.index(None)], by[0], "--by")
+        ledgers[headers.index(None)].column(by[0], "--by")  # Refuses.
     found, of_line = numbered(list(map(cells_under, ledgers, headers)))
     if not by:
         return keep_only(Groups([EVERYTHING], [None], of_line, None), only)
@@ -97,43 +97,20 @@ def keep_only(groups: Groups, only: Sequence[str]) -> Groups:
 
 
 def group_headers(ledgers: Sequence[Ledger], by: Sequence[str]) -> list[str | None]:
-    found = headers_in_each(ledgers, by, "--by")
-    for ledger, headers in zip(ledgers, found, strict=True):
-        if len(headers) > 1:
-            both = " and ".join(map(excerpt, headers[:2]))
-            raise InputError(f"--by names both {both} in {ledger.name}. Keep one.", option="--by")
-    return [headers[0] if headers else None for headers in found]
-
-
-def headers_in_each(
-    ledgers: Sequence[Ledger], names: Sequence[str], option: str
-) -> list[list[str]]:
-    """Give each ledger the named columns that it has. `FILE:COLUMN` names one file's column."""
-    found: list[dict[str, None]] = [{} for _ in ledgers]
-    for name in names:
-        aimed = next((one for one in ledgers if name.startswith(f"{one.name}:")), None)
-        column = name.removeprefix(f"{aimed.name}:") if aimed else name
-        headers = [
-            None if aimed and aimed.name != ledger.name else find(column, ledger.cells.columns)
-            for ledger in ledgers
-        ]
-        if all(header is None for header in headers):
-            raise no_column(aimed or ledgers[0], column, option)
-        for own, header in zip(found, headers, strict=True):
-            if header is not None:
-                own[header] = None
-    return list(map(list, found))
-
-
-def no_column(ledger: Ledger, name: str, option: str) -> InputError:
-    headers = ledger.cells.columns
-    return InputError(
-        f"{ledger.name} has no column {excerpt(name)}; "
-        f"the closest is {excerpt(closest(name, headers))}.",
-        field=name,
-        option=option,
-        choices=headers,
-    )
+    """Each ledger takes the named column that it has. `FILE:COLUMN` names one file's column."""
+    found: list[str | None] = [None] * len(ledgers)
+    for name in by:
+        aimed = [ledger for ledger in ledgers if name.startswith(f"{ledger.name}:")]
+        column = name.removeprefix(f"{aimed[0].name}:") if aimed else name
+        holders = [one for one in aimed or ledgers if find(column, one.cells.columns)]
+        for ledger in holders or aimed or ledgers:
+            at, header = ledgers.index(ledger), ledger.column(column, "--by")
+            if (other := found[at]) and other != header:
+                both = f"{excerpt(other)} and {excerpt(header)}"
+                message = f"--by names both {both} in {ledger.name}. Keep one."
+                raise InputError(message, option="--by")
+            found[at] = header
+    return found
 
 
 def find(name: str, known: Iterable[str]) -> str | None:

@@ -64,7 +64,7 @@ class Spending:
                 wording=pl.Series(wordings, dtype=pl.Int32),
             )
             for index, (ledger, group, wordings) in enumerate(
-                zip(labelled.ledgers, groups.of_line, labelled.of_line, strict=False)
+                zip(labelled.ledgers, groups.of_line, labelled.of_line, strict=True)
             )
         ]
         return cls(labelled, label, classes, groups, subject, pl.concat(parts).drop_nulls("group"))

@@ -147,10 +147,9 @@ def _taught(prepared: Prepared, wordings: Wordings, settler: Settler) -> Settled
     """Similar wordings move towards the answers, as far as those reach."""
     schema, originals, answered = wordings.schema, wordings.originals, settler.votes.wordings
     taught = originals[answered]
-    correction = Correction(
-        schema, wordings.likeness, taught, prepared.chances_of(taught), settler.lessons
-    )
-    is_known = (prepared.is_known | wordings.likeness.shares_a_word(taught))[originals]
+    correction = Correction(wordings, taught, prepared.chances_of(taught), settler.lessons)
+    words = wordings.likeness.words
+    is_known = (prepared.is_known | (words @ words[taught].sum(axis=0) > 0))[originals]
 
     def corrected(part: Indices) -> Floats:
         return correction.apply(originals[part], prepared.chances_of(originals[part]))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from inkledger.ledger.review.duplicates import Doubles, Indices, largest_in_each
 from inkledger.ledger.review.labelled import Basis, Labelled
-from inkledger.ledger.review.likeness import WORDS, Likeness
+from inkledger.ledger.review.likeness import Likeness
 from inkledger.ledger.review.wordings import Wordings, sizes_of
 
 # Set with scripts/bench/review_accuracy.py. A few lines hold most of a ledger's dollars, so even
@@ -29,17 +29,16 @@ def review_order(labelled: Labelled, at: int, size: int) -> list[int]:
     answered = np.flatnonzero((labelled.basis == Basis.ANSWER).any(axis=1))
     worth[answered] = 0
 
-    pool, standing = sample(worth)
+    ranked = np.argsort(-worth, kind="stable")[: np.count_nonzero(worth)]
+    pool = ranked[:POOL]
     likeness = likenesses(labelled.wordings, pool, answered[-POOL:])
     settled = likeness[len(pool) :].max(axis=0, initial=0)
     np.fill_diagonal(likeness, 1)
     appeal = np.power(np.bincount(of_line, sizes, len(worth))[pool] + 1, SIZE_APPEAL)
-    chosen = pool[cover(likeness[: len(pool)], standing, appeal, settled, size)]
+    chosen = pool[cover(likeness[: len(pool)], worth[pool], appeal, settled, size)]
 
-    worth[chosen] = 0
-    rest = np.argsort(-worth, kind="stable")[: min(size - len(chosen), np.count_nonzero(worth))]
     largest = largest_in_each(of_line, sizes)
-    return list(largest[np.searchsorted(of_line[largest], np.concatenate([chosen, rest]))].tolist())
+    return list(largest[np.searchsorted(of_line[largest], [*chosen, *ranked[POOL:size]])].tolist())
 
 
 def worths(labelled: Labelled, of_line: Indices, sizes: Doubles) -> Doubles:
@@ -56,23 +55,13 @@ def worths(labelled: Labelled, of_line: Indices, sizes: Doubles) -> Doubles:
     )
 
 
-def sample(worth: Doubles) -> tuple[Indices, Doubles]:
-    """A pool of wordings, and the worth that each stands for (priority sampling).
-
-    Hundreds of small, similar wordings thus count for as much as one large one.
-    """
-    priority = worth / (1 - np.random.default_rng(0).random(len(worth)))
-    ranked = np.argsort(-priority, kind="stable")[: np.count_nonzero(worth)]
-    threshold = priority[ranked[POOL]] if len(ranked) > POOL else 0
-    return ranked[:POOL], np.maximum(worth[ranked[:POOL]], threshold)
-
-
 def likenesses(wordings: Wordings, pool: Indices, answered: Indices) -> NDArray[np.float32]:
     """How far an answer to each of `pool`, then `answered`, settles each of `pool`."""
     likeness, members = wordings.likeness, wordings.originals[np.concatenate([pool, answered])]
     if len(wordings) > MANY_WORDINGS:
         likeness, members = Likeness(wordings.words[members]), np.arange(len(members))
-    return likeness.between(members, members[: len(pool)], WORDS) ** 2
+    rows = likeness.words[members]
+    return np.asarray((rows @ rows[: len(pool)].T).toarray() ** 2)
 
 
 def cover(
