@@ -30,7 +30,7 @@ POOLING = _pooling_weights()
 def describe(inks: Floats) -> Floats:
     """Features of shape (n, FEATURES) for inks of shape (n, height, width); zeros for a blank."""
     features = np.zeros((len(inks), FEATURES), np.float32)
-    framed = np.zeros((inks.shape[1] + 4, inks.shape[2] + 3), np.float32)
+    framed = np.zeros((inks.shape[1] + 3, inks.shape[2] + 3), np.float32)
     glyph = np.zeros((SIDE + 2, SIDE + 2), np.float32)
     planes = np.empty((GRID + 1, DIRECTIONS * SIDE), np.float32)
     _describe(inks, POOLING, framed, glyph, planes, features)
@@ -51,7 +51,7 @@ def _describe(
 @njit(inline="always")
 def _normalise(ink: Floats, framed: Floats, glyph: Floats) -> float:
     """Centre, straighten and scale by moments. Returns width over height, or 0 for a blank."""
-    (height, width), line = ink.shape, framed[-1]
+    height, width = ink.shape
     mass = sum_x = sum_y = sum_xx = sum_xy = sum_yy = np.float64(0)
     for y in range(height):
         row = row_x = row_xx = np.float32(0)
@@ -84,23 +84,26 @@ def _normalise(ink: Floats, framed: Floats, glyph: Floats) -> float:
 
     for y in range(SIDE):
         rise = (y - (SIDE - 1) / 2) * step_y
-        # Between two rows first, which runs in vector registers, and then along the result.
-        top, down = between(np.float32(centre_y + rise), height)
-        for x in range(width + 3):
-            line[x] = framed[top, x] + down * (framed[top + 1, x] - framed[top, x])
-        first = np.float32(centre_x + slant * rise - (SIDE - 1) / 2 * step_x)
+        left = np.float32(centre_x + slant * rise - (SIDE - 1) / 2 * step_x)
         for x in range(SIDE):
-            left, across = between(first + np.float32(x) * np.float32(step_x), width)
-            glyph[y + 1, x + 1] = line[left] + across * (line[left + 1] - line[left])
+            across = left + np.float32(x) * np.float32(step_x)
+            glyph[y + 1, x + 1] = interpolate(framed, np.float32(centre_y + rise), across)
     return float(spread_x / spread_y)
 
 
 @njit(inline="always")
-def between(place: np.float32, size: int) -> tuple[np.uint32, np.float32]:
-    """The pixel before a place and the way past it, with one zero pixel before and two after."""
-    place = min(max(place + np.float32(1), np.float32(0)), np.float32(size + 1))
-    # An unsigned index spares Numba's check for a negative one.
-    return np.uint32(place), place - np.float32(np.uint32(place))
+def interpolate(framed: Floats, y: np.float32, x: np.float32) -> np.float32:
+    """The bilinear value at (y, x) of an image framed by one zero pixel before and two after."""
+    zero, one = np.float32(0), np.float32(1)
+    y = min(max(y + one, zero), np.float32(framed.shape[0] - 2))
+    x = min(max(x + one, zero), np.float32(framed.shape[1] - 2))
+    # Unsigned indices spare Numba's check for negative ones.
+    top, left = np.uint32(y), np.uint32(x)
+    bottom, right = top + np.uint32(1), left + np.uint32(1)
+    down, across = y - np.float32(top), x - np.float32(left)
+    upper = framed[top, left] + across * (framed[top, right] - framed[top, left])
+    lower = framed[bottom, left] + across * (framed[bottom, right] - framed[bottom, left])
+    return np.float32(upper + down * (lower - upper))
 
 
 @njit(inline="always")

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.random import Generator
 
-from inkledger.digits.model.features import between
+from inkledger.digits.model.features import interpolate
 from inkledger.images.arrays import SIDE, Floats
 from inkledger.images.tiles import blur
 
@@ -44,15 +44,10 @@ def resample(tiles: Floats, ys: Floats, xs: Floats) -> Floats:
 @njit(cache=True, nogil=True, fastmath=True)
 def _resample(framed: Floats, ys: Floats, xs: Floats, sampled: Floats) -> None:
     for i in range(len(framed)):
-        tile, side = framed[i], framed.shape[1] - 3
+        tile = framed[i]
         for y in range(ys.shape[1]):
             for x in range(ys.shape[2]):
-                (top, down), (left, across) = between(ys[i, y, x], side), between(xs[i, y, x], side)
-                upper = tile[top, left] + across * (tile[top, left + 1] - tile[top, left])
-                lower = tile[top + 1, left] + across * (
-                    tile[top + 1, left + 1] - tile[top + 1, left]
-                )
-                sampled[i, y, x] = upper + down * (lower - upper)
+                sampled[i, y, x] = interpolate(tile, ys[i, y, x], xs[i, y, x])
 
 
 def _bend(tiles: Floats, random: Generator) -> Floats:
