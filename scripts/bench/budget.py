@@ -24,7 +24,7 @@ def cases(bench) -> None:
     starter = builtin_model(BUDGET, Settings()).predictor
     rows, answers = generate_rows(TRAINING_ROWS, seed=1)
     lines, targets = Lines(STANDARD, rows), targets_of(STANDARD, answers)
-    fresh, _ = generate_rows(BATCH, seed=2)
+    fresh, _ = generate_rows(BATCH, seed=2)  # Far more different cells than a model remembers.
     predicting(bench, "starter", lambda: starter, fresh)
     for recipe in (DEFAULT, *CLASSIC):
         predicting(

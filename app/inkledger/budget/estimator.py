@@ -1,6 +1,7 @@
 """The recipes as scikit-learn estimators."""
 
 import sys
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from inkledger.budget.built_in import shipped_starter
-from inkledger.budget.hyperparameters import ClassicHyperparameters, Hyperparameters
+from inkledger.budget.hyperparameters import Hyperparameters
 from inkledger.budget.learning.recipes import Recipe
 from inkledger.budget.model.features import Lines
 from inkledger.budget.model.predictor import Predictor
@@ -89,8 +90,8 @@ class BudgetClassifier(ClassifierMixin, BaseEstimator):
         passes: int = Hyperparameters.passes,
         max_features: int = Hyperparameters.max_features,
         learning_rate: float | None = Hyperparameters.learning_rate,
-        C: float = ClassicHyperparameters.C,
-        trees: int = ClassicHyperparameters.trees,
+        C: float = Hyperparameters.C,
+        trees: int = Hyperparameters.trees,
     ) -> None:
         self.recipe = recipe
         self.schema = schema
@@ -109,10 +110,8 @@ class BudgetClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Rows, y: Any) -> Self:
         outputs = outputs_of(self.schema, y)
-        default = Hyperparameters(
-            self.hidden_units, self.passes, self.max_features, self.learning_rate
-        )
-        recipe = Recipe(self.recipe, default, ClassicHyperparameters(self.C, self.trees))
+        chosen = {field.name: getattr(self, field.name) for field in fields(Hyperparameters)}
+        recipe = Recipe(self.recipe, Hyperparameters(**chosen))
         lines, targets = Lines(outputs.schema, X), outputs.targets(_same_length(X, y))
         self.predictor_ = recipe.fit(lines, targets, lambda: self.starter or shipped_starter())
         self.outputs_ = outputs

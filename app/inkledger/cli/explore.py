@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from inkledger.cli.budget_options import LabelsOption, opened
+from inkledger.cli.budget import LabelsOption, opened
 from inkledger.cli.common import ReportOption, note, print_table, settings_for
 from inkledger.cli.ledger_options import with_structs
 from inkledger.files import protect_inputs

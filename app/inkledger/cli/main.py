@@ -7,18 +7,16 @@ from collections.abc import Callable
 import typer
 
 from inkledger.cli import models
+from inkledger.cli.budget import evaluate_budget, predict_budget, train_budget
 from inkledger.cli.changes import changes
 from inkledger.cli.classify import classify
 from inkledger.cli.common import note
 from inkledger.cli.compare import compare
 from inkledger.cli.digits import evaluate_digits, predict_digits, train_digits
-from inkledger.cli.evaluate_budget import evaluate_budget
 from inkledger.cli.explore import explore
 from inkledger.cli.numbers import evaluate_numbers, predict_numbers, train_numbers
-from inkledger.cli.predict_budget import predict_budget
 from inkledger.cli.prepare import prepare
 from inkledger.cli.serve import serve
-from inkledger.cli.train_budget import train_budget
 from inkledger.errors import InkledgerError
 
 Command = Callable[..., None]

@@ -7,7 +7,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler
 
-from inkledger.budget.hyperparameters import ClassicHyperparameters
+from inkledger.budget.hyperparameters import Hyperparameters
 from inkledger.budget.model.recipes import CLASSIC, restore
 from inkledger.budget.model.targets import targets_of
 from inkledger.budget.starter.generate import generate_rows
@@ -109,7 +109,7 @@ def test_a_habit_is_trusted_at_home_and_not_abroad(budget_model, blank_rows):
         ),
         (
             "forest",
-            [RandomForestClassifier(ClassicHyperparameters.trees, random_state=0)],
+            [RandomForestClassifier(Hyperparameters.trees, random_state=0)],
             0.02,
         ),
     ],

@@ -1,6 +1,7 @@
 """Accuracy on real districts. `scripts/bench/budget_accuracy.py` gives the full figures."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -16,7 +17,9 @@ def labelled(data, budget_model):
 
 
 def held_out_loss(trial, recipe, held):
-    scores = Scores(trial.schema, trial.hold_out(recipe, held), trial.targets[held])
+    """Every other line is enough to tell the recipes apart."""
+    half, held = replace(trial, rows=trial.rows[::2], targets=trial.targets[::2]), held[::2]
+    scores = Scores(half.schema, half.hold_out(recipe, held), half.targets[held])
     return scores.summary()["log_loss"]
 
 

@@ -1,9 +1,9 @@
 """Fits a recipe."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
-from inkledger.budget.hyperparameters import ClassicHyperparameters, Hyperparameters
+from inkledger.budget.hyperparameters import OF_CLASSIC_RECIPES, Hyperparameters
 from inkledger.budget.learning.default import fit_default
 from inkledger.budget.model.classic import fit_classic
 from inkledger.budget.model.features import Lines
@@ -22,12 +22,13 @@ StarterSource = Callable[[], Starter]
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    default: Hyperparameters = field(default_factory=Hyperparameters)
-    classic: ClassicHyperparameters = field(default_factory=ClassicHyperparameters)
+    chosen: Hyperparameters = field(default_factory=Hyperparameters)
 
     @property
     def parameters(self) -> dict[str, object]:
-        return asdict(self.classic if self.name in CLASSIC else self.default)
+        """Those that the recipe reads."""
+        settings, is_classic = vars(self.chosen), self.name in CLASSIC
+        return {key: settings[key] for key in settings if (key in OF_CLASSIC_RECIPES) == is_classic}
 
     def fit(
         self, lines: Lines, targets: Floats, starter: StarterSource, progress: Progress = silent
@@ -36,7 +37,7 @@ class Recipe:
         if not targets.any():
             raise InputError("No row has an answer to learn from.")
         if self.name in CLASSIC:
-            return fit_classic(self.name, lines, targets, self.classic, progress)
+            return fit_classic(self.name, lines, targets, self.chosen, progress)
         if self.name not in (STARTER, DEFAULT):
             raise InputError(f"The recipes are {', '.join([STARTER, DEFAULT, *CLASSIC])}.")
         if starter_knows(schema):
@@ -47,4 +48,4 @@ class Recipe:
             prior = Frequencies(schema, frequencies(schema, targets))
         if self.name == STARTER:
             return prior
-        return fit_default(prior, lines, targets, self.default, progress)
+        return fit_default(prior, lines, targets, self.chosen, progress)

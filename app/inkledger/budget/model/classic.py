@@ -14,7 +14,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from inkledger.budget.hyperparameters import ClassicHyperparameters
+from inkledger.budget.hyperparameters import Hyperparameters
 from inkledger.budget.model.classic_heads import Forest, OneVsRest
 from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines
 from inkledger.budget.model.network import Floats, softmax
@@ -102,7 +102,7 @@ class Classic(Predictor):
 
 
 def fit_classic(
-    recipe: str, lines: Lines, targets: Floats, chosen: ClassicHyperparameters, progress: Progress
+    recipe: str, lines: Lines, targets: Floats, chosen: Hyperparameters, progress: Progress
 ) -> Classic:
     schema = lines.schema
     if PARTS[recipe].text and schema.text and not lines.features.has_words.any():

@@ -11,7 +11,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MaxAbsScaler
 
-from inkledger.budget.hyperparameters import ClassicHyperparameters
+from inkledger.budget.hyperparameters import Hyperparameters
 from inkledger.budget.model.network import Floats
 from inkledger.budget.model.targets import frequencies
 from inkledger.budget.taxonomy import Schema
@@ -31,7 +31,7 @@ class OneVsRest:
         matrix: sparse.csr_matrix,
         targets: Floats,
         schema: Schema,
-        chosen: ClassicHyperparameters,
+        chosen: Hyperparameters,
         report: Report,
     ) -> Self:
         scaler = MaxAbsScaler().fit(matrix)
@@ -74,7 +74,7 @@ class Forest:
         matrix: sparse.csr_matrix,
         targets: Floats,
         schema: Schema,
-        chosen: ClassicHyperparameters,
+        chosen: Hyperparameters,
         report: Report,
     ) -> Self:
         trees, votes = [], []

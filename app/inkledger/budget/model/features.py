@@ -51,7 +51,6 @@ _SECRET = secrets.randbits(62)
 _IS_CONSONANT = ~np.isin(np.arange(256), list(b"aeiou"))
 _CELL_BREAK, _PHRASE_BREAK, _SPACE = map(ord, (CELL_BREAK, PHRASE_BREAK, " "))
 
-
 Letters = NDArray[np.uint8]
 Keys = NDArray[np.int64]
 # Shape (rows, types): how many features of each type a row has.

@@ -18,7 +18,7 @@ Floats = NDArray[np.float32]
 
 
 def by_type(weights: Mapping[FeatureType, float]) -> Floats:
-    """A weight for each kind of feature, zero where none is given."""
+    """A weight for each type of feature, zero where none is given."""
     table = np.zeros(TYPES, np.float32)
     table[list(weights)] = list(weights.values())
     return table
@@ -33,7 +33,7 @@ class Network:
     """
 
     keys: NDArray[np.int64]  # (features,)
-    emphasis: Floats  # (kinds,) How much each kind of feature counts in a vector's length.
+    emphasis: Floats  # (types,) How much each type of feature counts in a vector's length.
     table: NDArray[np.int8]  # (features, width) Bytes, since reading it is most of the work.
     steps: Floats  # (features,) What a one in each line of the table stands for.
     bias: Floats  # (width,)

@@ -4,7 +4,7 @@ A ledger says the same few things again and again, so each cell is summed apart 
 Only hashes and sums are kept, never text, and no answer depends on what is remembered.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,42 +19,30 @@ REMEMBERED_BYTES = 4_000_000
 _PLACES = 2**16
 
 
-class _Memory(NamedTuple):
-    """The latest cells' sums."""
-
-    places: NDArray[np.uint16]  # By the low bits of a hash, the line that may hold it.
-    hashes: Keys  # Of each line.
-    sums: Floats
-    newest: NDArray[np.int64]  # (1,)
-
-
 class Adder:
     def __init__(self, keys: Keys, table: NDArray[np.int8], steps: Floats) -> None:
         index = Index(keys)
         self._weights = index.slots, index.types, table, steps
         self._width = table.shape[1] + TYPES
-        self._idle: list[_Memory] = []  # Threads that add at the same time take one each.
+        self._memories: list[tuple[NDArray[Any], ...]] = []  # Each thread at work takes one out.
 
     def add(self, features: Features) -> Floats:
         """Each row's sum, followed by how many features of each type went into it."""
         try:
-            memory = self._idle.pop()
+            memory = self._memories.pop()
         except IndexError:
             memory = self._blank_memory()
         sums = np.zeros((len(features.sizes), self._width), np.float32)
         found = np.empty(len(features.keys), np.uint32)
         _add_rows(*features[:4], *self._weights, *memory, found, sums)
-        self._idle.append(memory)
+        self._memories.append(memory)
         return sums
 
-    def _blank_memory(self) -> _Memory:
+    def _blank_memory(self) -> tuple[NDArray[Any], ...]:
+        """A ring: each hash's likely line, each line's hash and sum, and the newest line."""
         lines = min(1 + REMEMBERED_BYTES // (4 * self._width), _PLACES)
-        return _Memory(
-            np.zeros(_PLACES, np.uint16),
-            np.zeros(lines, np.int64),
-            np.zeros((lines, self._width), np.float32),
-            np.zeros(1, np.int64),
-        )
+        places, sums = np.zeros(_PLACES, np.uint16), np.zeros((lines, self._width), np.float32)
+        return places, np.zeros(lines, np.int64), sums, np.zeros(1, np.int64)
 
 
 @kernel

@@ -43,9 +43,6 @@ class Folds:
         of_rows = np.array([names.index(value) for value in values])
         return cls(of_rows, tuple(name or "(blank)" for name in names))
 
-    def by_group(self, scores: Scores) -> dict[str, Scores]:
-        return {name: scores.subset(self.of_rows == at) for at, name in enumerate(self.groups)}
-
 
 @dataclass(frozen=True)
 class TrainingSet:

@@ -79,25 +79,18 @@ class Scores:
 
     def summary(self) -> dict[str, float]:
         wrong = self.pooled.rows[self.pooled.truth != self.pooled.chosen]
+        edges = self.schema.edges
+        asked = np.add.reduceat(self.targets, edges[:-1], axis=1).repeat(np.diff(edges), axis=1) > 0
         return {
             "log_loss": float(np.mean([label.log_loss for label in self.labels.values()])),
             "accuracy": float(np.mean([label.accuracy for label in self.labels.values()])),
             "calibration_error": self.pooled.calibration_error,
             "row_accuracy": 1 - len(np.unique(wrong)) / len(np.unique(self.pooled.rows)),
-            "binary_log_loss": self._binary_log_loss(),
+            "binary_log_loss": binary_log_loss(self.probabilities[asked], self.targets[asked]),
         }
 
     def subset(self, rows: NDArray[np.bool_]) -> "Scores":
         return Scores(self.schema, self.probabilities[rows], self.targets[rows])
-
-    def _binary_log_loss(self) -> float:
-        total = cells = 0.0
-        for label, decisions in self.labels.items():
-            part = decisions.rows, self.schema.slices[label]
-            size = self.targets[part].size
-            total += binary_log_loss(self.probabilities[part], self.targets[part]) * size
-            cells += size
-        return total / cells
 
 
 def binary_log_loss(probabilities: NDArray[np.floating], truth: NDArray[np.floating]) -> float:

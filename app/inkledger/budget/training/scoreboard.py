@@ -67,12 +67,9 @@ class Scoreboard:
         return Listing(["Score", *self.scores], rows, f"{len(self.folds.of_rows):,} lines, {split}")
 
     def _by_group(self) -> Listing:
-        losses = np.array(
-            [
-                [each.summary()["log_loss"] for each in self.folds.by_group(scores).values()]
-                for scores in self.scores.values()
-            ]
-        ).T
+        parts = [self.folds.of_rows == at for at in range(len(self.folds.groups))]
+        each = self.scores.values()
+        losses = np.array([[s.subset(part).summary()["log_loss"] for s in each] for part in parts])
         sizes = [f"{size:,}" for size in np.bincount(self.folds.of_rows)]
         lines = zip(
             [*self.folds.groups, "Mean"], [*sizes, ""], [*losses, losses.mean(0)], strict=True
