@@ -21,7 +21,7 @@ from inkledger.cli.common import (
     progress_display,
     settings_for,
 )
-from inkledger.files import protect_inputs
+from inkledger.files import protect_inputs, written_whole
 from inkledger.kinds import BUDGET
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.question import CompareQuestion
@@ -157,7 +157,8 @@ def answer(
     for remark in result.notes:
         note(remark)
     if report:
-        from inkledger.reports.briefing import write_briefing
+        from inkledger.reports.briefing import briefing
 
-        write_briefing(report, result)
+        with written_whole(report) as partial:
+            partial.write_text(briefing(result), encoding="utf-8")
         note(f"Wrote {report}")

@@ -1,5 +1,6 @@
 """The steps from files to results, which the commands and the routes share."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -151,10 +152,8 @@ class Books:
         self.limits.check("max_batch", len(groups.names), "groups to compare")
         counts = None
         if (given := self._counts(asked, pupils)) is not None:
-            found: dict[int, float | None] = {}
-            for index, ledger in enumerate(ledgers):
-                found |= pupils_in(given, groups, ledger, index)
-            counts = [found.get(group) for group in range(len(groups.names))]
+            found = ChainMap(*(pupils_in(given, groups, *one) for one in enumerate(ledgers)))
+            counts = list(map(found.get, range(len(groups.names))))
         return compare(self.labelled(answers), groups, counts, asked, self.model.named)
 
     def changes(
@@ -170,7 +169,7 @@ class Books:
         counts = None
         if (given := self._counts(asked, pupils)) is not None:
             counts = [
-                pupils_in(given, groups, ledgers[at], at, sides[at].name) for at in (before, after)
+                pupils_in(given, groups, at, ledgers[at], sides[at].name) for at in (before, after)
             ]
         time = Timeline([side.name for side in sides], before, after, counts, notes)
         return changes(self._label(ledgers, answers), groups, time, asked, self.model.named)

@@ -135,21 +135,23 @@ class Label(msgspec.Struct):
     basis: str
 
 
-class Line(msgspec.Struct, omit_defaults=True):
-    """A line, counted from 1, that stands for `lines` lines with its wording, worth `amount`.
-
-    `text` has its cells, and `words` the same with titles for codes. `expected` repeats `amount`.
-    """
+class Entry(msgspec.Struct):
+    """A line, counted from 1, that stands for `lines` lines with its wording, worth `amount`."""
 
     file: str
     line: int
     place: str
     sheet: str | None
     row: int
-    text: list[str]
-    words: str
     lines: int
     amount: float
+
+
+class Line(Entry, omit_defaults=True):
+    """`text` has its cells, and `words` the same with titles for codes. `expected` is `amount`."""
+
+    text: list[str]
+    words: str
     labels: dict[str, Label]
     expected: float | None = None
 
@@ -208,19 +210,12 @@ class Match(msgspec.Struct):
     why: str
 
 
-class Doubtful(msgspec.Struct):
+class Doubtful(Entry):
     """A wording whose class is worth checking, by its largest line. `other` is the runner-up."""
 
-    file: str
-    line: int
-    place: str
-    sheet: str | None
-    row: int
     text: str
     name: str = msgspec.field(name="class")
     other: str
-    lines: int
-    amount: float
 
 
 class Cause(msgspec.Struct):
@@ -243,6 +238,10 @@ class Rank(msgspec.Struct):
     from_median: float | None
     outlier: bool
     causes: list[Cause]
+
+    @property
+    def figure(self) -> float:
+        return self.amount if self.per_pupil is None else self.per_pupil
 
 
 class Ranking(msgspec.Struct):

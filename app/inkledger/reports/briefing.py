@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from inkledger.files import written_whole
 from inkledger.ledger.analysis.verdicts import Money, measured, money_of, spent, spoken, topic, verb
 from inkledger.ledger.plan import Kind
-from inkledger.ledger.shapes import Changes, Comparison, FileSummary, Rank, Settled
+from inkledger.ledger.shapes import Changes, Comparison, FileSummary, Settled
 from inkledger.listing import Listing
 from inkledger.reports import ledger_tables as tables
 from inkledger.reports.ledger_tables import Result, figure, filled, short
@@ -45,11 +43,6 @@ class Chart:
         """How far along the axis a value lies, from 0 to 1."""
         values = [0, *(bar.value for bar in self.bars)]
         return (value - min(values)) / (max(values) - min(values) or 1)
-
-
-def write_briefing(path: Path, result: Result) -> None:
-    with written_whole(path) as partial:
-        partial.write_text(briefing(result), encoding="utf-8")
 
 
 def briefing(result: Result) -> str:
@@ -97,7 +90,7 @@ def comparison_chart(comparison: Comparison) -> Chart:
     if ranking:
         ranked = [rank for rank in ranking.groups if rank.rank]
         bars = [
-            Bar(short(f"{r.rank}. {spoken(r.group, comparison)}", NAME_WIDTH), measure(r))
+            Bar(short(f"{r.rank}. {spoken(r.group, comparison)}", NAME_WIDTH), r.figure)
             for r in ranked[:BARS]
         ]
         which = f", the highest {BARS} of {len(ranked):,}" * (len(ranked) > BARS)
@@ -124,10 +117,6 @@ def comparison_chart(comparison: Comparison) -> Chart:
         title += ", in the largest classes"
     bars = [bar for name in classes for bar in bars_of(name, [short(name, NAME_WIDTH), ""])]
     return Chart(title, bars, legend=names if len(groups) == 2 else ())
-
-
-def measure(rank: Rank) -> float:
-    return rank.amount if rank.per_pupil is None else rank.per_pupil
 
 
 def changes_chart(changes: Changes) -> Chart:

@@ -10,7 +10,7 @@ import polars as pl
 
 from inkledger.ledger.analysis import verdicts
 from inkledger.ledger.analysis.grouping import EVERYTHING, Groups, numbered
-from inkledger.ledger.analysis.lines import joined, matches, own_words, to_check
+from inkledger.ledger.analysis.lines import matches, own_words, to_check
 from inkledger.ledger.analysis.pupils import missing_counts
 from inkledger.ledger.analysis.spending import Spending, dollars, to_the_cent
 from inkledger.ledger.analysis.summary import summarise
@@ -199,7 +199,7 @@ def accounts_of(ledger: Ledger) -> tuple[pl.DataFrame, Indices]:
     columns = [*own, *coded] or [ledger.lines["sheet"]]
     firsts, kinds = distinct(pl.DataFrame({str(at): one for at, one in enumerate(columns)}))
     lines = pl.Series(firsts)
-    names = [joined(own_words(ledger, some, lines)) for some in ACCOUNT_ROLES]
+    names = [own_words(ledger, some, lines) for some in ACCOUNT_ROLES]
     code = next((column.gather(lines) for column in coded if column.name == CODE), None)
     # Two columns often say the same.
     parts = pl.coalesce(names).str.split(" | ").list.unique(maintain_order=True)

@@ -8,6 +8,7 @@ import polars as pl
 
 from inkledger.errors import InputError, closest, excerpt
 from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.stack import find_column
 from inkledger.text import name_key
 
 BLANK, EVERYTHING = "(blank)", "All"
@@ -46,8 +47,10 @@ def groups_apart(ledgers: Sequence[Ledger], by: Sequence[str], only: Sequence[st
 def groups_across(ledgers: Sequence[Ledger], by: Sequence[str], only: Sequence[str]) -> Groups:
     """Groups that run through all the ledgers, as a school does through the years."""
     headers = group_headers(ledgers, by)
-    if by and None in headers:
-        ledgers[headers.index(None)].column(by[0], "--by")  # Refuses.
+    if by:
+        headers = [
+            one.column(own or by[0], "--by") for one, own in zip(ledgers, headers, strict=True)
+        ]
     found, of_line = numbered(list(map(cells_under, ledgers, headers)))
     if not by:
         return keep_only(Groups([EVERYTHING], [None], of_line, None), only)
@@ -102,7 +105,7 @@ def group_headers(ledgers: Sequence[Ledger], by: Sequence[str]) -> list[str | No
     for name in by:
         aimed = [ledger for ledger in ledgers if name.startswith(f"{ledger.name}:")]
         column = name.removeprefix(f"{aimed[0].name}:") if aimed else name
-        holders = [one for one in aimed or ledgers if find(column, one.cells.columns)]
+        holders = [one for one in aimed or ledgers if find_column(column, one.cells.columns)]
         for ledger in holders or aimed or ledgers:
             at, header = ledgers.index(ledger), ledger.column(column, "--by")
             if (other := found[at]) and other != header:
@@ -113,15 +116,9 @@ def group_headers(ledgers: Sequence[Ledger], by: Sequence[str]) -> list[str | No
     return found
 
 
-def find(name: str, known: Iterable[str]) -> str | None:
-    """The known name that was meant, in any case and spacing."""
-    names, key = list(known), name_key(name)
-    return name if name in names else next((one for one in names if name_key(one) == key), None)
-
-
 def one_of(name: str, known: Iterable[str], what: str, option: str) -> str:
     names = list(known)
-    if (found := find(name, names)) is None:
+    if (found := find_column(name, names)) is None:
         raise InputError(
             f"{excerpt(name)} is not {what}. The closest is {excerpt(closest(name, names))}.",
             option=option,

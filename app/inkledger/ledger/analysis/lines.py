@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import convert
 
 from inkledger.budget.model.explain import explain
 from inkledger.ledger.analysis.grouping import BLANK
@@ -12,7 +14,8 @@ from inkledger.ledger.analysis.places import places_of
 from inkledger.ledger.analysis.spending import Spending, dollars
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.review.labelled import DOUBTFUL, Basis, Labelled
+from inkledger.ledger.reading.stack import joined
+from inkledger.ledger.review.labelled import DOUBTFUL, Basis
 from inkledger.ledger.shapes import Doubtful, Label, Line, LinePage, Match
 from inkledger.store.trained import ModelName
 
@@ -36,46 +39,37 @@ def text_columns(ledger: Ledger) -> list[str]:
     return [header for header in ledger.cells.columns if header in described]
 
 
-def joined(parts: Iterable[pl.Expr | pl.Series | str]) -> pl.Expr:
-    words = pl.concat_str(pl.lit(None), *parts, separator=" | ", ignore_nulls=True)
-    return pl.when(words != "").then(words)
-
-
-def own_words(ledger: Ledger, roles: Iterable[Role], lines: pl.Series) -> pl.DataFrame:
-    """Some lines' words under each role: the file's own or, if it has none, a chart's title."""
-    found, plan = [], ledger.flat_plan
+def own_words(ledger: Ledger, roles: Iterable[Role], lines: pl.Series) -> pl.Series:
+    """Some lines' words under some roles: the file's own or, where it has none, a chart's title."""
+    found, plan = [pl.Series("", dtype=pl.String).clear(len(lines))], ledger.flat_plan
     for role in (role for role in roles if role in ledger.lines.columns):
-        headers = [one for one in plan.named(role) if one in plan.holding(Holds.WORDS)]
-        titles = ledger.lines[role][lines].cast(pl.String).to_frame("")
-        cells = [ledger.cells[header][lines].alias(f"own {header}") for header in headers]
-        found.append(titles.select(pl.coalesce(joined(cells), pl.first()).alias(role)).to_series())
-    return pl.DataFrame(found or [pl.Series(dtype=pl.String).clear(len(lines))])
+        said = ledger.lines[role][lines].cast(pl.String)
+        if headers := [one for one in plan.named(role) if one in plan.holding(Holds.WORDS)]:
+            said = joined(ledger.cells.select(headers)[lines].cast(pl.String)).fill_null(said)
+        found.append(said.alias(role))
+    return joined(pl.DataFrame(found))
 
 
-def located(labelled: Labelled, entries: pl.DataFrame) -> pl.DataFrame:
-    """Add the file, place (`at`), sheet, row and words of each entry's `ledger` and `line`."""
-    entries, parts = entries.with_row_index("order"), []
-    for index, ledger in enumerate(labelled.ledgers):
-        own = entries.filter(ledger=index)
-        words = own_words(ledger, SPOKEN, own["line"]).select(joined([pl.all()]).fill_null(BLANK))
-        found = ledger.lines.select("row", "sheet")[own["line"]].cast({"sheet": pl.String})
-        own = own.with_columns(at=places_of(ledger, own["line"]))
-        parts.append(own.with_columns(*found, words=words.to_series(), file=pl.lit(ledger.name)))
-    return pl.concat(parts, how="vertical_relaxed").sort("order")
+def located(spending: Spending, entries: pl.DataFrame) -> list[dict[str, Any]]:
+    """Entries of `Spending.by_wording`, with the fields that the shapes of lines have."""
+    rows = entries.to_dicts()
+    for index, ledger in enumerate(spending.labelled.ledgers):
+        own = [row for row in rows if row["ledger"] == index]
+        lines = pl.Series([row["line"] for row in own], dtype=pl.Int32)
+        found = ledger.lines.select("row", "sheet")[lines].to_dicts()
+        said = own_words(ledger, SPOKEN, lines).fill_null(BLANK)
+        for row, where, place, text in zip(own, found, places_of(ledger, lines), said, strict=True):
+            row.update(where, file=ledger.name, place=place, text=text, line=row["line"] + 1)
+            row["amount"] = dollars(row["cents"])
+            row["class"] = spending.classes.names[spending.classes.of_wording[row["wording"]]]
+    return rows
 
 
 def matches(spending: Spending) -> list[Match]:
-    names, files = spending.classes.names, [ledger.name for ledger in spending.labelled.ledgers]
+    files = [ledger.name for ledger in spending.labelled.ledgers]
     # Two periods of a file are one file.
     file = pl.col("ledger").replace_strict(dict(enumerate(map(files.index, files))))
-    entries = replace(spending, lines=spending.lines.with_columns(source=file)).by_wording("source")
-    return [
-        Match(
-            *(one["file"], one["words"], names[one["class"]]),
-            *(one["lines"], dollars(one["cents"]), one["why"]),
-        )
-        for one in located(spending.labelled, entries).iter_rows(named=True)
-    ]
+    return convert(located(spending, spending.by_wording(file.alias("file"))), list[Match])
 
 
 def to_check(spending: Spending) -> list[Doubtful]:
@@ -95,28 +89,12 @@ def to_check(spending: Spending) -> list[Doubtful]:
     at_stake *= (chance >= WORTH_CHECKING) | (at_stake >= WORTH_CHECKING * whole)
     worst = np.argsort(-at_stake, kind="stable")[: min(WORDINGS_TO_CHECK, (at_stake > 0).sum())]
     entries = spending.where(np.isin(spending["wording"], wordings[worst])).by_wording()
-    found = []
-    for one in located(spending.labelled, entries).iter_rows(named=True):
-        ranked = np.argsort(-classes.probabilities[one["wording"]], kind="stable")
+    rows = located(spending, entries)
+    for row in rows:
+        ranked = np.argsort(-classes.probabilities[row["wording"]], kind="stable")
         others = [spending.subject, *(classes.names[index] for index in ranked)]
-        name = classes.names[one["class"]]
-        found.append(
-            Doubtful(
-                *(one["file"], one["line"] + 1, one["at"], one["sheet"], one["row"], one["words"]),
-                *(name, next(other for other in others if other and other != name)),
-                *(one["lines"], dollars(one["cents"])),
-            )
-        )
-    return found
-
-
-def lines_to_review(spending: Spending, index: int, order: Sequence[int]) -> list[Line]:
-    """Some lines of the ledger at `index`, each standing for its wording's merged row."""
-    lines = np.array(order, np.int32)
-    wordings = spending.labelled.of_line[index][lines].astype(np.int32)
-    entries = pl.DataFrame({"line": lines, "wording": wordings})
-    entries = entries.join(spending.lines.drop("line"), on="wording", maintain_order="left")
-    return described(spending.labelled, entries)
+        row["other"] = next(other for other in others if other and other != row["class"])
+    return convert(rows, list[Doubtful])
 
 
 def lines_of_class(spending: Spending, page: slice, model: ModelName) -> LinePage:
@@ -132,16 +110,17 @@ def lines_of_class(spending: Spending, page: slice, model: ModelName) -> LinePag
         parts.append(own.with_columns(place=place))
     entries = replace(spending, lines=pl.concat(parts)).by_wording("ledger", "place")
     entries = entries.filter(pl.col("cents") != 0)
-    lines = described(spending.labelled, entries[page])
+    lines = described(spending, entries[page])
     for line in lines:
         line.expected = line.amount
     headers = text_columns(spending.labelled.ledgers[0])
     return LinePage(model, name, headers, len(entries), dollars(spending.cents.sum()), lines)
 
 
-def described(labelled: Labelled, entries: pl.DataFrame) -> list[Line]:
+def described(spending: Spending, entries: pl.DataFrame) -> list[Line]:
     if entries.is_empty():
         return []
+    labelled = spending.labelled
     schema, wordings = labelled.schema, entries["wording"].unique().sort().to_numpy()
     rows, probabilities = labelled.wordings.rows(wordings), labelled.probabilities[wordings]
     probabilities = probabilities.astype(np.float32)
@@ -164,14 +143,11 @@ def described(labelled: Labelled, entries: pl.DataFrame) -> list[Line]:
         )
     }
     cells = [ledger.cells.select(text_columns(ledger)) for ledger in labelled.ledgers]
-    return [
-        Line(
-            *(one["file"], one["line"] + 1, one["at"], one["sheet"], one["row"]),
-            [column[one["line"]] or "" for column in cells[one["ledger"]]],
-            *(one["words"], one["lines"], dollars(one["cents"]), labels[one["wording"]]),
-        )
-        for one in located(labelled, entries).iter_rows(named=True)
-    ]
+    found = located(spending, entries)
+    for row in found:
+        text = [column[row["line"] - 1] or "" for column in cells[row["ledger"]]]
+        row.update(words=row["text"], text=text, labels=labels[row["wording"]])
+    return convert(found, list[Line])
 
 
 def label_of(

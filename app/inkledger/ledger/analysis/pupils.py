@@ -8,10 +8,11 @@ from pathlib import PurePath
 import polars as pl
 
 from inkledger.errors import InputError, excerpt
-from inkledger.ledger.analysis.grouping import Groups, find
+from inkledger.ledger.analysis.grouping import Groups
 from inkledger.ledger.analysis.spending import Pupils
 from inkledger.ledger.plan import Holds, Plan, Role
 from inkledger.ledger.reading.ledger import Ledger
+from inkledger.ledger.reading.stack import find_column
 from inkledger.ledger.years import year_in, year_of
 from inkledger.limits import Limits
 from inkledger.tables.numbers import parse_numbers
@@ -57,7 +58,7 @@ def read_counts(source: Source, limits: Limits, decimal: str | None) -> list[Cou
 
 
 def pupils_in(
-    counts: Sequence[Count] | str, groups: Groups, ledger: Ledger, index: int, period: str = ""
+    counts: Sequence[Count] | str, groups: Groups, index: int, ledger: Ledger, period: str = ""
 ) -> dict[int, float | None]:
     """The count of each group that has lines in the ledger at `index`. A `str` is its column."""
     of_line = groups.of_line[index]
@@ -139,7 +140,7 @@ def _names_of(ledger: Ledger, period: str) -> list[str]:
 def _from_column(
     name: str, ledger: Ledger, of_line: pl.Series, names: Sequence[str]
 ) -> dict[int, float | None]:
-    header = find(name, ledger.cells.columns)
+    header = find_column(name, ledger.cells.columns)
     if header is None:
         near = [one for one in ledger.cells.columns if set(words(name)) <= set(words(one))]
         advice = f" Columns with those words: {', '.join(map(excerpt, near))}." if near else ""

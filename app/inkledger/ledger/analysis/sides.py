@@ -9,11 +9,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from inkledger.errors import InputError, Question, excerpt
-from inkledger.ledger.analysis.grouping import file_titles, find
+from inkledger.ledger.analysis.grouping import file_titles
 from inkledger.ledger.plan import Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile, Period, ask
 from inkledger.ledger.reading.planning.selecting import is_filtered
+from inkledger.ledger.reading.stack import find_column, listed
 from inkledger.ledger.years import year_in, year_of
 
 YEARS = re.compile(r"(?<!\d)(?:19|20)\d\d(?:-\d{2,4})?(?!\d)")
@@ -43,14 +44,14 @@ def span_of(files: Sequence[LedgerFile], before: str | None, after: str | None) 
     if len(files) == 1 and before and after:
         files = [widened(files[0])]
     titles = dict(zip(files, file_titles([file.name for file in files]), strict=True))
-    sides, short = [], dict(zip(files, _shortened(list(titles.values())), strict=True))
-    for file in files:
+    sides = []
+    for file, short in zip(files, _shortened(list(titles.values())), strict=True):
         periods = file.periods()
         for period in periods:
-            own = [short[file] if len(periods) == 1 else titles[file]] * (len(files) > 1) + [
-                period.name
-            ] * (len(periods) > 1)
-            sides.append(Side(": ".join(own) or period.name or titles[file], file, period))
+            name = period.name or titles[file]
+            if len(files) > 1:
+                name = f"{titles[file]}: {period.name}" if len(periods) > 1 else short
+            sides.append(Side(name, file, period))
 
     asked = {"--from": before, "--to": after}
     ends = {option: _named(name, option, sides, titles) for option, name in asked.items() if name}
@@ -104,12 +105,12 @@ def _shortened(titles: Sequence[str]) -> Sequence[str]:
 
 
 def _named(name: str, option: str, sides: Sequence[Side], titles: dict[LedgerFile, str]) -> Side:
-    if exact := find(name, [side.name for side in sides]):
+    if exact := find_column(name, [side.name for side in sides]):
         return next(side for side in sides if side.name == exact)
     found = []
     for file, title in titles.items():
         own = [side for side in sides if side.file is file]
-        if name == file.name or find(PurePath(name).name, [file.name, title]):
+        if name == file.name or find_column(PurePath(name).name, [file.name, title]):
             return own[0] if len(own) == 1 else Side(title, file, None)
         wanted = name.removeprefix(f"{file.name}:")
         if period := file.period(wanted):
@@ -121,7 +122,7 @@ def _named(name: str, option: str, sides: Sequence[Side], titles: dict[LedgerFil
         return found[0]
     names = [side.name for side in found or sides]
     fault = "is in several files" if found else "is no year, scenario, amount column or file here"
-    message = f"{excerpt(name)} {fault}. Give {option} one of: {_listed(names)}."
+    message = f"{excerpt(name)} {fault}. Give {option} one of: {listed(names)}."
     raise InputError(message, questions=[Question(message, option, names)])
 
 
@@ -135,12 +136,8 @@ def _which(sides: Sequence[Side], options: Sequence[str]) -> InputError:
         )
     ends = {"--from": "start from", "--to": "end at"}
     questions = [Question(f"Which does the change {ends[one]}?", one, names) for one in options]
-    message = f"Say which to compare, with {' and '.join(options)}: {_listed(names)}."
+    message = f"Say which to compare, with {' and '.join(options)}: {listed(names)}."
     return InputError(message, questions=questions)
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(map(excerpt, names))
 
 
 def _trend(sides: Sequence[Side], first: Side, last: Side) -> list[Side]:

@@ -21,8 +21,6 @@ from inkledger.ledger.shapes import Amount, Settled
 
 Whole = NDArray[np.int64]
 Pupils = Sequence[float | None]
-# Of some lines, the one that is shown for them all.
-LARGEST = pl.col("size").arg_max()
 
 
 def dollars(cents: int | np.integer) -> float:
@@ -156,19 +154,8 @@ class Spending:
     def classed(self) -> pl.LazyFrame:
         return self.lines.lazy().with_columns(pl.Series("class", self.of_line))
 
-    def merged(self) -> Self:
-        """The same sums from a row for each wording, for lines that are all in one group."""
-        sums = pl.exclude("cents", "lines").first(), pl.sum("cents", "lines")
-        return replace(self, lines=self.lines.group_by("wording").agg(*sums).sort("wording"))
-
-    def by_wording(self, *more: str) -> pl.DataFrame:
+    def by_wording(self, *more: str | pl.Expr) -> pl.DataFrame:
         """Each wording's sum and count, with the rest of its largest line. Largest first."""
-        keys = ["wording", *more]
-        return (
-            self.classed()
-            .with_columns(size=pl.col("cents").abs())
-            .group_by(keys)
-            .agg(pl.exclude("cents", "lines", "size").get(LARGEST), pl.sum("cents", "lines"))
-            .sort(-pl.col("cents").abs(), "ledger", "line")
-            .collect()
-        )
+        largest = pl.exclude("cents", "lines").get(pl.col("cents").abs().arg_max())
+        sums = self.lines.group_by("wording", *more).agg(largest, pl.sum("cents", "lines"))
+        return sums.sort(-pl.col("cents").abs(), "ledger", "line")

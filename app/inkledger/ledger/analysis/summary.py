@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from inkledger.ledger.added_columns import added_headers
 from inkledger.ledger.analysis.grouping import groups_apart
-from inkledger.ledger.analysis.lines import lines_to_review, text_columns
+from inkledger.ledger.analysis.lines import described, text_columns
 from inkledger.ledger.analysis.pupils import pupil_columns
 from inkledger.ledger.analysis.sides import widened
 from inkledger.ledger.analysis.spending import Spending, dollars
@@ -46,13 +47,14 @@ SummaryRow = list[str | float | int | None]
 def overview(labelled: Labelled, index: int, order: Sequence[int], model: ModelName) -> Overview:
     classes, groups = dict(labelled.schema.classes), groups_apart(labelled.ledgers, (), ())
     first = Spending.of(labelled, groups, Selection(label=next(iter(classes))))
-    first = first.where(first["ledger"] == index).merged()
+    first = replace(first, lines=first.where(first["ledger"] == index).by_wording())
     totals, settled = {}, {}
     for label in classes:
         spending = first.under(label)
         totals[label] = spending.amounts(spending.operating(), [None] * len(groups.names))[index]
         settled[label] = spending.settled()
-    review = lines_to_review(first, index, order)
+    wordings = pl.Series("wording", labelled.of_line[index][list(order)], pl.Int32).to_frame()
+    review = described(first, wordings.join(first.lines, on="wording", maintain_order="left"))
     return Overview(model, summarise(labelled, index), classes, totals, settled, review)
 
 

@@ -112,7 +112,7 @@ def of_ranking(comparison: Comparison, about: str) -> str:
         rank = ranked[index]
         ties = sum(other.rank == rank.rank for other in ranked) - 1
         name = spoken(rank.group, comparison) + f" (level with {ties:,} more)" * bool(ties)
-        return name, money(rank.amount if rank.per_pupil is None else rank.per_pupil)
+        return name, money(rank.figure)
 
     (first, most), (last, least) = end(0), end(-1)
     idle = len(comparison.groups) - len(ranking.groups)

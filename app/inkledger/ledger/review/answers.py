@@ -25,14 +25,8 @@ NONE = -1
 # Under Reviewed. Excel's tick in the Wingdings font is stored as ü.
 YES = {
     *("x", "y", "yes", "true", "1", "1.0", "ok", "okay", "done", "good", "correct", "right"),
-    *(
-        "checked",
-        "reviewed",
-        "approved",
-        "accepted",
-        "agreed",
-        *"✓✔✅☑☒🗸√👍ü\N{MULTIPLICATION SIGN}",
-    ),
+    *("checked", "reviewed", "approved", "accepted", "agreed"),
+    *"✓✔✅☑☒🗸√👍ü\N{MULTIPLICATION SIGN}",
 }
 NO = {"n", "no", "false", "0", "0.0", "☐"}
 AROUND_A_MARK = " .!\N{VARIATION SELECTOR-16}"
@@ -123,7 +117,8 @@ def read_answers(cells: pl.DataFrame, classes: ClassNames, place: Place) -> Answ
     notes += [
         f"The answers under {excerpt(column.name)} were not used: the model has no such label."
         for key, column in added.items()
-        if key not in known and (edited[key].any() if key in edited else _is_answered(key, column))
+        if key not in known
+        and np.any(column.count() if key.endswith("answer") else edited.get(key))
     ]
     lines = np.flatnonzero((found != NONE).any(axis=1))
     return Answers(lines, found[lines], tuple(notes))
@@ -150,10 +145,6 @@ def unproved_predictions(cells: pl.DataFrame, classes: ClassNames) -> dict[str, 
 
 def _added(cells: pl.DataFrame) -> dict[str, pl.Series]:
     return {name_key(name): cells[name].cast(pl.String) for name in added_headers(cells.columns)}
-
-
-def _is_answered(key: str, column: pl.Series) -> bool:
-    return key.endswith("answer") and column.count() > 0
 
 
 def _plain(marks: pl.Series) -> pl.Series:
