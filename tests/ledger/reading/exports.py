@@ -314,7 +314,7 @@ EXPORTS = {
         410,Paper,1500
         420,Books,500
         """,
-        7000,
+        "--where",
     ),
     "revenue known by some titles and by its numbers": (
         """
@@ -592,7 +592,7 @@ EXPORTS = {
         Teaching Regular School,61230,1230,60000,0
         Operation of Plant,22300,0,0,22300
         """,
-        88850,
+        "--amount",
     ),
     "journals of budgets and orders": (
         """

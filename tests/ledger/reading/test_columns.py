@@ -80,6 +80,10 @@ def test_the_fte_is_that_of_the_amounts_year():
     assert both.lines.select("fte", "cents").rows() == [(2, 2500)]
 
 
+def test_a_number_of_positions_is_the_fte():
+    assert read("Item,num_positions,Amount\nAide,1.5,10").lines["fte"].to_list() == [1.5]
+
+
 def test_a_misspelt_column_names_the_closest():
     with pytest.raises(InputError, match="the closest is 'FY25 Salary'"):
         read(YEARS, amount="FY25 Salry")

@@ -226,9 +226,110 @@ DOUBTFUL = {
         """,
         16610,
     ),
+    "all funds, with more than its funds": (
+        """
+        Fund,Account,Amount
+        General,Salaries,61230
+        General,Supplies,14620
+        Grants,Salaries,49330
+        Grants,Supplies,16240
+        All Funds,Salaries,110560
+        All Funds,Supplies,30860
+        All Funds,Debt,9000
+        """,
+        141420,
+    ),
+    "both sides of each entry, with no sign": (
+        """
+        JE,Account,Amount
+        1,Teacher Salaries,5100.25
+        1,Wells Fargo,5100.25
+        2,Supplies,1129.75
+        2,Wells Fargo,1129.75
+        """,
+        6230,
+    ),
+    "a total with no label, sorted in": (
+        """
+        Item,Amount
+        Benefits,15200
+        Electricity,4103
+        Riverbend Schools,75853
+        Salaries,50100
+        Supplies,6450
+        """,
+        75853,
+    ),
+    "revenue first, with no code or heading": (
+        """
+        Account,Jul 23 - Jun 24
+        Per Pupil Allocation,690100
+        Title I,41000
+        CSP,120000
+        Teachers,480100
+        Health,92200
+        Rent,150000
+        Curriculum,20000
+        """,
+        742300,
+    ),
     "lines pasted twice": ("Item,Amount\n" + "Pay,9\nPens,7\nInk,5\nGas,3\nRent,1\n" * 2, 25),
 }
 PLAIN = {
+    "a building project": (
+        """
+        Object,Description,Budget
+        111,Project Manager Salary,95000
+        383,Architect/Engineer,620000
+        520,New High School Wing,6900000
+        530,Turf Field,1400000
+        541,FF&E,400000
+        """,
+        9415000,
+    ),
+    "two schools by their numbers": (
+        """
+        Bldg,Account,Amount
+        101,Salaries,100100
+        101,Benefits,31200
+        101,Supplies,9550
+        102,Salaries,118900
+        102,Benefits,35300
+        102,Supplies,8100
+        """,
+        303150,
+    ),
+    "equal lines of one check": (
+        """
+        Check No,Vendor,Description,Amount
+        1001,Jo Ref,Official 9/1,85
+        1001,Jo Ref,Official 9/8,85
+        1002,Al Ump,Official 9/1,85
+        1002,Al Ump,Official 9/8,85
+        1003,Amazon,Books,1320
+        """,
+        1660,
+    ),
+    "revenue and spending under their own headers": (
+        """
+        Revenue Account,Amount
+        Local,50100
+        State,20550
+
+        Expenditure Account,Amount
+        Salaries,50100
+        Supplies,10550
+        """,
+        60650,
+    ),
+    "titles too short to know": (
+        "Object,Title,Amount\n111,SALARIES,600\n211,PERS UAL,210\n240,MED-DEN-VIS,190",
+        1000,
+    ),
+    "a ledger ten times over": (
+        "Item,Amount\n" + "Pay,9\nPens,7\nInk,5\nGas,3\nRent,1\n" * 10,
+        250,
+    ),
     "tuition paid": (
         """
         Account,Amount
@@ -335,3 +436,9 @@ def test_only_columns_that_could_be_the_spending_are_offered():
 def test_a_total_of_one_column_among_several_is_proved():
     text = "Unit,Job,Pay,Benefits\nElm,Aide,101,7\nElm,Cook,202,9\nElm Total,,303,\nOak,Aide,50,4"
     assert read(text, amount="Pay").reconciliation.notes == ()
+
+
+def test_codes_that_nothing_explains_are_asked_about():
+    text = "School,Object,Amount\nAlder High,7710,900\nAlder High,2215,500\nOak High,2215,20"
+    assert list(asked(text)) == ["--chart"]
+    assert spending(text, chart="none") == 1420

@@ -40,6 +40,7 @@ OPEN = """
         ("school=alder high", [10, 20]),
         ("School!=Alder High", [40, 80]),
         ("School=", [80]),
+        ("Description!=Fuel|audit", [10, 40]),
         ("Object=9420", [20]),
         ("Object=9420..9500", [20, 40]),
         ("Amount=..20", [10, 20]),
@@ -64,6 +65,7 @@ def test_where_keeps_rows(where, kept):
         ({"where": "Amount=900.."}, "no line of spending left"),
         ({"role": "School=building"}, "The roles are"),
         ({"fill": "Campus"}, "no column 'Campus'"),
+        ({"amount": ["Amont", "Cost"]}, "no column 'Amont'.*\n.*no column 'Cost'"),
         ({"year": "2019"}, "no year '2019'"),
         ({"amount": "Description"}, "'Books' is not a number"),
     ],
@@ -81,6 +83,20 @@ def test_any_column_can_be_given_any_role():
     assert amounts("Item,In,Out\nBooks,5,20", amount="Out", subtract="In") == [15]
     assert amounts("Item,Amount\nBooks,-5\nPay,2", subtract="Amount") == [5, -2]
     assert amounts("Item,Amount\nRefund,-5", role="Amount=amount") == [-5]
+
+
+def test_a_filter_that_keeps_only_refunds_turns_no_sign():
+    assert amounts("Item,Amount\nPay,900\nRefund,-5", where="Item=Refund") == [-5]
+
+
+def test_a_file_is_read_again_with_other_options_as_if_it_were_new():
+    first = opened(OPEN)
+    first.preview()
+    for given in (
+        {"amount": "Fringe", "year": "2024"},
+        {"amount": "Salary", "decimal": ",", "year": "2024"},
+    ):
+        assert first.with_options(options(**given)).read().lines.equals(read(OPEN, **given).lines)
 
 
 def test_every_open_question_comes_at_once():

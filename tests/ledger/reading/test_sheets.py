@@ -82,6 +82,7 @@ def test_a_sheet_that_differs_a_little_is_still_read(birch):
         ({"Budget": ALDER, "Budget v2": BIRCH}, "--sheet"),
         ({"May": ALDER, "For the board": [*ALDER, ["012", "Mops", 5]]}, "--sheet"),
         ({"Alder": ALDER, "Birch": BIRCH, "Summary": [HEADER, ["", "Schools", 9000]]}, "--sheet"),
+        ({"Budget": [*BIRCH[:2], ["012", "Alder", 6230.5], BIRCH[2]], "Detail": ALDER}, "--sheet"),
         ({"Jul YTD": ALDER, "Aug YTD": BIRCH}, "--sheet"),
         ({"Expenditures": ALDER, "Open POs": BIRCH}, "--sheet"),
         ({"Budget": ALDER, "Actual": BIRCH}, "--where"),

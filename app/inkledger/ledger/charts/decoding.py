@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from inkledger.ledger.charts.chart import Chart, code_key
+from inkledger.ledger.charts.chart import Account, Chart, code_key
 from inkledger.ledger.charts.coding import ROLES, Coding, Slot
 from inkledger.ledger.charts.library import chart_of
 from inkledger.ledger.charts.splitting import code_in, numbers
@@ -46,7 +46,7 @@ def _look_up(cells: pl.Series, slot: Slot, chart: Chart) -> list[pl.Series]:
     accounts = {code: chart.account(role, code) for code in set(codes) - {None}}
     each = list(map(accounts.get, codes))
     said: dict[str, list[str | None]] = {
-        f"{role}_code": [a.code if a else code for a, code in zip(each, codes, strict=True)],
+        f"{role}_code": list(map(_spelt, codes, each)),
         role: [a.title or None if a else None for a in each],
         f"{role} kind": [a.kind if a else None for a in each],
     }
@@ -60,3 +60,10 @@ def _look_up(cells: pl.Series, slot: Slot, chart: Chart) -> list[pl.Series]:
         none = [code_key(code) == "0" if code else coded for code, coded in pairs]
         columns.append(pl.Series("no object", none, pl.Boolean))
     return columns
+
+
+def _spelt(code: str | None, account: Account | None) -> str | None:
+    """A code as the chart spells it, or else as it would be once a spreadsheet had saved it."""
+    if account and account.listed:
+        return account.code
+    return code_key(code) if code and code.isdecimal() else code

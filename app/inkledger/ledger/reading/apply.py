@@ -50,7 +50,8 @@ def apply(
     }
     cents = signed(survey, plan, figures) * (stack.in_body & ~verdicts.because("header"))
     if not is_line.any():
-        raise InputError(f"{survey.file} has no line of spending{' left' * bool(plan.where)}.")
+        why = "left" if plan.where else "among its revenue, balances and totals"
+        raise InputError(f"{survey.file} has no line of spending {why}.")
 
     _check_counted(survey, plan, cents, is_line)
     index = np.flatnonzero(is_line)

@@ -198,9 +198,10 @@ def role_named(named: list[str]) -> Role | None:
 
 
 def _are_years(named: list[str], values: Sequence[str]) -> bool:
-    if known.YEARS.intersection(named) or named[-1:] == ["period"]:
-        spelt = known.YEARS.intersection(named) or share(known.YEAR, values) == 1
-        return bool(spelt) and sum(bool(year_of(value)) for value in values) >= 0.7 * len(values)
+    is_named = any(re.search(r"^[a-z]?fy$|^sy$|(?:yr|year)$", word) for word in named)
+    if is_named or named[-1:] == ["period"]:
+        is_spelt = is_named or share(known.YEAR, values) == 1
+        return is_spelt and sum(bool(year_of(value)) for value in values) >= 0.7 * len(values)
     plain = known.YEARS | known.AMOUNTS | terms("fiscal school")
     if not all(year_in(value) and plain.issuperset(header_words(value)) for value in values):
         return False

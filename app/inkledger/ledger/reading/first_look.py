@@ -18,7 +18,6 @@ from inkledger.ledger.reading.headers import Headed
 from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.stack import Stack, find_column, require_column, rows_of
 from inkledger.ledger.reading.vocabulary import AMOUNTS, HEADERS, TOTALS, header_words
-from inkledger.tables.numbers import parse_numbers
 from inkledger.text import name_key
 
 FIGURE_ROLES = {Role.AMOUNT: Holds.MONEY, Role.CREDIT: Holds.MONEY, Role.FTE: Holds.FTE}
@@ -88,7 +87,6 @@ def _holds(stack: Stack, options: ReadOptions, saved: Plan | None) -> dict[str, 
         for name in (name for name in names if holds[name] is Holds.NUMBERS):
             if may_be_wide or guess.share(r"\d{4}", samples[name]):
                 holds[name] = Holds.MONEY
-    holds |= dict.fromkeys(_missing_parts(stack, holds), Holds.MONEY)
     if is_competition_file(names):
         standard = {"total": Holds.MONEY, "fte": Holds.FTE}
         holds = {name: standard.get(name_key(name), Holds.CODES) for name in names}
@@ -103,18 +101,3 @@ def _holds(stack: Stack, options: ReadOptions, saved: Plan | None) -> dict[str, 
             holds[found] = FIGURE_ROLES.get(role, other)
     labels = [*added_headers(names), *label_headers(names).values()]
     return holds | dict.fromkeys(labels, Holds.LABELS)
-
-
-def _missing_parts(stack: Stack, holds: dict[str, Holds]) -> list[str]:
-    """Columns that are headed like codes, such as `Program`, but make up a total column."""
-    money = [name for name in holds if holds[name] is Holds.MONEY]
-    totals = [name for name in money if TOTALS.intersection(header_words(name))]
-    if len(totals) != 1 or len(money) < 2:
-        return []
-
-    def top(name: str) -> pl.Series:
-        return parse_numbers(stack.cells[name].head(200)).point.fill_null(0)
-
-    gap = top(totals[0]) * 2 - sum(map(top, money))
-    codes = [name for name in holds if holds[name] is Holds.CODES] if (gap.abs() > 1).any() else []
-    return [name for name in codes if ((gap - top(name)).abs() <= 1).all()]

@@ -275,7 +275,7 @@ class Survey:
                 rows = mask_of(self.decoded["kind"] == kind.value)
                 self._decide(rows, kind, "the chart of accounts says so")
         columns = [c for c in self.columns.values() if self.told.get(c.name) is not Role.IGNORE]
-        for found in kinds_by_title(self.distinct, columns, self.lines, spends):
+        for found in kinds_by_title(self.distinct, columns, self.lines, spends, self.body.sums):
             self._decide(*found)
         self.undecided &= ~spends
         names = self._holding(Holds.WORDS, Holds.CODES, Holds.DATES)

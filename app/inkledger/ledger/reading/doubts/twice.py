@@ -28,8 +28,7 @@ _SPLIT = terms("percent pct split")
 
 
 def counted_twice(counted: Counted) -> Iterator[Doubt]:
-    why = "may be a total of other rows"
-    yield Doubt(counted.survey.body.doubts, why)
+    yield Doubt(counted.survey.body.doubts, "may be a total of other rows")
     for column in counted.columns(Holds.WORDS, Holds.CODES, Holds.NUMBERS, Holds.DATES):
         groups = counted.survey.distinct(column.name)
         if column.role not in (Role.YEAR, Role.SCENARIO, Role.SIDE):
@@ -44,10 +43,10 @@ def counted_twice(counted: Counted) -> Iterator[Doubt]:
 
 
 def _is_no_chance(cents: Ints, parts: Sequence[Ints], *, may_match: bool = False) -> bool:
-    """Whether equal sums mean something. Those of round figures, or of equal ones, do not."""
+    """Whether equal sums mean something. Those of round figures, or of the same ones, do not."""
     amounts = [np.sort(cents[rows]) for rows in parts]
-    do_match = all(np.array_equal(amounts[0], each) for each in amounts)
-    if min(map(len, amounts)) < 2 or (do_match and not may_match):
+    do_match = len({each[-1] for each in amounts}) == 1
+    if sum(map(len, amounts)) < 2 * len(amounts) or (do_match and not may_match):
         return False
     every = abs(np.concatenate(amounts))
     step = np.gcd.reduce(every) + 2 * np.ptp([each.sum() for each in amounts])
@@ -60,19 +59,21 @@ def _equal_groups(counted: Counted, column: Column, groups: Distinct) -> Iterato
     if 1 < len(held) <= MOST_VIEWS and all(are_equal(sums[held[0]], s, 9) for s in sums[held]):
         parts = [np.flatnonzero(counted.rows & (groups.of_row == value)) for value in held]
         if _is_no_chance(cents, parts):
-            why = "add up to the same amount, and may be the same money"
+            why = "may be the same money: each adds up to the same"
             yield Doubt(groups.rows(sums != 0), why, column.name, keeps_one=True)
     for value in halves(sums, cents)[:1]:
         rows = groups.of_row == value
         sides = [np.flatnonzero(counted.rows & side) for side in (rows, ~rows)]
         if _is_no_chance(cents, sides, may_match=len(held) > 2):
-            yield Doubt(
-                rows, "may be the total of the other rows, which add up to the same", column.name
-            )
+            yield Doubt(rows, "may be a total: the other rows add up to the same", column.name)
 
 
 def _equal_stretches(counted: Counted) -> Iterator[Doubt]:
     stretches = equal_stretches(counted.cents)
+    # An unlabelled total may have been sorted in among its lines.
+    is_half = counted.rows & (2 * counted.cents == counted.cents.sum())
+    if not stretches and 1 == is_half.sum() < counted.rows.sum():
+        stretches = [np.flatnonzero(side & counted.rows) for side in (is_half, ~is_half)]
     if stretches and _is_no_chance(counted.cents, stretches):
         rows = counted.rows.copy()
         rows[max(reversed(stretches), key=len)] = False
@@ -84,7 +85,7 @@ def _copies(counted: Counted) -> Iterator[Doubt]:
     amounts = np.sort(counted.cents[counted.rows])
     if np.array_equal(amounts[::2], amounts[1::2]) and len(np.unique(amounts)) > 4:
         cells = counted.survey.stack.cells.filter(counted.rows)
-        if cells.is_duplicated().all():
+        if np.gcd.reduce(np.unique(cells.hash_rows(), return_counts=True)[1]) == 2:
             rows = counted.rows.copy()
             is_later = (2 * pl.int_range(pl.len()) >= pl.len()).over(cells.columns)
             rows[rows] = cells.select(is_later).to_series().to_numpy()
@@ -92,23 +93,32 @@ def _copies(counted: Counted) -> Iterator[Doubt]:
 
 
 def _on_two_sheets(counted: Counted) -> Iterator[Doubt]:
-    """Sheets most of whose lines are on other sheets too."""
-    stack = counted.survey.stack
-    if len(stack.grids) > 1 and SHEET in counted.survey.columns:
-        lines = pl.DataFrame(
-            {"line": counted.survey.cells.drop(SHEET).hash_rows(), "sheet": stack.sheet}
-        )
-        is_shared = pl.col("sheet").n_unique().over("line") > 1
-        sheets = lines.filter(counted.rows).with_columns(shared=is_shared).group_by("sheet")
-        is_copy = (pl.col("shared").mean() > 0.5) & (pl.col("shared").sum() > 1)
-        copies = sheets.agg(is_copy).filter("shared")["sheet"].to_numpy()
-        yield Doubt(np.isin(stack.sheet, copies), "may repeat the lines of other sheets", SHEET)
+    """Sheets most of whose lines are on others too, or that add up to one line of another."""
+    survey, stack = counted.survey, counted.survey.stack
+    if len(stack.grids) == 1 or SHEET not in survey.columns:
+        return
+    lines = pl.DataFrame(
+        {"line": survey.cells.drop(SHEET).hash_rows(), "sheet": stack.sheet, "cents": counted.cents}
+    ).filter(counted.rows)
+    lines = lines.with_columns(shared=pl.col("sheet").n_unique().over("line") > 1)
+    sheets = (
+        lines.group_by("sheet").agg(pl.sum("shared", "cents"), pl.len()).filter(pl.col("len") > 1)
+    )
+    copies = sheets.filter(2 * pl.col("shared") > pl.col("len"), pl.col("shared") > 1)
+    yield Doubt(np.isin(stack.sheet, copies["sheet"]), "may repeat lines of other sheets", SHEET)
+    step, are_pages = np.gcd.reduce(counted.cents), survey.columns[SHEET].role is Role.IGNORE
+    for sheet, cents in sheets.select("sheet", "cents").sort("sheet").rows():
+        own = stack.sheet == sheet
+        # Each sheet had a chance to equal each line.
+        is_odd = step * len(lines) * len(sheets) < 10 * CHANCE * cents
+        if is_odd and not are_pages and (counted.cents[~own] == cents).any():
+            yield Doubt(own, "may be the detail of one line on another sheet", SHEET)
 
 
 def _versions(counted: Counted, column: Column, groups: Distinct) -> Iterator[Doubt]:
     """Groups that are no schools, funds or accounts may be drafts, or the year at several dates."""
     said = set(header_words(column.name))
-    if role_named(list(said)):
+    if role_named(header_words(column.name)):
         return
     values = groups.values.filter(groups.among(counted.rows))
     if not 1 < len(values) <= MOST_VERSIONS:
@@ -124,7 +134,7 @@ def _versions(counted: Counted, column: Column, groups: Distinct) -> Iterator[Do
     else:
         apart = -1 if says(values, known.SCHOOL).all() else CLOSE
     if apart >= 0 and _distance(counted, column, groups) <= apart:
-        why = "list the same accounts, and may be versions of the same money"
+        why = "may be versions of the same money: each lists the same accounts"
         yield Doubt(groups.rows(groups.among(counted.rows)), why, column.name, keeps_one=True)
 
 

@@ -61,9 +61,7 @@ class Sign(NamedTuple):
 
 
 _SIGNS = (
-    Sign(
-        r"(?i)^\W*(?:sub.?)?totals?\b|\btotals?\W*$", "may be totals of other rows", LARGE, least=2
-    ),
+    Sign(r"(?i)^(?:sub.?)?totals?\b|\btotals?\W*$", "may be totals of other rows", LARGE, least=2),
     Sign(SUMS_UP, "may sum up other rows", under=terms("sheet section")),
     Sign(r"(?i)^(?:all \w+s|combined|consolidated)$", "may sum up other rows", HALF),
     Sign(r"(?i)^(?:district|county|state)$", "may sum up other rows", HALF, terms("level")),
@@ -84,6 +82,11 @@ _SIGNS = (
         "may only move money between the district's own accounts",
         LARGE,
     ),
+    Sign(
+        r"(?i)^(?:y|yes|x|true)$",
+        "may not have been paid",
+        under=terms("encumbered encumbrance deleted cancelled canceled unposted"),
+    ),
     Sign(r"(?i)payment\W+thank you", "may only pay off a card"),
     Sign(
         r"(?i)\b(?:per.(?:pupil|student|ad[am])|enrol+ment|headcount|percent(?:age)?)\W*$"
@@ -98,13 +101,11 @@ def not_spending(counted: Counted) -> Iterator[Doubt]:
     survey = counted.survey
     for name in counted.amounts[:1] if not counted.is_chosen else ():
         if kind_headed(name):
-            yield Doubt(
-                counted.rows, f"may not be spending, as the amounts are headed {excerpt(name)}"
-            )
+            yield Doubt(counted.rows, f"may not be spending: the column is {excerpt(name)}")
     for name in survey.typed:
         rows = survey.undecided & mask_of(survey.cells[name].is_not_null())
-        yield Doubt(rows, "may not be spending, as other rows are marked", name)
-    for column in counted.columns(Holds.WORDS):
+        yield Doubt(rows, "may not be spending: other rows are marked as such", name)
+    for column in counted.columns(Holds.WORDS, Holds.CODES):
         yield from _signs(counted, column)
     if (counted.rows & survey.undecided).any():
         for column in title_columns(counted.plan.columns)[:1]:
@@ -114,7 +115,8 @@ def not_spending(counted: Counted) -> Iterator[Doubt]:
 
 def _signs(counted: Counted, column: Column) -> Iterator[Doubt]:
     cells, said = counted.survey.distinct(column.name), set(header_words(column.name))
-    is_own = column.name in counted.survey.stack.cells and column.role is not Role.VENDOR
+    is_own = column.name in counted.survey.stack.cells and column.holds is Holds.WORDS
+    is_own &= column.role is not Role.VENDOR
     for sign in (sign for sign in _SIGNS if sign.under & said or (is_own and not sign.under)):
         rows = cells.saying(sign.pattern) & counted.rows
         # What every row says tells none from the others.
@@ -128,8 +130,9 @@ def _by_title(counted: Counted, column: Column) -> Mask:
     survey, titles = counted.survey, counted.survey.distinct(column.name)
     is_open = counted.rows & survey.undecided
     # Where some titles are plainly not spending, even a small one may be another.
-    titled = abs(survey.body.sums[survey.kinds.because(BY_TITLE)]).sum()
-    is_mixed = titled > NOTICEABLE * counted.sizes.sum()
+    titled = survey.kinds.because(BY_TITLE)
+    is_mixed = abs(survey.body.sums[titled]).sum() > NOTICEABLE * counted.sizes.sum()
+    is_mixed |= titled.sum() > NOTICEABLE * counted.rows.sum()
     is_mixed |= is_filtered(counted.plan.where, column.name)
     earns, either = (titles.saying(pattern, _PAID) & is_open for pattern in (_MAY_EARN, _EITHER))
     found = earns | either
@@ -140,9 +143,7 @@ def _by_title(counted: Counted, column: Column) -> Mask:
     credits = titles.rows(nets < 0) & is_open
     if credits.any() and counted.is_signed:
         credits &= ~titles.saying(_REFUND)
-        is_several = is_mixed or titles.among(credits).sum() > 1
-        found |= credits & (counted.share(credits) > (NOTICEABLE if is_several else LARGE))
-
+        found |= credits & (counted.share(credits) > NOTICEABLE)
     return _with_series(counted, column, found)
 
 
@@ -153,15 +154,22 @@ def _with_series(counted: Counted, column: Column, found: Mask) -> Mask:
     spends = titles.saying(_PAID, SOURCES) & ~found
     # An entry's memo need not say what was bought.
     is_dated = Holds.DATES in survey.body.holds.values()
-    for series in numberings(survey.distinct, column, counted.plan.columns):
+    if not is_dated:
+        # Revenue is printed first, and is about as large as spending.
+        first = is_open & (np.arange(len(spends)) < (spends & is_open).argmax())
+        is_large = HALF < counted.share(first) < 1 - LARGE and titles.among(first).sum() > 1
+        found = found | first & (is_large and titles.saying(SOURCES)[first].any())
+    for series in filter(len, numberings(survey.distinct, column, counted.plan.columns)):
         money, spent, doubted = (series.sums(counted.sizes * r) for r in (is_open, spends, found))
         strange = series.rows(spent <= NOTICEABLE * money) & is_open
         share = counted.share(strange)
-        is_apart = (
-            LARGE < share < 1 - (0 if found.any() else LARGE)
-            and counted.share(spends & ~strange) > (1 - share) / 2
+        # Spending starts with salaries, so a series that comes later may only be abbreviated.
+        is_lowest = not series.among(strange)[(spent > NOTICEABLE * money).argmax() :].any()
+        is_alone = (
+            is_lowest and not is_dated and share < 1 - LARGE and titles.among(strange).sum() > 1
         )
-        if is_apart and (found.any() or (titles.among(strange).sum() > 1 and not is_dated)):
+        is_apart = share > LARGE and counted.share(spends & ~strange) > (1 - share) / 2
+        if is_apart and (found.any() or is_alone):
             return strange | found
         if np.count_nonzero(money) > 1:
             found = found | series.rows(doubted > spent) & is_open & ~spends
@@ -174,10 +182,9 @@ def _with_no_function(counted: Counted) -> Iterator[Doubt]:
     for column in headed(counted.plan.columns, terms("function func"), Holds.CODES):
         codes = survey.distinct(column.name)
         rows = codes.saying(r"^0+$")
-        if not (
-            rows.any() or counted.plan.named(Role.DATE) or is_sparse(codes.cells, survey.lines)
-        ):
+        may_be_blank = counted.plan.named(Role.DATE) or is_sparse(codes.cells, survey.lines)
+        if not (rows.any() or may_be_blank):
             rows = mask_of(codes.cells.is_null())
         if LARGE < counted.share(rows & survey.undecided) < 1:
-            why = "may be revenue, as spending has a function"
+            why = "may be revenue: spending has a function"
             yield Doubt(rows & survey.undecided, why, column.name)

@@ -14,6 +14,7 @@ from inkledger.ledger.reading import vocabulary as known
 from inkledger.ledger.reading.columns import names_a_category, role_of_names
 from inkledger.ledger.reading.rows.repeats import equal_stretches
 from inkledger.ledger.reading.rows.titles import kind_headed
+from inkledger.ledger.reading.rows.totals import STALE
 from inkledger.ledger.reading.stack import find_column, listed, require_columns
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import header_words, scenario_in, terms
@@ -159,15 +160,13 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
     total = total if total and (total in totals or agreeing[total] >= 0.5) else None
     if total and len({scenario_in(total), scenario_in(parts[0])} - {""}) > 1:
         return None
-    is_proved = total is not None and agreeing[total] >= 0.5
+    gap = abs(cents[total].sum() / (whole.sum() or 1) - 1) if total else np.inf
+    is_proved = total is not None and agreeing[total] >= 0.5 and gap <= STALE
     shared = set.intersection(*(set(header_words(name)) for name in parts))
     own = [set(header_words(name)) - shared for name in parts]
     if any(words and words <= _NOT_CATEGORIES for words in own):
         return Amounts([total]) if total and is_proved else None
     categories = [name for name in parts if names_a_category(name)]
-    is_near = total is not None and abs(cents[total].sum() - np.sum(whole)) <= 0.02 * abs(
-        np.sum(whole)
-    )
     is_pay = all(known.PAY.intersection(header_words(name)) for name in parts)
     # A column called Teachers may count them.
     sizes = [abs(cents[name]).max() for name in parts]
@@ -175,7 +174,7 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
         0 < size < min(10_000, max(sizes) / 100) for size in sizes
     )
     is_named = 3 * len(categories) >= 2 * len(parts) and not (is_pay or is_unexplained or total)
-    if not (is_proved or is_near or (is_named and not _overlap(parts, cents))):
+    if not (is_proved or gap <= STALE / 10 or (is_named and not _overlap(parts, cents))):
         return None
     why_not = dict.fromkeys(agreeing, "a total of other columns")
     return Amounts(parts, wide=_header_column(survey, parts), total=total, why_not=why_not)

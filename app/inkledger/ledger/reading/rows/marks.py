@@ -97,8 +97,6 @@ def marks_of(
     thin = (pattern & mostly) != mostly
     is_parent = np.r_[(np.diff(indent) > 0) & ~opens[1:], False]
     matrix = np.column_stack([cents[index] for cents in figures.values()])
-    if not (indent.any() or thin.any()):
-        is_parent = _code_parents(stack, holds, index)
     stems, adding = _stems(stack, holds, index, matrix.sum(axis=1))
     is_parent |= stems
     set_in = np.where(is_parent, 1, np.r_[False, np.diff(indent) != 0] * ~opens * (2 + indent))
@@ -150,18 +148,6 @@ def _labels(
         index = np.array([row for row, text in labels.items() if not re.match(_BALANCE, text)], int)
         strength[index[mask_of(stack.cells[name].gather(index).str.contains(DATE))]] = LOOSE
     return labels, strength
-
-
-def _code_parents(stack: Stack, holds: Mapping[str, Holds], index: Ints) -> Mask:
-    """Rows whose code is the stem of the next one's, as 2100 is of 2110."""
-    found = np.zeros(len(index), bool)
-    names = [name for name in holds if holds[name] in (Holds.CODES, Holds.WORDS)]
-    for name in names[:1] if len(index) <= OUTLINE_LINES else ():
-        code = stack.cells[name].gather(index).str.extract(r"^(\d{2,})(?:$| )")
-        stem, below = code.str.strip_chars_end("0"), code.shift(-1)
-        is_stem = pl.select(pl.lit(below).str.starts_with(pl.lit(stem))).to_series()
-        found = mask_of(is_stem & (below != code) & (stem != code))
-    return found
 
 
 def _stems(stack: Stack, holds: Mapping[str, Holds], index: Ints, cents: Ints) -> tuple[Mask, Mask]:

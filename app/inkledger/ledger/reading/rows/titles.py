@@ -71,7 +71,7 @@ def numberings(cells: Cells, titles: Column, columns: Sequence[Column]) -> Itera
 
 
 def kinds_by_title(
-    cells: Cells, columns: Sequence[Column], lines: Mask, coded_spending: Mask
+    cells: Cells, columns: Sequence[Column], lines: Mask, coded_spending: Mask, cents: Ints
 ) -> Iterator[tuple[Mask, Kind, str]]:
     """The rows of each kind that a column of titles gives, and the reason."""
     is_dated = any(column.role is Role.DATE for column in columns)
@@ -88,16 +88,16 @@ def kinds_by_title(
             continue
         yield from ((rows, kind, BY_TITLE) for kind, rows in found.items())
         for series in numberings(cells, column, columns):
-            if alike := _numbered_alike(series, titles, found, lines):
+            if alike := _numbered_alike(series, titles, found, lines, cents):
                 for kind, rows in alike.items():
                     yield rows & is_open, kind, "accounts numbered like it say so"
                 break
 
 
 def _numbered_alike(
-    series: Distinct, titles: Distinct, found: dict[Kind, Mask], lines: Mask
+    series: Distinct, titles: Distinct, found: dict[Kind, Mask], lines: Mask, cents: Ints
 ) -> dict[Kind, Mask]:
-    """The series that share the kind of half their titles, unless one holds spending too."""
+    """The series that share the kind of half their titles and dollars, if none holds spending."""
     pairs = series.of_row.astype(np.int64) * (len(titles) + 1) + titles.of_row
     once = np.zeros(len(lines), np.int64)
     once[np.flatnonzero(lines)[np.unique(pairs[lines], return_index=True)[1]]] = 1
@@ -106,7 +106,9 @@ def _numbered_alike(
     spends = series.sums(once * (titles.saying(SPENT_ON, SOURCES) & ~is_known))
     if spends[marked].any() or not accounts[~marked].any():
         return {}
-    agrees = marked & (2 * series.sums(once * (is_known | titles.saying(SOURCES))) >= accounts)
+    agrees, is_alike = marked, is_known | titles.saying(SOURCES)
+    for weights in (once, abs(cents) * lines):
+        agrees = agrees & (2 * series.sums(weights * is_alike) >= series.sums(weights))
     commonest = np.argmax([series.sums(once * rows) for rows in found.values()], axis=0)
     alike = {kind: series.rows(agrees & (commonest == n)) for n, kind in enumerate(found)}
     return alike if agrees.any() else {}
