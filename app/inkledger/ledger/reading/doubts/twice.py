@@ -106,12 +106,11 @@ def _on_two_sheets(counted: Counted) -> Iterator[Doubt]:
     )
     copies = sheets.filter(2 * pl.col("shared") > pl.col("len"), pl.col("shared") > 1)
     yield Doubt(np.isin(stack.sheet, copies["sheet"]), "may repeat lines of other sheets", SHEET)
-    step, are_pages = np.gcd.reduce(counted.cents), survey.columns[SHEET].role is Role.IGNORE
     for sheet, cents in sheets.select("sheet", "cents").sort("sheet").rows():
         own = stack.sheet == sheet
         # Each sheet had a chance to equal each line.
-        is_odd = step * len(lines) * len(sheets) < 10 * CHANCE * cents
-        if is_odd and not are_pages and (counted.cents[~own] == cents).any():
+        is_odd = np.gcd.reduce(counted.cents[own]) * len(lines) * len(sheets) < 10 * CHANCE * cents
+        if is_odd and (counted.cents[~own] == cents).any():
             yield Doubt(own, "may be the detail of one line on another sheet", SHEET)
 
 
