@@ -170,9 +170,14 @@ def test_unclear_ends_are_refused(budget_model, contents, options, message):
 def test_the_answer_parts_off_debt_and_names_an_account_that_moved_with_the_total(budget_model):
     ledger = "Account,Budget,Actual\nBond interest,900,400\nTextbooks,100,500\nElectricity,50,350\n"
     assert changed(budget_model, ledger).verdict.endswith(
-        "Operating spending rose by $700, and capital, debt, transfers and reserves fell by $500. "
-        "The account with the largest rise is Textbooks: $400."
+        "Operating spending rose by $700, and non-operating spending fell by $500 (most of all "
+        "Bond interest). The account with the largest rise is Textbooks: $400."
     )
+
+
+def test_the_answer_does_not_part_off_what_is_only_guessed_to_be_outside(budget_model, data):
+    path = data / "districts" / "lunenburg_2027.xlsx"
+    assert "perating" not in changed(budget_model, path, before="2026", after="2027").verdict
 
 
 def test_a_per_cent_is_neither_absurd_nor_a_false_zero(budget_model):

@@ -8,7 +8,7 @@ from inkledger.ledger.analysis.grouping import file_titles
 from inkledger.ledger.analysis.spending import to_the_cent
 from inkledger.ledger.plan import Holds, Role
 from inkledger.ledger.review.agreement import NON_OPERATING
-from inkledger.ledger.shapes import Changes, Comparison, Group, Move
+from inkledger.ledger.shapes import Change, Changes, Comparison, Driver, Group, Move
 
 IN_ALL = "in all"
 CAUTION = ", though checking the doubtful lines could reverse that"
@@ -134,29 +134,33 @@ def of_changes(changes: Changes) -> str:
     spending = f"Spending {about}".strip() + whose
     is_open = bool(changes.subject) and any(one.low < 0 < one.high for one in total.classes)
     sentences = [
-        f"{spending} {moved(total, money)}, from {money(total.before)} in "
-        f"{spoken(changes.before, changes)} to {money(total.after)} in "
-        f"{spoken(changes.after, changes)}{CAUTION * is_open}."
+        f"{spending} {moved(total.change, money, percent_of(total))}, "
+        f"from {money(total.before)} in {spoken(changes.before, changes)} "
+        f"to {money(total.after)} in {spoken(changes.after, changes)}{CAUTION * is_open}."
     ]
     if each := total.per_pupil:
         ends = f"from {money(each.before)} to {money(each.after)}"
-        sentences.append(f"For each pupil it {moved(each, money)}, {ends}.")
+        how = moved(each.change, money, percent_of(each))
+        sentences.append(f"For each pupil it {how}, {ends}.")
     outside = next((one for one in total.classes if one.name == NON_OPERATING), None)
-    if outside and outside.change and len(total.classes) > 1:
-        before, after = total.before - outside.before, total.after - outside.after
-        operating = Move(before, after, to_the_cent(after - before), None)
+    # The words alone may have put its lines there, so it is named only if its move is sure.
+    if outside and outside.low * outside.high > 0 and len(total.classes) > 1:
+        mostly = "".join(f" (most of all {one.account})" for one in leading(outside))
         sentences.append(
-            f"Operating spending {moved(operating, money)}, and capital, debt, transfers and "
-            f"reserves {moved(Move(outside.before, outside.after, outside.change, None), money)}."
+            f"Operating spending {moved(to_the_cent(total.change - outside.change), money)}, and "
+            f"non-operating spending {moved(outside.change, money)}{mostly}."
         )
-    # An account that moved against the total does not explain it.
-    along = [one for one in total.drivers if one.change * total.change > 0]
-    if along and len(total.drivers) > 1:
-        first, way = along[0], "rise" if total.change > 0 else "fall"
+    for first in leading(total) if len(total.drivers) > 1 else ():
+        way = "rise" if total.change > 0 else "fall"
         sentences.append(
             f"The account with the largest {way} is {first.account}: {money(abs(first.change))}."
         )
     return " ".join(sentences)
+
+
+def leading(change: Change) -> list[Driver]:
+    """The account that moved most, if any. One that moved against the whole does not explain it."""
+    return [one for one in change.drivers if one.change * change.change > 0][:1]
 
 
 def percent_of(move: Move, sign: str = "") -> str:
@@ -168,8 +172,8 @@ def percent_of(move: Move, sign: str = "") -> str:
     return f"{move.percent if sign else abs(move.percent):{sign}z,.1f}%"
 
 
-def moved(move: Move, money: Money) -> str:
-    if not move.change:
+def moved(change: float, money: Money, percent: str = "") -> str:
+    if not change:
         return "did not change"
-    percent = f" ({shown})" if (shown := percent_of(move)) else ""
-    return f"{'rose' if move.change > 0 else 'fell'} by {money(abs(move.change))}{percent}"
+    way = "rose" if change > 0 else "fell"
+    return f"{way} by {money(abs(change))}" + (percent and f" ({percent})")

@@ -36,7 +36,7 @@ class Correction:
         lessons, logits = self.traits[answered], self._logits(chances[sample])
         kernel, is_given = (lessons @ lessons.T).toarray(), label_sums(targets, schema)
         # A probability's slope is at most a quarter.
-        step = np.linalg.inv(np.eye(len(kernel), dtype=np.float32) + kernel / 4)
+        step = np.linalg.inv(np.eye(len(kernel)) + kernel / 4).astype(np.float32)
         # Accelerated Newton-like steps, until each lesson's pull is its remaining error.
         pull = ahead = np.zeros_like(targets)
         for count in range(STEPS):
