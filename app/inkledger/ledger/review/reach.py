@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from inkledger.ledger.review.answers import NONE
 from inkledger.ledger.review.duplicates import Doubles, Indices
 
-# One answered wording may draw this many times its dollars into its class. Each further one that
+# One corrected wording may draw this many times its dollars into its class. Each further one that
 # agrees adds as much to the multiple, since agreement is what shows a rule.
 REACH = 2
 
@@ -26,10 +26,15 @@ def overreached(
     """
     is_moved = (before != after) & (before != NONE)
     is_moved[answered] = False
-    is_over = np.zeros(before.shape, np.bool_)
+    # Accepting a guess says nothing against the model's other guesses.
+    is_correction = (lessons != NONE) & (lessons != before[answered])
+    is_over = is_moved & ~is_correction.any()
     for label, taught in enumerate(lessons.T):
         for index in np.unique(taught[taught != NONE]):
-            teachers = answered[taught == index]
+            agrees, corrects = taught == index, (taught == index) & is_correction[:, label]
+            # The later labels follow a district's habits. Once a correction has shown one,
+            # accepted guesses bear it out.
+            teachers = answered[agrees if label and corrects.any() else corrects]
             room = REACH * len(teachers) * sizes[teachers].sum()
             moved = np.flatnonzero(is_moved[:, label] & (after[:, label] == index))
             moved = moved[np.argsort(-sureness[moved, label], kind="stable")]
