@@ -62,7 +62,7 @@ def test_an_answer_does_not_carry_to_the_same_title_under_another_code(budget_mo
 
 def test_each_answer_that_does_not_carry_has_its_reason(budget_model):
     old = [
-        line("Fees", "Legal", Program="Art"),
+        line("Postage", "Legal", Program="Art"),
         line("Dues", "Legal", Program="Art"),
         line("Dues", "Governance", Program="Music"),
         line("Permits", "Legal", Program="Art"),
@@ -70,7 +70,7 @@ def test_each_answer_that_does_not_carry_has_its_reason(budget_model):
         line("Supplies", "Legal", 5, Program="Art"),
         line("Supplies", "", 9000, Program="Music"),
     ]
-    new = [line("FEES"), line("Fees", "", 900), line("Dues"), line("Supplies")]
+    new = [line("POSTAGE"), line("Postage", "", 900), line("Dues"), line("Supplies")]
     new += [line("Permits", "Insurance"), line("Permits", "", 900)]
     result = labelled(budget_model, new, earlier=old)
     assert answers_of(result) == {1: {"Function": "Legal"}, 4: {"Function": "Insurance"}}
