@@ -1,18 +1,32 @@
 """Read a batch of images with a trained model. The route and the commands both come here."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from inkledger.digits.inks import Ink, Inks, find_inks, stack_by_size
+from inkledger.digits.inks import Ink, list_inks
 from inkledger.digits.model.recipes import Predictor
-from inkledger.images.arrays import BLANK, DIGITS, SURE, Doubles, Flags, Floats, Integers
-from inkledger.images.inputs import Images
+from inkledger.images.arrays import (
+    BLANK,
+    DIGITS,
+    LARGEST_BITMAP,
+    SURE,
+    Doubles,
+    Flags,
+    Floats,
+    Integers,
+)
+from inkledger.images.bitmaps import in_range
+from inkledger.images.ink import separate_ink
+from inkledger.images.inputs import Images, check_pixels
 from inkledger.limits import Limits
 from inkledger.responses import Neighbor
 
+# Bitmaps are worked on so many at a time, which keeps them in the processor's cache.
+CHUNK = 128
 REASONS = ("several digits", "not one digit", "could be another digit")
 # The picture of each stored digit that a model has shown. Drawing one takes longer than finding it.
 _pictures: WeakKeyDictionary[Predictor, dict[int, str]] = WeakKeyDictionary()
@@ -42,39 +56,67 @@ def read_digits(
 ) -> Readings:
     """`names` stand for the images in errors. A user's training digits are shown by `show_own`."""
     limits.check("max_batch", len(images), "images in one request")
-    return _read(model, find_inks(images, limits, names), len(images), neighbors, show_own)
+    if not _are_like_bitmaps(images):
+        return read_inks(model, list_inks(images, limits, names), neighbors, show_own)
+    stack = np.asarray(images)
+    check_pixels(stack[0].size, stack.size, names[0] if names else "images[0]", limits)
+    chunks = (slice(start, start + CHUNK) for start in range(0, len(stack), CHUNK))
+    groups = ((range(len(stack))[chunk], separate_ink(stack[chunk])) for chunk in chunks)
+    return _read(model, groups, np.zeros((len(stack), 2)), neighbors, show_own)
 
 
-def read_inks(model: Predictor, inks: Sequence[Ink], neighbors: int = 0) -> Readings:
+def read_inks(
+    model: Predictor, inks: Sequence[Ink], neighbors: int = 0, show_own: bool = True
+) -> Readings:
     """The same, for ink that has already been found."""
-    stacks = stack_by_size(enumerate(ink.pixels for ink in inks))
-    groups = (Inks(rows, stack, [inks[row].doubts for row in rows]) for rows, stack in stacks)
-    return _read(model, groups, len(inks), neighbors, show_own=True)
+    doubts = np.array([ink.doubts for ink in inks]).reshape(-1, 2)
+    return _read(model, _by_size(inks), doubts, neighbors, show_own)
+
+
+def _are_like_bitmaps(images: Images) -> bool:
+    """Whether they are sound, and of one size, so that none needs looking at by itself."""
+    alike = images[:1] if isinstance(images, np.ndarray) else images
+    shapes = {getattr(each, "shape", ()) for each in alike}
+    sides = shapes.pop() if len(shapes) == 1 else ()
+    fits = len(sides) == 2 and min(sides) > 1 and max(sides) <= LARGEST_BITMAP
+    return fits and in_range(np.asarray(images))
+
+
+def _by_size(inks: Sequence[Ink]) -> Iterator[tuple[list[int], Floats]]:
+    groups = defaultdict(list)
+    for row, ink in enumerate(inks):
+        groups[ink.pixels.shape].append(row)
+    for group in groups.values():
+        for start in range(0, len(group), CHUNK):
+            rows = group[start : start + CHUNK]
+            yield rows, np.array([inks[row].pixels for row in rows], np.float32)
 
 
 def _read(
-    model: Predictor, groups: Iterable[Inks], count: int, neighbors: int, show_own: bool
+    model: Predictor,
+    groups: Iterable[tuple[Sequence[int], Floats]],
+    doubts: Doubles,
+    neighbors: int,
+    show_own: bool,
 ) -> Readings:
-    probabilities, several = np.empty((count, DIGITS)), np.zeros(count)
+    count = len(doubts)
+    probabilities = np.empty((count, DIGITS))
     evidence: list[list[Neighbor]] = [[] for _ in range(count)]
-    for rows, inks, doubts in groups:
-        shares = model.predict_proba(inks)
-        if doubts:
-            # The chance that it is not one digit is shared evenly among the ten.
-            other = np.sum(doubts, axis=1, keepdims=True)
-            shares = shares * (1 - other) + other / DIGITS
-            several[rows] = [chance for chance, _ in doubts]
-        probabilities[rows] = shares
+    for rows, inks in groups:
+        probabilities[rows] = model.predict_proba(inks)
         if neighbors:
             for row, found in zip(rows, _nearest(model, inks, neighbors, show_own), strict=True):
                 evidence[row] = found
+    # The chance that it is not one digit is shared evenly among the ten.
+    other = doubts.sum(axis=1, keepdims=True)
+    probabilities = probabilities * (1 - other) + other / DIGITS
 
     labels, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
     uncertain = confidence < SURE
     reasons: list[str | None] = [None] * count
     for row in np.flatnonzero(uncertain).tolist():
         if confidence[row]:
-            reasons[row] = _reason(probabilities[row].tolist(), several[row])
+            reasons[row] = _reason(probabilities[row].tolist(), doubts[row, 0])
         else:
             labels[row], probabilities[row], reasons[row] = BLANK, 1 / DIGITS, "blank"
     return Readings(labels, confidence, uncertain, reasons, probabilities, evidence)

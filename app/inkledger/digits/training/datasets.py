@@ -51,7 +51,7 @@ def load_split(
         )
 
 
-def as_labels(values: Any, count: int, name: str) -> Integers:
+def _as_labels(values: Any, count: int, name: str) -> Integers:
     """One digit from 0 to 9 for each of `count` images, given as numbers or as text."""
     labels = np.asarray(values)
     if labels.size != count:
@@ -117,5 +117,5 @@ def _load_arrays(path: Path, limits: Limits) -> Dataset:
     if images.ndim not in (2, 3) or images.size == 0:
         raise InputError(f"The images in {path} have shape {images.shape}, not (n, height, width).")
     names = [f"{path}[{row}]" for row in range(len(images))]
-    labels = as_labels(labels, len(images), str(path))
+    labels = _as_labels(labels, len(images), str(path))
     return Dataset(path.name, names, list_inks(images, limits, names), labels)

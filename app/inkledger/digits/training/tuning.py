@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inkledger.digits.inks import CHUNK
 from inkledger.digits.model.classic import ClassicPredictor, classic_state, vote
+from inkledger.digits.reading import CHUNK
 from inkledger.digits.training.datasets import Dataset
 
 FOLDS = 5
