@@ -33,8 +33,9 @@ class _Spacing(dict[int, str]):
 
 
 _SPACING = _Spacing({ord(CELL_BREAK): CELL_BREAK, ord("|"): PHRASE_BREAK})
-# The same table for bytes, which translate several times faster.
-_ASCII_SPACING = bytes(range(128)).decode().lower().translate(_SPACING).encode().ljust(256)
+# The same for the ASCII in UTF-8, since bytes translate several times faster.
+ASCII_SPACING = bytes(range(128)).decode().lower().translate(_SPACING).encode()
+ASCII_SPACING += bytes(range(128, 256))
 
 
 def words(text: str) -> list[str]:
@@ -45,7 +46,7 @@ def words(text: str) -> list[str]:
 def spaced(text: str) -> str:
     """The same words among spaces. `CELL_BREAK` stays, and a `|` becomes `PHRASE_BREAK`."""
     if text.isascii():
-        return text.encode().translate(_ASCII_SPACING).decode()
+        return text.encode().translate(ASCII_SPACING).decode()
     return unicodedata.normalize("NFKC", text).casefold().translate(_SPACING)
 
 

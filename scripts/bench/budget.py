@@ -30,6 +30,9 @@ def cases(bench) -> None:
         predicting(
             bench, recipe, partial(Recipe(recipe).fit, lines, targets, lambda: starter), fresh
         )
+    for name, words in (("repeated", 20), ("all different", 10**9)):
+        texts = [{"text": f"classroom supplies {at % words}"} for at in range(BATCH)]
+        bench.call(f"starter, cells {name}", partial(starter.predict_proba, texts), items=BATCH)
     some = fresh[:100]
     probabilities = starter.predict_proba(some)
     bench.call("explain 100 rows", lambda: explain(starter, some, probabilities), items=len(some))

@@ -48,6 +48,13 @@ def test_id_is_echoed_and_labels_are_ignored(http):
     assert named["Use"] == pytest.approx(plain["Use"], abs=1e-6)
 
 
+def test_a_row_reads_alike_beside_nulls_other_scripts_and_rows_that_need_checking(http):
+    row = {"Text_1": "Bus driver | Salaries", "Total": 31000}
+    others = [{"text": None}, {"text": "Français"}, {"text": "a\x1fb"}, {"TEXT": "x", "Use": "O&M"}]
+    for other in others:
+        assert predict(http, other, row)[1:] == predict(http, row)
+
+
 def test_large_batch_keeps_its_order(http):
     rows = [{"id": n, "text": "Bus driver" if n % 7 else "Textbooks"} for n in range(3000)]
     predictions = predict(http, *rows, top=1)

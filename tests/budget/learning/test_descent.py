@@ -26,8 +26,8 @@ def test_a_step_follows_the_gradient_of_the_log_loss(hidden):
         return -np.concatenate(list(map(log_softmax, np.split(logits, EDGES[1:-1])))) @ TARGETS[0]
 
     known = Known(np.array([0, 3]), POSITIONS, np.zeros((1, 16), np.int32))
-    unread = np.zeros(4, np.int64), np.zeros(16, np.float32)
-    rows = Examples(*unread, values, known, np.float32([SCALE]), offsets, TARGETS, EDGES)
+    keys, emphasis, counts = np.zeros(4, np.int64), np.float32([1 / SCALE]), np.int32([[1]])
+    rows = Examples(keys, emphasis, values, known, counts, offsets, TARGETS, EDGES)
     # So much damping makes AdaGrad's step a plain one.
     rates = Rates(table=RATE * DAMPING**0.5, output=RATE, bias=RATE)
     moved = (*(part.copy() for part in start), np.full(4, DAMPING, np.float32))

@@ -38,5 +38,4 @@ def whole_answer(model: ModelName, ids: Sequence[object], members: Sequence[Text
     parts: list[Text] = [b'{"model":%b,"predictions":[' % encode(model)]
     for name, labels in zip(ids, members, strict=True):
         parts += (b"{" if name is None else b'{"id":%b,' % encode(name), labels, b"},")
-    parts[-1:] = (b"}" if ids else parts[-1], b"]}")
-    return b"".join(parts)
+    return b"".join([*parts[:-1], b"}]}"] if ids else [*parts, b"]}"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import TYPE_MASK, Features, FeatureType, Keys
+from inkledger.budget.model.features import TYPE_MASK, Counts, Features, FeatureType, Keys
 from inkledger.budget.model.index import Index, Known, Positions
 from inkledger.budget.model.kernels import allocating_kernel, kernel_part
 from inkledger.budget.model.network import (
@@ -15,7 +15,7 @@ from inkledger.budget.model.network import (
     add_logits,
     normalise,
     rounded,
-    scales_of,
+    scale_of,
     subtract_highest,
 )
 from inkledger.budget.model.sums import add_lines, add_scaled
@@ -49,7 +49,7 @@ class Examples(NamedTuple):
     emphasis: Floats  # (types,)
     values: Floats  # (features,) Rarer features count for more.
     known: Known
-    scales: Floats  # (rows,)
+    counts: Counts  # Of all features, known or not.
     offsets: Floats  # (rows, columns) The logits that the network is to correct.
     targets: Floats  # (rows, columns) Zero throughout a label that has no answer.
     edges: NDArray[np.int64]
@@ -90,8 +90,8 @@ def examples_of(
     if len(kept):
         rarities /= math.sqrt(np.average(rarities**2, weights=counts[kept]))
     values = (weights[kept] * rarities).astype(np.float32)
-    known, scales = Index(keys[kept]).find(features), scales_of(features, emphasis)
-    return Examples(keys[kept], emphasis, values, known, scales, offsets, targets, edges)
+    known = Index(keys[kept]).find(features)
+    return Examples(keys[kept], emphasis, values, known, features.counts, offsets, targets, edges)
 
 
 def random_units(hidden: int, columns: int) -> Floats:
@@ -125,7 +125,7 @@ def _descend(
     for step, row in enumerate(order):
         own = positions[starts[row] : starts[row + 1]]
         kept = lines[: _thin(own, stands_alone, rates, dice, lines)]
-        scale = np.float32(examples.scales[row] / kept_share)
+        scale = np.float32(scale_of(examples.counts[row], examples.emphasis) / kept_share)
         for column in range(len(sums)):
             sums[column] = 0
         add_lines(sums, table, kept, values)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from inkledger.budget.model.kernels import kernel, kernel_part
 from inkledger.budget.roles import ROLES, role_of
 from inkledger.budget.taxonomy import Records, Rows, Schema
-from inkledger.text import CELL_BREAK, PHRASE_BREAK, spaced
+from inkledger.text import ASCII_SPACING, CELL_BREAK, PHRASE_BREAK, spaced
 
 
 class FeatureType(IntEnum):
@@ -98,8 +98,8 @@ class Lines:
         fields, count = len(self.schema.text), len(self.rows)
         cells = chain.from_iterable(map(itemgetter(slice(fields)), self._values))
         text, breaks = _joined(list(cells))
-        firsts = breaks[:: fields or 1]
-        longest = max((firsts[1:] - firsts[:-1]).tolist(), default=0)
+        row_starts = breaks[:: fields or 1]
+        longest = max((row_starts[1:] - row_starts[:-1]).tolist(), default=0)
         # No text makes more than four keys a byte.
         beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * len(self.schema.numeric)
         keys = np.empty(4 * min(len(text), count * BYTES_READ) + count * beyond_text, np.int64)
@@ -118,7 +118,7 @@ class Lines:
 
     @cached_property
     def _values(self) -> Sequence[tuple[Any, ...]]:
-        if isinstance(self.rows, Records):
+        if isinstance(self.rows, Records) and self.rows.schema.fields == self.schema.fields:
             return self.rows.values
         return list(map(self.schema.record, self.rows))
 
@@ -128,14 +128,22 @@ def _joined(cells: list[Any]) -> tuple[Letters, NDArray[np.intp]]:
     try:
         whole = CELL_BREAK.join(["", *cells, ""])
     except TypeError:  # Looking for None beforehand would take three times as long.
-        whole = CELL_BREAK.join(["", *[cell or "" for cell in cells], ""])
-    if whole.isascii():
-        text = np.frombuffer(spaced(whole).encode(), np.uint8)
-        if len(breaks := np.flatnonzero(text == _CELL_BREAK)) == len(cells) + 1:
-            return text, breaks
-    each = [spaced(cell.replace(CELL_BREAK, " ")) if cell else "" for cell in cells]
-    text = np.frombuffer(CELL_BREAK.join(["", *each, ""]).encode(), np.uint8)
-    return text, np.flatnonzero(text == _CELL_BREAK)
+        cells = [cell or "" for cell in cells]
+        whole = CELL_BREAK.join(["", *cells, ""])
+    if whole.isascii() and len((found := _letters(whole))[1]) == len(cells) + 1:
+        return found
+    plain = [
+        cell
+        if cell.isascii() and CELL_BREAK not in cell
+        else spaced(cell.replace(CELL_BREAK, " ")).replace(PHRASE_BREAK, "|")
+        for cell in cells
+    ]
+    return _letters(CELL_BREAK.join(["", *plain, ""]))
+
+
+def _letters(text: str) -> tuple[Letters, NDArray[np.intp]]:
+    letters = np.frombuffer(text.encode().translate(ASCII_SPACING), np.uint8)
+    return letters, np.flatnonzero(letters == _CELL_BREAK)
 
 
 @lru_cache(maxsize=8)
@@ -163,7 +171,10 @@ def _put(keys: Keys, count: int, kind: FeatureType, first: int, second: int, wan
 
 @kernel_part
 def _cell_keys(text: Letters, field: int, role: int, keys: Keys, phrases: Keys) -> int:
-    """Write the keys of a cell, and return how many there are. `phrases[0]` counts the rest."""
+    """Write the keys of a cell, and return how many there are.
+
+    Its phrases join those of its row in `phrases`, whose first item counts the others.
+    """
     word = consonants = apart = _APART if role == _VENDOR else 0
     count = word_at = length = letters = previous = phrase = 0
     for letter in text:
@@ -216,9 +227,8 @@ def _row_keys(phrases: Keys, numbers: NDArray[np.float64], names: Keys, keys: Ke
         size = math.log2(abs(number)) + 2048 if number else 0.0
         for level, width in enumerate(_BIN_WIDTHS):
             kind = FeatureType.SIZE if level < _SIZE_BINS else FeatureType.VALUE
-            count = _put(
-                keys, count, kind, _mix(signed_field, level << 40), int(size / width), True
-            )
+            scale = _mix(signed_field, level << 40)
+            count = _put(keys, count, kind, scale, int(size / width), True)
     return count
 
 

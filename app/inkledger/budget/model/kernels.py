@@ -19,7 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Such code cannot make arrays, so callers pass them in. In return it counts no references, which
 # compiles faster, and keeps atomic instructions out of the loops.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-# Numba compiles a kernel again only when its own file changes, so its name stands for these too.
+# Numba compiles a kernel again only when its own file changes, so its name also sums up these.
 _SHARED = ("features.py", "index.py", "kernels.py", "network.py", "sums.py")
 _EDITION = zlib.crc32(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED))
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import TYPES, Features, FeatureType
+from inkledger.budget.model.features import TYPES, Counts, Features, FeatureType
 from inkledger.budget.model.index import Positions
 from inkledger.budget.model.kernels import kernel, kernel_part
 from inkledger.budget.model.sums import Adder, add_lines, add_scaled
@@ -52,7 +52,7 @@ class Network:
         sums = self._adder.add(features)
         logits = np.zeros((len(sums), self.output.shape[1]), np.float32)
         scratch = np.empty_like(self.bias), np.empty(len(self.output), np.uint32)
-        _forward(sums, scales_of(features, self.emphasis), self.bias, self.output, *scratch, logits)
+        _forward(sums, features.counts, self.emphasis, self.bias, self.output, *scratch, logits)
         return logits, sums[:, -TYPES:]
 
     def state(self) -> State:
@@ -71,10 +71,13 @@ def rounded(weights: Floats, levels: int = 127) -> tuple[NDArray[np.int8], Float
     return np.rint(weights / steps[:, None]).astype(np.int8), steps
 
 
-def scales_of(features: Features, emphasis: Floats) -> Floats:
+@kernel_part
+def scale_of(counts: Counts, emphasis: Floats) -> np.float32:
     # Unknown features count in the length, so the less of a row is known, the less is claimed.
-    squares = (features.counts * emphasis**2).sum(axis=1, initial=1e-9)
-    return np.asarray(1 / np.sqrt(squares), np.float32)
+    squares = 1e-9
+    for kind, count in enumerate(counts):
+        squares += count * emphasis[kind] ** 2
+    return np.float32(1 / math.sqrt(squares))
 
 
 @kernel_part
@@ -92,7 +95,8 @@ def add_logits(logits: Floats, sums: Floats, output: Floats, active: Positions) 
 @kernel
 def _forward(
     sums: Floats,
-    scales: Floats,
+    counts: Counts,
+    emphasis: Floats,
     bias: Floats,
     output: Floats,
     units: Floats,
@@ -100,7 +104,8 @@ def _forward(
     logits: Floats,
 ) -> None:
     # One row at a time, so that its answer is the same in any batch.
-    for row, scale in enumerate(scales):
+    for row in range(len(sums)):
+        scale = scale_of(counts[row], emphasis)
         for column in range(len(units)):
             units[column] = bias[column] + sums[row, column] * scale
         add_logits(logits[row], units, output, active)
