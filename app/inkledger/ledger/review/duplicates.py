@@ -8,12 +8,17 @@ from numpy.typing import NDArray
 
 Indices = NDArray[np.intp]
 Doubles = NDArray[np.float64]
+ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 def distinct(frame: pl.DataFrame) -> tuple[Indices, Indices]:
     """The first row of each kind, and each row's kind."""
     # Five times quicker than comparing cells. Two of a million rows share a hash once in 10^7 runs.
-    hashes = frame.hash_rows()
+    mixed = np.zeros(len(frame), np.uint64)
+    for column in frame:  # `hash_rows` would first copy every cell.
+        mixed *= ODD
+        mixed += column.hash().to_numpy()
+    hashes = pl.Series(mixed)
     firsts = hashes.arg_unique()
     kinds = hashes.replace_strict(hashes[firsts], np.arange(len(firsts)), return_dtype=pl.Int64)
     return firsts.to_numpy().astype(np.intp), kinds.to_numpy()
