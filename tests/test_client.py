@@ -46,7 +46,7 @@ def test_budget_rows_as_a_data_frame_gives_them(client):
 
 def test_ledgers(client):
     ledger = EXAMPLES / "ledger.csv"
-    assert b"Function (predicted)" in client.classify(ledger)
+    assert b"Function (predicted)" in client.classify(str(ledger))
     comparison = client.compare(ledger, by="School", pupils=EXAMPLES / "pupils.csv")
     assert [bool(group["pupils"]) for group in comparison["groups"]].count(True) == 3
 

@@ -78,23 +78,23 @@ class Client:
             "budget/predict_proba", body, shape, top=top or None, explain=explain
         )
 
-    def classify(self, ledger: Path, **options: Option) -> bytes:
+    def classify(self, ledger: Path | str, **options: Option) -> bytes:
         """The classified file. Options are the route's, such as `format="xlsx"`."""
         return self._upload("classify", [ledger], options)
 
-    def compare(self, *ledgers: Path, **options: Option) -> Comparison:
+    def compare(self, *ledgers: Path | str, **options: Option) -> Comparison:
         """Spending by group and class. Options are the route's: `by="School", class_="Legal"`."""
         return msgspec.json.decode(self._upload("compare", ledgers, options), type=Comparison)
 
-    def changes(self, *ledgers: Path, **options: Option) -> Changes:
+    def changes(self, *ledgers: Path | str, **options: Option) -> Changes:
         """What changed, and why. Options are the route's: `from_=2025, to=2026`."""
         return msgspec.json.decode(self._upload("changes", ledgers, options), type=Changes)
 
-    def lines(self, *ledgers: Path, **options: Option) -> LinePage:
+    def lines(self, *ledgers: Path | str, **options: Option) -> LinePage:
         """The lines that one class's amount is the sum of."""
         return msgspec.json.decode(self._upload("lines", ledgers, options), type=LinePage)
 
-    def plan(self, *ledgers: Path, **options: Option) -> Previews:
+    def plan(self, *ledgers: Path | str, **options: Option) -> Previews:
         """How each file would be read, and the questions that it leaves open."""
         return msgspec.json.decode(self._upload("plan", ledgers, options), type=Previews)
 
@@ -111,9 +111,11 @@ class Client:
         )
         return msgspec.json.decode(content, type=shape)
 
-    def _upload(self, route: str, ledgers: Sequence[Path], options: Mapping[str, Option]) -> bytes:
+    def _upload(
+        self, route: str, ledgers: Sequence[Path | str], options: Mapping[str, Option]
+    ) -> bytes:
         files, query = [], []
-        for name, given in {"files": ledgers, **options}.items():
+        for name, given in {"files": list(map(Path, ledgers)), **options}.items():
             field = name.removesuffix("_")  # Python keeps `class` and `from` for itself.
             for value in [given] if isinstance(given, str | float | int | Path) else given or ():
                 if isinstance(value, Path):

@@ -51,7 +51,7 @@ def test_the_briefing_prints_on_one_page_and_the_detail_follows(budget_model, pa
         page.set_content(briefing(result))
         first = page.inner_text("#briefing")
         assert (result.verdict or "No line matches") in first
-        assert all(heading in first for heading in ("Read:", "Left out:", "by an account code"))
+        assert all(heading in first for heading in ("Read:", "Left out", "by an account code"))
         assert pages(page, "Letter") > 1
         page.evaluate("document.getElementById('detail').remove()")
         assert (pages(page, "Letter"), pages(page, "A4")) == (1, 1), first
@@ -67,6 +67,11 @@ def test_the_footnote_says_what_was_left_out_and_what_settled_the_classes(budget
     assert "2 lines adding up to $350.25" in footnote
     assert "1 revenue row ($900)" in footnote
     assert "$300 by a person's answer; $50.25 by the model" in footnote
+
+
+def test_rows_that_both_sides_of_a_file_leave_out_are_counted_once(budget_model):
+    ledger = "Account,Budget,Actual\nTextbooks,100.50,250\nFuel,900,400\nTotal,1000.50,650\n"
+    assert "of Actual:</strong> 1 total row ($650)" in briefing(changed(budget_model, ledger))
 
 
 def test_a_chart_of_large_sums_shows_no_cents(budget_model):

@@ -183,9 +183,11 @@ def footnote(result: Result) -> list[tuple[str, str]]:
         )
     if rest := files[FILES_NAMED:]:
         read.append(f"{len(rest):,} more, adding up to {money(sum(file.total for file in rest))}")
+    # The two sides of one file may leave out the same rows.
+    is_one_file = len(files) > len({file.name for file in files})
     return [
         ("Read", "; ".join(read) + "."),
-        ("Left out", left_out(files, money)),
+        ("Left out" + f" of {short(sides[1])}" * is_one_file, left_out(files[is_one_file:], money)),
         (
             f"Classes{sides[1] and f' in {short(sides[1])}'} were settled",
             how_settled(result.settled, money),

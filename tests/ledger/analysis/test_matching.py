@@ -65,6 +65,14 @@ def test_words_may_be_in_different_cells_but_one_word_may_not():
     assert not matches("textbook", "Text", "Books")
 
 
+def test_the_words_of_a_known_term_must_share_a_cell():
+    assert not matches("health insurance", "Health Services", "Unemployment Insurance")
+    assert not matches("special education", "Special Revenue Fund", "Physical Education")
+    assert matches("special education aides", "Aides", "Education, Special")
+    for title in ("INSURANCE-HEALTH/LIFE", "Health & Welfare Benefits", "MED-DEN-VIS"):
+        assert matches("health insurance", title)
+
+
 @pytest.mark.parametrize("sought", ["?!", "word " * 13, "x" * 201])
 def test_no_words_or_too_many_are_refused(budget_model, sought):
     with pytest.raises(InputError, match="1 to 12 words"):

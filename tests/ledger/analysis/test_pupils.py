@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 from inkledger.errors import InputError
@@ -118,3 +119,16 @@ def test_a_faulty_column_is_refused(budget_model, options, message):
 def test_part_of_a_columns_name_is_answered_with_the_whole(budget_model):
     with pytest.raises(InputError, match="those words: 'Fall Enrollment'"):
         compared(budget_model, YEARS.replace("Enr", "Fall Enr"), year="2024", pupils="Enrollment")
+
+
+def test_of_several_sheets_the_one_that_speaks_of_pupils_is_read(budget_model, tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "book.xlsx"
+    for sheet, header, figure in ((book.active, "Total", 9000.5), (book.create_sheet(), "FTE", 45)):
+        sheet.append(["School", header])
+        sheet.append(["Alder High", figure])
+    book.save(path)
+    with pytest.raises(InputError, match="could be on 'Sheet', 'Sheet1'"):
+        counted(budget_model, path)
+    sheet["B1"] = "Enrollment"
+    book.save(path)
+    assert counted(budget_model, path).groups[0].pupils == 45

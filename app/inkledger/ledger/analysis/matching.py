@@ -37,6 +37,10 @@ OTHER_NAMES = {
         *("curriculum adoption", "curricular adoption", "instructional materials adoption"),
         *("book adoption", "student edition", "core curricula materials"),
     ),
+    "healthinsurance": (
+        *("health welfare", "health and welfare", "health benefits", "group health"),
+        *("medical insurance", "medical benefits", "medical dental", "med den vis"),
+    ),
     "salary": ("wages",),
     "wage": ("salaries",),
     "pay": ("salaries", "wages"),
@@ -59,7 +63,7 @@ class Matches:
 
 
 def matching_lines(labelled: Labelled, at: int, sought: str) -> Matches:
-    """The lines of one ledger that have every word of `sought`, in any order and any cells."""
+    """The lines of one ledger that have every word of `sought`, in any order."""
     prefix, colon, rest = sought.partition(":")
     role = PREFIXES.get(prefix.strip().lower()) if colon else None
     wanted = words(rest if role else sought)
@@ -197,6 +201,14 @@ def _hits(column: pl.Series, spans: dict[Span, set[str]]) -> dict[str, set[Span]
         for span, forms in spans.items():
             if not forms.isdisjoint(present):
                 found[cell].add(span)
+    # The words of a known term count only together: Special Revenue is no special education.
+    terms = OTHER_NAMES.keys() | {full for fulls in expansions().values() for full in fulls}
+    for (start, end), forms in spans.items():
+        if end - start > 1 and not terms.isdisjoint(forms):
+            apart = {(at, at + 1) for at in range(start, end)}
+            for runs in found.values():
+                runs |= {(start, end)} if apart <= runs else set()
+                runs -= apart
     return dict(found)
 
 

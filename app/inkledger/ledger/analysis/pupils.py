@@ -12,13 +12,13 @@ from inkledger.ledger.analysis.grouping import Groups
 from inkledger.ledger.analysis.spending import Pupils
 from inkledger.ledger.plan import Holds, Plan, Role
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.reading.stack import find_column
+from inkledger.ledger.reading.stack import find_column, listed
 from inkledger.ledger.years import year_in, year_of
 from inkledger.limits import Limits
 from inkledger.tables.numbers import parse_numbers
 from inkledger.tables.reader import read_grids
 from inkledger.tables.source import Source
-from inkledger.tables.table import Table, read_table
+from inkledger.tables.table import Table, read_tables
 from inkledger.text import name_key, words
 
 PUPIL_WORDS = {"pupils", "pupil", "students", "student", "enrollment", "enrolment", "adm", "ada"}
@@ -117,8 +117,8 @@ def _second_count(place: str, name: str, advice: str) -> InputError:
 def missing_counts(names: Sequence[str], pupils: Pupils | None, when: str = "") -> list[str]:
     missing = [name for name, count in zip(names, pupils or (), strict=False) if count is None]
     more = len(missing) - NAMES_IN_A_NOTE
-    listed = ", ".join(missing[:NAMES_IN_A_NOTE]) + (f" and {more:,} more" if more > 0 else "")
-    return [f"No pupil count{when}, or a count of 0, for {listed}."] if missing else []
+    shown = ", ".join(missing[:NAMES_IN_A_NOTE]) + (f" and {more:,} more" if more > 0 else "")
+    return [f"No pupil count{when}, or a count of 0, for {shown}."] if missing else []
 
 
 def _year_of(ledger: Ledger, period: str) -> int | None:
@@ -165,8 +165,14 @@ def _from_column(
 
 
 def _with_header(source: Source, limits: Limits) -> Table:
-    """A list of names and counts often has no header."""
-    table = read_table(source, limits)
+    """The sheet that speaks of pupils. A list of names and counts often has no header."""
+    tables = read_tables(source, limits)
+    named = [one for one in tables if COUNT_WORDS.intersection(words(" ".join(one.headers)))]
+    table, *others = named or tables
+    if others:
+        sheets = listed(str(one.grid.sheet) for one in (table, *others))
+        message = f"The pupil counts of {source.name} could be on {sheets}. Keep one such sheet."
+        raise InputError(message, option="--pupils")
     *_, last = table.headers
     if not parse_numbers(pl.Series([last])).is_number[0] or _count_headers_by_year(table):
         return table
