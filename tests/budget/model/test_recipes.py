@@ -70,6 +70,14 @@ def test_a_row_without_words_gets_the_class_frequencies():
     assert shares.min() > 0
 
 
+def test_numbers_decide_rows_without_words_where_training_had_such_rows():
+    rows, answers = shop_lines()
+    rows = [row | {"Title": ""} if at % 3 else row for at, row in enumerate(rows)]
+    model = fitted("default", rows, answers, SHOP)
+    assert chance(model, {"Price": 7.5}, "Size__Small") > 0.85
+    assert chance(model, {"Price": 880.0}, "Size__Big") > 0.85
+
+
 def test_numbers_alone_are_enough():
     model = fitted("default", *shop_lines(), Schema((), ("Price",), {"Size": ("Big", "Small")}))
     assert chance(model, {"Price": 7.5}, "Size__Small") > 0.9

@@ -33,6 +33,8 @@ EMPHASIS = by_type(
     }
 )
 HIDDEN_SHARE = np.float32(0.4)
+# Where this share of the rows has no words, a user's own labels are learnt from their numbers.
+WORDLESS_ENOUGH = 0.05
 MOST_STEPS = 1_600_000
 
 FOLDS = 5
@@ -91,7 +93,9 @@ class Lesson:
         sample = self.features.take(np.arange(0, len(self), -(-len(self) // SAMPLE_ROWS)))
         habit = network.read(sample)[0].mean(0, dtype=np.float64)
         shares = frequencies(self.prior.schema, self.targets, self.prior.predict_proba([{}])[0])
-        parts = self.operating, network, trust, habit.astype(np.float32), shares
+        is_learnt = np.mean(~self.features.has_words) >= WORDLESS_ENOUGH
+        wordless = None if is_learnt and not isinstance(self.prior, Starter) else shares
+        parts = self.operating, network, trust, habit.astype(np.float32), wordless
         return Adapted(self.prior.schema, self.prior, *parts)
 
     def _fit(self, rate: float, report: Report) -> Network:
@@ -138,7 +142,7 @@ def fit_default(
 
 
 def _worded(lesson: Lesson) -> NDArray[np.intp]:
-    """The rows with words, if there are any. The others get the frequencies, whatever is tuned."""
+    """The rows with words, if there are any. The others are never familiar, whatever is tuned."""
     has_words = lesson.features.has_words
     return np.flatnonzero(has_words | ~has_words.any())
 

@@ -66,12 +66,12 @@ class Adapted(Predictor):
     network: Network
     trust: Trust
     habit: Floats
-    shares: Floats  # For a line with no words.
+    shares: Floats | None  # For a line with no words, unless such lines were learnt.
 
     def probabilities(self, lines: Lines) -> Floats:
         evidence = self.evidence(lines.features, self.prior.probabilities(lines))
         probabilities = self.trust.blend(evidence, self.operating, self.edges)
-        if self.schema.text:
+        if self.schema.text and self.shares is not None:
             probabilities[~lines.features.has_words] = self.shares
         return probabilities
 
