@@ -68,6 +68,7 @@ def test_words_may_be_in_different_cells_but_one_word_may_not():
 def test_the_words_of_a_known_term_must_share_a_cell():
     assert not matches("health insurance", "Health Services", "Unemployment Insurance")
     assert not matches("special education", "Special Revenue Fund", "Physical Education")
+    assert not matches("staff development", "Office Staff Salaries", "Child Development Fund")
     assert matches("special education aides", "Aides", "Education, Special")
     for title in ("INSURANCE-HEALTH/LIFE", "Health & Welfare Benefits", "MED-DEN-VIS"):
         assert matches("health insurance", title)

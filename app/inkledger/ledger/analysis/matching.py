@@ -41,6 +41,8 @@ OTHER_NAMES = {
         *("health welfare", "health and welfare", "health benefits", "group health"),
         *("medical insurance", "medical benefits", "medical dental", "med den vis"),
     ),
+    "professionaldevelopment": ("staff development", "staff training"),
+    "staffdevelopment": ("professional development", "staff training"),
     "salary": ("wages",),
     "wage": ("salaries",),
     "pay": ("salaries", "wages"),

@@ -36,11 +36,12 @@ class Correction:
         lessons, logits = self.traits[answered], self._logits(chances[sample])
         kernel, is_given = (lessons @ lessons.T).toarray(), label_sums(targets, schema)
         # A probability's slope is at most a quarter.
-        step = np.linalg.inv(np.eye(len(kernel)) + kernel / 4).astype(np.float32)
+        step = np.linalg.inv(np.eye(len(kernel), dtype=np.float32) + kernel / 4)
         # Accelerated Newton-like steps, until each lesson's pull is its remaining error.
-        pull = ahead = np.zeros_like(targets)
+        pull: Floats = np.zeros_like(targets)
+        ahead = pull
         for count in range(STEPS):
-            errors = targets - is_given * softmax(logits + kernel @ ahead, self.edges)
+            errors: Floats = targets - is_given * softmax(logits + kernel @ ahead, self.edges)
             last, pull = pull, ahead + step @ (errors - ahead)
             ahead = pull + np.float32(count / (count + 3)) * (pull - last)
         self.weights = lessons.T @ pull

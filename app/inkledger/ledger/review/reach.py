@@ -28,7 +28,7 @@ def overreached(
     is_moved[answered] = False
     # Accepting a guess says nothing against the model's other guesses.
     is_correction = (lessons != NONE) & (lessons != before[answered])
-    is_over = is_moved & ~is_correction.any()
+    is_over: NDArray[np.bool_] = is_moved & ~is_correction.any()
     for label, taught in enumerate(lessons.T):
         for index in np.unique(taught[taught != NONE]):
             agrees, corrects = taught == index, (taught == index) & is_correction[:, label]
