@@ -103,6 +103,13 @@ def test_a_line_that_may_be_revenue_is_asked_about_and_the_answer_can_be_changed
     expect_total(page, "$9,470.00")
 
 
+def test_one_of_several_kinds_of_entry_can_be_left_out(page):
+    rows = "Budget,Fuel,9000\nActual,Fuel,400\nEncumbrance,Textbooks,70\n"
+    drop(page, {"a.csv": f"Type,Account,Amount\n{rows}"})
+    answer_questions(page, "Leave out rows where Type is Budget")
+    expect_total(page, "$470.00")
+
+
 def test_a_text_file_is_read_again_in_the_encoding_that_is_chosen(visit, server):
     page, ledger = visit(server.url, expects=[422]), "Account,Amount\nCafétéria supplies,120\n"
     for saved_as, words, place in [

@@ -90,6 +90,13 @@ def test_a_line_is_relabelled_from_its_bar_and_each_answer_is_undone_in_turn(ans
     assert answers_in(page) == {}
 
 
+def test_a_line_of_debt_opens_on_the_one_label_that_applies(page):
+    drop(page, {"a.csv": "Fund,Account,Amount\nDebt service,Bond principal,9000\n"})
+    tab(page, "Review").click()
+    expect(page.locator(".answer[aria-expanded=true]")).to_contain_text("Non-Operating")
+    expect(page.get_by_text("Does not apply")).to_have_count(8)
+
+
 def test_a_lost_network_is_not_the_end_of_the_review(visit, server):
     page = visit(server.url, expects=[OFFLINE])
     button(page, "Try the example").click()

@@ -14,6 +14,8 @@ import { pupilControls, pupilsOf } from "./pupils.js";
 import { drawQuestion, evidenceOf, offerDownloads, unreadNotice, verdictOf } from "./question.js";
 
 const ONE_SET = "This file has one set of figures. Add another year’s file to see what changed.";
+const ONLY_COUNTED =
+  "A file from this page has only the figures that were counted. Add the original export, or another year’s file, to see what changed.";
 
 const changes = new Query(changed);
 
@@ -39,7 +41,7 @@ export function drawChanges(source, label) {
     value?.total.pupils_after &&
       !holder.pupilsFrom &&
       notice("caution", "The pupil counts that you typed under Compare are used for both ends."),
-    !span && notice("plain", ONE_SET),
+    !span && notice("plain", source.isOurs ? ONLY_COUNTED : ONE_SET),
     span?.files.length > 1 && unreadNotice(span.files),
   );
   byId("changed").hidden = !value || Boolean(problem);

@@ -30,6 +30,13 @@ const ENCODINGS = {
 const offersOf = (option, values, words = String) =>
   values.map((value) => ({ option, value, words: words(value) }));
 
+/** Where one of several values may be kept, any one of them may be left out instead. */
+function withOpposites(filters) {
+  const keeping = filters.filter((filter) => /^(?!Row=)[^=]*[^!=]=/.test(filter));
+  const opposites = keeping.length > 2 ? keeping.map((filter) => filter.replace("=", "!=")) : [];
+  return [...new Set([...filters, ...opposites])];
+}
+
 // By the option that settles the question.
 const WORDED = {
   amount: (choices) => ({
@@ -70,7 +77,7 @@ const WORDED = {
   }),
   where: (choices) => ({
     title: "Which rows should be counted?",
-    offers: offersOf("where", choices, filterWords),
+    offers: offersOf("where", withOpposites(choices), filterWords),
   }),
   subtract: ([name]) => ({
     title: "Is spending written as negative?",

@@ -5,7 +5,7 @@ import { button, fill, h, option } from "../../shared/dom.js";
 import { chance, count, money } from "../../shared/format.js";
 import { giveAnswer } from "../work/answers.js";
 import { activeLedger } from "../work/sources.js";
-import { className, labelName } from "../names.js";
+import { NON_OPERATING, STATUS, className, labelName } from "../names.js";
 
 export class AnswerForm {
   #list = h("ul.answers");
@@ -13,9 +13,10 @@ export class AnswerForm {
   /** `save(labels)` takes the answer. `shortcuts` maps further keys to actions. */
   constructor(source, line, { label, save, saveText, actions, shortcuts = {} }) {
     const { classes } = activeLedger().labelling.value;
-    Object.assign(this, { line, classes, open: label, shortcuts });
+    Object.assign(this, { line, classes, shortcuts });
     const predicted = Object.entries(line.labels).map(([name, { class: given }]) => [name, given]);
     this.chosen = Object.fromEntries(predicted);
+    this.open = this.#isSetAside ? STATUS : label;
     // The second click of a double click would land on the next line.
     this.save = (click) => (click?.detail ?? 0) < 2 && save(this.chosen);
     this.element = h(
@@ -30,6 +31,11 @@ export class AnswerForm {
 
   focus() {
     this.#list.querySelector("[aria-expanded=true]").focus();
+  }
+
+  /** Such a line has no class under the other labels. */
+  get #isSetAside() {
+    return this.chosen[STATUS] === NON_OPERATING;
   }
 
   #draw() {
@@ -54,9 +60,10 @@ export class AnswerForm {
   #heading(label) {
     const { class: predicted, confidence, doubtful, answered } = this.line.labels[label];
     const edited = this.chosen[label] !== predicted;
+    const applies = !this.#isSetAside || this.chosen[label] !== "NO_LABEL";
     return [
       h("span.muted", labelName(label)),
-      h("b", className(this.chosen[label])),
+      applies ? h("b", className(this.chosen[label])) : h("span.muted", "Does not apply"),
       edited || answered
         ? h("span.tag.good", edited ? "Changed" : "Answered")
         : h(doubtful ? "span.tag.caution" : "span.muted", chance(confidence)),
