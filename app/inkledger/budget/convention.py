@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import Lines
+from inkledger.budget.model.features import Keys, Lines
 from inkledger.budget.model.network import Floats, normalise
 from inkledger.budget.model.operating import operating_rule
 from inkledger.budget.model.predictor import Predictor
@@ -94,7 +94,7 @@ class Conventional(Predictor):
     def _at(self, label: str, name: str) -> int:
         return int(self._standard[label].start) + CLASSES[label].index(name)
 
-    def known_keys(self) -> NDArray[np.int64]:
+    def known_keys(self) -> Keys:
         return self.model.known_keys()
 
     def state(self) -> State:

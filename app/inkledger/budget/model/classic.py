@@ -1,7 +1,6 @@
 """The published recipes, from scikit-learn's own parts, saved as arrays."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import partial
 from itertools import combinations, pairwise
 from typing import Any
@@ -16,7 +15,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from inkledger.budget.hyperparameters import Hyperparameters
 from inkledger.budget.model.classic_heads import Forest, OneVsRest
-from inkledger.budget.model.features import TYPE_MASK, FeatureType, Lines
+from inkledger.budget.model.features import Keys, Lines, distinct_words
 from inkledger.budget.model.network import Floats, softmax
 from inkledger.budget.model.predictor import Predictor
 from inkledger.budget.taxonomy import Rows, Schema
@@ -39,42 +38,26 @@ def _tagged_words_and_products(fields: tuple[str, ...], row: Mapping[str, Any]) 
     return found + [" ".join(pair) for pair in combinations(found[:INTERACTING_WORDS], 2)]
 
 
-def _counts(fields: tuple[str, ...], vocabulary: list[str] | None) -> CountVectorizer:
-    analyzer = partial(_words_and_pairs, fields)
-    return CountVectorizer(analyzer=analyzer, vocabulary=vocabulary, max_features=100_000)
-
-
-def _hashes(fields: tuple[str, ...], vocabulary: list[str] | None) -> HashingVectorizer:
-    analyzer = partial(_tagged_words_and_products, fields)
-    return HashingVectorizer(
-        analyzer=analyzer, n_features=2**16, binary=True, norm=None, alternate_sign=False
-    )
-
-
-@dataclass(frozen=True)
-class Parts:
-    text: Callable[[tuple[str, ...], list[str] | None], Any] | None
-    head: type[OneVsRest] | type[Forest]
-
-
-PARTS = {
-    "numeric": Parts(None, OneVsRest),
-    "classic": Parts(_counts, OneVsRest),
-    "forest": Parts(_counts, Forest),
-    "interactions": Parts(_hashes, OneVsRest),
-}
-
-
-def _union(recipe: str, schema: Schema, vocabulary: list[str] | None) -> FeatureUnion:
+def _union(recipe: str, schema: Schema, vocabulary: list[str] | None = None) -> FeatureUnion:
     steps = []
     if schema.numeric:
         numbers = FunctionTransformer(partial(_numbers, schema))
         steps.append(("numbers", make_pipeline(numbers, SimpleImputer(keep_empty_features=True))))
-    if (text := PARTS[recipe].text) and schema.text:
-        steps.append(("text", text(schema.text, vocabulary)))
+    if schema.text and recipe == "interactions":
+        analyzer = partial(_tagged_words_and_products, schema.text)
+        plain = {"binary": True, "norm": None, "alternate_sign": False}
+        steps.append(("text", HashingVectorizer(analyzer=analyzer, n_features=2**16, **plain)))
+    elif schema.text and recipe != "numeric":
+        analyzer = partial(_words_and_pairs, schema.text)
+        counts = CountVectorizer(analyzer=analyzer, vocabulary=vocabulary, max_features=100_000)
+        steps.append(("text", counts))
     if not steps:
         raise InputError(f"The {recipe} recipe needs a numeric column. Name one with --numeric.")
     return FeatureUnion(steps)
+
+
+def _head(recipe: str) -> type[Forest] | type[OneVsRest]:
+    return Forest if recipe == "forest" else OneVsRest
 
 
 def _numbers(schema: Schema, rows: Rows) -> NDArray[np.float64]:
@@ -85,7 +68,7 @@ class Classic(Predictor):
     def __init__(self, recipe: str, schema: Schema, state: State) -> None:
         self.schema = schema
         self._state = state
-        self._head = PARTS[recipe].head(**state["head"])
+        self._head = _head(recipe)(**state["head"])
         # Fitting on one row of the training means gives the imputer its values back.
         means = dict(zip(schema.numeric, state["means"], strict=True))
         self._union = _union(recipe, schema, state["vocabulary"]).fit([means])
@@ -94,7 +77,7 @@ class Classic(Predictor):
         matrix = sparse.csr_matrix(self._union.transform(list(lines.rows)))
         return softmax(self._head.log_shares(matrix).astype(np.float32), self.edges)
 
-    def known_keys(self) -> NDArray[np.int64]:
+    def known_keys(self) -> Keys:
         return np.asarray(self._state["word_keys"])
 
     def state(self) -> State:
@@ -105,22 +88,19 @@ def fit_classic(
     recipe: str, lines: Lines, targets: Floats, chosen: Hyperparameters, progress: Progress
 ) -> Classic:
     schema = lines.schema
-    if PARTS[recipe].text and schema.text and not lines.features.has_words.any():
+    if recipe != "numeric" and schema.text and not lines.features.has_words.any():
         raise InputError(f"The {recipe} recipe needs text, and no row has any.")
-    union = _union(recipe, schema, None)
+    union = _union(recipe, schema)
     matrix = sparse.csr_matrix(union.fit_transform(list(lines.rows)))
-    head = PARTS[recipe].head.fit(
+    head = _head(recipe).fit(
         matrix, targets, schema, chosen, partial(progress, f"Fitting the {recipe} recipe")
     )
     steps = union.named_transformers
-    text = steps.get("text")
-    keys = lines.features.keys
+    is_counted = isinstance(steps.get("text"), CountVectorizer)
     state = {
         "means": steps["numbers"][-1].statistics_ if schema.numeric else [],
-        "vocabulary": text.get_feature_names_out().tolist()
-        if hasattr(text, "vocabulary")
-        else None,
-        "word_keys": np.unique(keys[keys & TYPE_MASK == FeatureType.WORD]),
+        "vocabulary": steps["text"].get_feature_names_out().tolist() if is_counted else None,
+        "word_keys": distinct_words(lines.features.keys),
         "head": vars(head),
     }
     return Classic(recipe, schema, state)

@@ -123,6 +123,10 @@ class Lines:
         return list(map(self.schema.record, self.rows))
 
 
+def distinct_words(keys: Keys) -> Keys:
+    return np.unique(keys[keys & TYPE_MASK == FeatureType.WORD])
+
+
 def _joined(cells: list[Any]) -> tuple[Letters, NDArray[np.intp]]:
     """The cells' words in UTF-8, and where the break before and after each cell is."""
     try:

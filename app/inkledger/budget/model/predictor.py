@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from inkledger.budget.model.features import TYPE_MASK, FeatureType, Keys, Lines
+from inkledger.budget.model.features import FeatureType, Keys, Lines, distinct_words
 from inkledger.budget.model.index import Index
 from inkledger.budget.model.network import Floats
 from inkledger.budget.taxonomy import Rows, Schema
@@ -52,8 +52,7 @@ class Predictor(ABC):
 
     @cached_property
     def _words(self) -> Index:
-        keys = self.known_keys()
-        return Index(np.unique(keys[keys & TYPE_MASK == FeatureType.WORD]))
+        return Index(distinct_words(self.known_keys()))
 
     @abstractmethod
     def probabilities(self, lines: Lines) -> Floats:
