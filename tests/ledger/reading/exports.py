@@ -345,6 +345,20 @@ EXPORTS = {
         """,
         61_500,
     ),
+    "titles that prove a chart, beside accounts that it does not list": (
+        """
+        Account,Description,Amount
+        10-101,Cash in Bank,3000
+        10-1111,Ad Valorem Taxes,9000
+        10-1000-111,Teacher Salaries,8123
+        10-1000-210,Health Insurance,1718
+        10-1000-230,Retirement,1403
+        10-1000-640,Textbooks,234
+        10-1000-610,General Supplies,187
+        10-1000-622,Electricity,441
+        """,
+        12_106,
+    ),
     "a category that names revenue among kinds of spending": (
         "Category,Item,Amount\nRevenue,Levy,900\nRevenue,Fees,50\nSalaries,Teachers,500\nSupplies,Paper,20",
         520,

@@ -84,6 +84,11 @@ def test_a_number_of_positions_is_the_fte():
     assert read("Item,num_positions,Amount\nAide,1.5,10").lines["fte"].to_list() == [1.5]
 
 
+def test_gross_pay_is_the_amount_and_its_deductions_are_no_lines():
+    text = "Job,Gross Pay,Withheld,FICA,Net Pay\nAide,900,90,60,750\nCook,500,50,30,420"
+    assert read(text).plan.named(Role.AMOUNT) == ["Gross Pay"]
+
+
 def test_a_misspelt_column_names_the_closest():
     with pytest.raises(InputError, match="the closest is 'FY25 Salary'"):
         read(YEARS, amount="FY25 Salry")

@@ -273,6 +273,18 @@ DOUBTFUL = {
         """,
         742300,
     ),
+    "what an account brings forward": (
+        "Date,Account,Memo,Amount\n1/1/2026,Pay,Balance Forward,900\n1/9/2026,Pay,Payroll,70",
+        70,
+    ),
+    "a credit among revenue, named like spending": (
+        "Account,Amount\nState Aid,-9000\nTransportation,-40\nSalaries,7000",
+        7000,
+    ),
+    "receipts among the checks": (
+        "Date,Type,Name,Amount\n9/1/2023,CD,Staples,113\n9/2/2023,CR,State of Iowa,4400",
+        113,
+    ),
     "lines pasted twice": ("Item,Amount\n" + "Pay,9\nPens,7\nInk,5\nGas,3\nRent,1\n" * 2, 25),
 }
 PLAIN = {
@@ -325,6 +337,10 @@ PLAIN = {
     "titles too short to know": (
         "Object,Title,Amount\n111,SALARIES,600\n211,PERS UAL,210\n240,MED-DEN-VIS,190",
         1000,
+    ),
+    "schools with much the same lines": (
+        "School,Item,Amount\n" + "".join(f"S{n},Power,6011\nS{n},Pay,6014\n" for n in range(5)),
+        60_125,
     ),
     "a ledger ten times over": (
         "Item,Amount\n" + "Pay,9\nPens,7\nInk,5\nGas,3\nRent,1\n" * 10,

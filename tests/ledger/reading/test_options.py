@@ -220,6 +220,14 @@ def test_an_output_comes_back_the_same_with_no_options(cli, tmp_path, suffix, na
     assert again.drop("sheet", "row").equals(first.drop("sheet", "row"))
 
 
+def test_a_classified_file_gives_another_years_column_when_asked(cli, tmp_path):
+    (ledger := tmp_path / "a.csv").write_text("Item,FY24,FY25\nBooks,1010,1200\nPay,500,700")
+    cli("classify", ledger, "--year", "2024", "-o", output := tmp_path / "out.csv")
+    assert (amounts(output), amounts(output, year="2025")) == ([1010, 500], [1200, 700])
+    file = opened(output)
+    assert file.read(file.period("2025")).reconciliation.spending == 1900
+
+
 def test_a_saved_plan_outlives_a_change_of_case(cli, tmp_path):
     output = tmp_path / "out.csv"
     cli("classify", CASES / "codes_only.csv", "-o", output)

@@ -87,6 +87,7 @@ def test_a_sheet_that_differs_a_little_is_still_read(birch):
         ({"Expenditures": ALDER, "Open POs": BIRCH}, "--sheet"),
         ({"Budget": ALDER, "Actual": BIRCH}, "--where"),
         ({"Alder 2023-24": ALDER, "Alder 2024-25": ALDER}, "--year"),
+        ({"2324": ALDER, "2425": BIRCH}, "--year"),
         ({"23-24": ALDER, "24-25": BIRCH}, "--year"),
         ({"A": [["Budget for 2023-24"], *ALDER], "B": [["Budget for 2024-25"], *BIRCH]}, "--year"),
     ],

@@ -50,8 +50,12 @@ def apply(
     }
     cents = signed(survey, plan, figures) * (stack.in_body & ~verdicts.because("header"))
     if not is_line.any():
-        why = "left" if plan.where else "among its revenue, balances and totals"
-        raise InputError(f"{survey.file} has no line of spending {why}.")
+        row = int(survey.lines.argmax())
+        kind, why = verdicts.table(np.array([row])).row(0)
+        raise InputError(
+            f"{survey.file} has no line of spending left. Row {stack.row[row]}, for one, is "
+            f"{kind} ({why}). If a column misleads, give --role COLUMN=ignore."
+        )
 
     _check_counted(survey, plan, cents, is_line)
     index = np.flatnonzero(is_line)
@@ -124,7 +128,9 @@ def _cents(survey: Survey, plan: Plan, name: str, is_line: Mask) -> Ints:
 def _check_counted(survey: Survey, plan: Plan, cents: Ints, is_line: Mask) -> None:
     """A classified file may hold each amount twice, and a person may have corrected only one."""
     name = find_column(COUNTED, survey.body.money)
-    if not name or not survey.saved or survey.options.amount or name in plan.named(Role.AMOUNT):
+    if not name or not survey.saved or survey.options.amount:
+        return
+    if plan.named(Role.AMOUNT) != survey.saved.named(Role.AMOUNT):
         return
     counted = _cents(survey, replace(plan, scale=1), name, is_line)
     differs = is_line & mask_of(survey.stack.numbers(name).is_number) & (counted != cents)

@@ -183,7 +183,7 @@ def role_of_names(names: Sequence[str], otherwise: Role) -> Role:
     if share(known.SPENT_ON, names) > 0.5 and share(r"(?i)\bfunds?\b", names) < 0.5:
         return Role.DESCRIPTION if otherwise is Role.PLACE else otherwise
     patterns = {
-        Role.FUND: r"(?i)\bfunds?\b",
+        Role.FUND: r"(?i)\bfunds?\b|^(?:general|special revenue|capital projects)$",
         Role.PLACE: known.SCHOOL,
         Role.IGNORE: known.MONTH_HEADER + r"|^(?:sheet|page|table|part)\W*\d*$",
     }

@@ -10,7 +10,7 @@ from inkledger.ledger.reading.ledger import Ledger
 SHOWN = 8
 LEFT_OUT = {
     Kind.TOTAL: "totals and subtotals",
-    Kind.UNSELECTED: "other years, and rows not selected",
+    Kind.UNSELECTED: "other years, and void or unselected rows",
     Kind.REVENUE: "revenue",
     Kind.BALANCE: "cash, payables and other balances",
     Kind.HEADING: "headings",

@@ -32,7 +32,7 @@ from inkledger.ledger.reading.sheets import choose_sheets
 from inkledger.ledger.reading.stack import find_column, listed, require_columns, rows_of
 from inkledger.ledger.reading.vocabulary import AMOUNTS, header_words, scenario_in
 from inkledger.ledger.saved_plan import saved_plan
-from inkledger.ledger.years import year_in
+from inkledger.ledger.years import year_in, year_of
 from inkledger.limits import Limits
 from inkledger.tables.source import Source
 from inkledger.text import name_key
@@ -143,7 +143,8 @@ class Survey:
         names = [str(grid.sheet) for grid in self.stack.grids]
         if len(names) == 1 or self.is_listed:
             return
-        years = [year and f"FY{year}" for year in map(year_in, names)]
+        found = (year_of(name) if len(name) == 4 else year_in(name) for name in names)
+        years = [year and f"FY{year}" for year in found]
         scenarios = [scenario_in(name).title() or None for name in names]
         for header, values in ((SHEET, names), ("Year", years), ("Scenario", scenarios)):
             if len(set(values) - {None}) > 1 and not find_column(header, self.cells.columns):

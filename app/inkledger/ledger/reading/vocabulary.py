@@ -107,7 +107,7 @@ SPENT_ON = (
 )
 SUMMARY = r"(?i)\b(?:summary|recap\w*|totals by)\b"
 SUMS_UP = (
-    rf"{SUMMARY}|\b(?:totals?|consolidated|combined|overview|roll.?up|pivot)\b"
+    rf"{SUMMARY}|\b(?:(?:sub)?totals?|consolidated|combined|overview|roll.?up|pivot)\b"
     r"|^all(?: \w+s| data)?$"
 )
 ALL_SPENDING = r"(?i)^\W*(?:grand total|total (?:operating )?(?:expenditures|expenses|budget))\W*$"

@@ -50,7 +50,7 @@ def _is_no_chance(cents: Ints, parts: Sequence[Ints], *, may_match: bool = False
         return False
     every = abs(np.concatenate(amounts))
     step = np.gcd.reduce(every) + 2 * np.ptp([each.sum() for each in amounts])
-    return bool(step < CHANCE * every.mean())
+    return bool(step < CHANCE * every.std())
 
 
 def _equal_groups(counted: Counted, column: Column, groups: Distinct) -> Iterator[Doubt]:

@@ -12,6 +12,7 @@ from inkledger.ledger.reading.doubts.doubt import Counted, Doubt
 from inkledger.ledger.reading.planning.selecting import is_filtered
 from inkledger.ledger.reading.rows.blanks import is_sparse
 from inkledger.ledger.reading.rows.kinds import SOURCES
+from inkledger.ledger.reading.rows.marks import OPENING
 from inkledger.ledger.reading.rows.titles import (
     BY_TITLE,
     headed,
@@ -36,8 +37,8 @@ _PAID = (
     r"|laptops?|\w*books?|paper|rent|legal|audit|water|gas\w*|heat\w*|\w*phones?|bus|buses|meals?)\b"
 )
 _REFUND = (
-    rf"{SPENT_ON}|^pay|refund|rebate|saving|credit|adjust|less|void|return|discount|offset|revers"
-    "|abate|reimb|correct|cancel|transfer|indirect|reclass|attrition|turnover|vacanc|lapse"
+    r"(?i:^pay|refund|rebate|saving|credit|adjust|less|void|return|discount|offset|revers"
+    "|abate|reimb|correct|cancel|transfer|indirect|reclass|attrition|turnover|vacanc|lapse)"
 )
 _MAY_EARN = (
     r"(?i)\b(?:tax(?:es)?|levy|levies|millage|excise|real estate|aid|apportionment|subsidy|funding"
@@ -78,7 +79,8 @@ _SIGNS = (
         under=terms("sheet status"),
     ),
     Sign(
-        r"(?i)\b(?:to|purchase of) (?:investments?|savings|cds?)\b|\bclos(?:e|ing) (?:entr|to\b)",
+        r"(?i)\b(?:to|purchase of) (?:investments?|savings|cds?)\b"
+        r"|\bclos(?:e|ing)\b.* (?:entr|to\b)",
         "may only move money between the district's own accounts",
         LARGE,
     ),
@@ -87,6 +89,9 @@ _SIGNS = (
         "may not have been paid",
         under=terms("encumbered encumbrance deleted cancelled canceled unposted"),
     ),
+    Sign(r"(?i)^(?:adopted|original|revised) budget\b", "may be the budget's entries", LARGE),
+    Sign(r"(?i)^(?:cr|(?:cash )?receipts?)$", "may be money received", LARGE, terms("type source")),
+    Sign(OPENING, "may have been spent before these entries began"),
     Sign(r"(?i)payment\W+thank you", "may only pay off a card"),
     Sign(
         r"(?i)\b(?:per.(?:pupil|student|ad[am])|enrol+ment|headcount|percent(?:age)?)\W*$"
@@ -116,8 +121,9 @@ def not_spending(counted: Counted) -> Iterator[Doubt]:
 def _signs(counted: Counted, column: Column) -> Iterator[Doubt]:
     cells, said = counted.survey.distinct(column.name), set(header_words(column.name))
     is_own = column.name in counted.survey.stack.cells and column.holds is Holds.WORDS
-    is_own &= column.role is not Role.VENDOR
     for sign in (sign for sign in _SIGNS if sign.under & said or (is_own and not sign.under)):
+        if sign.share and column.role is Role.VENDOR:
+            continue  # Total Office Supply may be paid a great deal.
         rows = cells.saying(sign.pattern) & counted.rows
         # What every row says tells none from the others.
         most = 1 if sign.least == 1 else 2
@@ -136,14 +142,14 @@ def _by_title(counted: Counted, column: Column) -> Mask:
     is_mixed |= is_filtered(counted.plan.where, column.name)
     earns, either = (titles.saying(pattern, _PAID) & is_open for pattern in (_MAY_EARN, _EITHER))
     found = earns | either
-    is_large = counted.share(found) > LARGE and titles.among(found).sum() > 1
-    found &= is_mixed or is_large or counted.share(earns) > NOTICEABLE
+    found &= is_mixed or counted.share(earns) > NOTICEABLE
 
     nets = titles.sums(counted.cents * is_open)
     credits = titles.rows(nets < 0) & is_open
     if credits.any() and counted.is_signed:
-        credits &= ~titles.saying(_REFUND)
-        found |= credits & (counted.share(credits) > NOTICEABLE)
+        # Among revenue, `Transportation` may be the state's aid for it.
+        credits &= ~titles.saying(_REFUND if is_mixed else f"{SPENT_ON}|{_REFUND}")
+        found |= credits & (is_mixed or counted.share(credits) > NOTICEABLE)
     return _with_series(counted, column, found)
 
 

@@ -55,12 +55,8 @@ def choose_amounts(survey: Survey, options: ReadOptions) -> Amounts:
         )
         is_wide = is_wide and len(survey.body.money) > 1 and not survey.saved
         return Amounts(added, subtracted, _header_column(survey, added) if is_wide else None)
-    if survey.saved and not subtracted:
-        added, credits = survey.saved.named(Role.AMOUNT), survey.saved.named(Role.CREDIT)
-        if (added or credits) and survey.columns.keys() >= {*added, *credits}:
-            return Amounts(added, credits)
-    if not subtracted and (counted := find_column(COUNTED, survey.body.money)):
-        return Amounts([counted])
+    if not subtracted and (before := _as_before(survey, options)):
+        return before
     names = [name for name in candidates(survey) if name not in subtracted]
     if subtracted:
         return (
@@ -74,6 +70,19 @@ def choose_amounts(survey: Survey, options: ReadOptions) -> Amounts:
     if options.year not in (None, ALL_YEARS) and any(years.values()):
         names = [name for name in names if years[name] == year_of(options.year)] or names
     return among(survey, names)
+
+
+def _as_before(survey: Survey, options: ReadOptions) -> Amounts | None:
+    """The amounts of a classified file, unless another column's year is asked for."""
+    saved = survey.saved or Plan()
+    added, credits = saved.named(Role.AMOUNT), saved.named(Role.CREDIT)
+    others = {year_in(name) for name in survey.body.money} - {None, *map(year_in, added)}
+    if options.year and year_of(options.year) in others:
+        return None
+    if (added or credits) and survey.columns.keys() >= {*added, *credits}:
+        return Amounts(added, credits)
+    counted = find_column(COUNTED, survey.body.money)
+    return Amounts([counted]) if counted else None
 
 
 def candidates(survey: Survey) -> list[str]:
@@ -145,7 +154,7 @@ def _is_likely(name: str, cents: Ints) -> bool:
 def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
     """The parts of a wide table, if a total or their headers show that they are parts."""
     names = list(cents)
-    totals = [name for name in names if known.TOTALS.intersection(header_words(name))]
+    totals = [name for name in names if re.search(known.SUMS_UP, " ".join(header_words(name)))]
     sums = _sum_columns({name: cents[name] for name in names})
     parts = [name for name in names if name not in totals and name not in sums]
     if not parts or len({scenario_in(name) for name in parts}) > 1:
@@ -164,7 +173,7 @@ def _wide(survey: Survey, cents: dict[str, Ints]) -> Amounts | None:
     is_proved = total is not None and agreeing[total] >= 0.5 and gap <= STALE
     shared = set.intersection(*(set(header_words(name)) for name in parts))
     own = [set(header_words(name)) - shared for name in parts]
-    if any(words and words <= _NOT_CATEGORIES for words in own):
+    if any("net" in words or (words and words <= _NOT_CATEGORIES) for words in own):
         return Amounts([total]) if total and is_proved else None
     categories = [name for name in parts if names_a_category(name)]
     is_pay = all(known.PAY.intersection(header_words(name)) for name in parts)

@@ -109,4 +109,7 @@ def period_named(name: str, survey: Survey, options: ReadOptions) -> Period | No
         raise InputError(
             f"{excerpt(name)} could be {listed(names)} in {survey.file}.", choices=names
         )
+    if not found and survey.saved and year and year in map(year_in, survey.body.money):
+        # A classified file has one period, but still holds the other years' columns.
+        return Period(name, year, None, replace(options, year=str(year)))
     return found[0] if found else None

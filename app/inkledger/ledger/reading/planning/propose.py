@@ -67,6 +67,7 @@ def propose(survey: Survey, options: ReadOptions) -> Draft:
     doubts: list[Question] = []
     if survey.saved:
         is_same = plan.named(Role.AMOUNT) == survey.saved.named(Role.AMOUNT)
+        is_same |= bool(options.year) and not (options.amount or options.subtract)
         plan = replace(plan, negated=survey.saved.negated and is_same)
     elif not survey.is_listed:
         cents = survey.body.sums if amounts.choices else signed(survey, plan, survey.body.figures)
@@ -78,7 +79,8 @@ def propose(survey: Survey, options: ReadOptions) -> Draft:
         is_signed = bool(sign) or _sign_of(survey, plan, cents) > 0
         asked += _about_periods(survey, plan, cents != 0)
         names = [*amounts.choices, *plan.named(Role.AMOUNT)]
-        counted = Counted(survey, plan, cents, names, bool(options.amount), is_signed)
+        has_sides = bool(plan.named(Role.CREDIT, Role.SIDE))
+        counted = Counted(survey, plan, cents, names, bool(options.amount), is_signed or has_sides)
         doubts += questions_about(chain(counted_twice(counted), not_spending(counted)), counted)
         if not (is_signed or doubts):
             asked.append(_about_signs(survey, plan, cents))

@@ -17,10 +17,11 @@ from inkledger.ledger.reading.stack import Stack
 from inkledger.ledger.reading.vocabulary import CODES, DATE, MONEY, TOTALS, header_words, terms
 from inkledger.tables.places import column_index
 
+OPENING = r"(?i)^\W*(?:(?:beginning|opening) balance|balance forward)\W*$"
+_CLOSING = r"(?i)^\W*(?:ending|closing) balance\W*$"
 # Figures that are worked out from others, and are not the sum of the lines beside them.
-_BALANCE = r"(?i)^\W*(?:(?:beginning|opening|ending|closing) balance|balance forward)\W*$"
-RESULT = (
-    r"(?i)^\W*(?:(?:balance )?(?:carried|brought) (?:forward|fwd)|gross profit|(?:of which|memo:).*"
+RESULT = "(?i)" + (
+    r"^\W*(?:(?:balance )?(?:carried|brought) (?:forward|fwd)|gross profit|(?:of which|memo:).*"
     r"|net (?:operating |other )?(?:income|loss|revenues?|change|increase|decrease|surplus|of)\b.*"
     r"|(?:excess|deficiency)\b.*\b(?:revenues?|receipts)\b.*|revenues? (?:over|less|minus)\b.*"
     r"|(?:operating )?surplus\W*(?:or)?\W*deficit|(?:operating )?(?:surplus|deficit)|page:"
@@ -28,7 +29,7 @@ RESULT = (
     r"|(?:(?:state|district|national|county|peer) )?(?:average|median)"
     r"|record count|number of \w+|(?:(?:total|student|projected) )*(?:enrol+ment|adm|ada|ftes?)"
     r"|(?:cost|spending|expend\w+) per \w+|per.(?:pupil|student) (?:cost|spend|expend)\w*)\W*$"
-    f"|{_BALANCE.removeprefix('(?i)')}"
+    f"|{OPENING}|{_CLOSING}".replace("(?i)", "")
 )
 TOTAL = (
     r"(?i)\b(?:sub-?)?totals?\b|\b(?:fund|district|operating|school) budget$"
@@ -145,8 +146,10 @@ def _labels(
                 labels[row], strength[row] = label, of_label[label]
     # A row with a date is an entry, whatever its memo says, unless it adds up.
     for name in (name for name in holds if holds[name] is Holds.DATES):
-        index = np.array([row for row, text in labels.items() if not re.match(_BALANCE, text)], int)
+        index = np.array([row for row, text in labels.items() if not re.match(_CLOSING, text)], int)
         strength[index[mask_of(stack.cells[name].gather(index).str.contains(DATE))]] = LOOSE
+        # What an account brings forward is money that no other row holds.
+        strength[[row for row, text in labels.items() if re.match(OPENING, text)]] = 0
     return labels, strength
 
 

@@ -29,7 +29,7 @@ _BALANCE = (
 )
 _NOT_BALANCE = r"(?i)lieu|payout|meal|unappropriated|expense\b|contingenc|reserved? for next"
 _NOT_REVENUE = f"{NOT_REVENUE}|{SPENDING.removeprefix('(?i)')}"
-_VOID = r"(?i)^\W*(?:void(?:ed)?|cancell?ed)\W*$"
+_VOID = r"(?i)^\W*(?:void(?:ed)?|cancell?ed)\W*$|[*(]void(?:ed)?[*)]"
 BY_TITLE = "its title says so"
 ACCOUNT = terms("account acct object obj gl")
 MOST_PARTS = 8
@@ -50,8 +50,9 @@ def title_columns(columns: Sequence[Column]) -> list[Column]:
     """The columns of accounts' titles. What a check was for is none: a district pays taxes too."""
     is_register = any(column.role is Role.VENDOR for column in columns)
     described = [c for c in columns if c.role is Role.DESCRIPTION and not is_register]
-    accounts = headed(columns, ACCOUNT, Holds.WORDS) or described[:2]
     others = headed(columns, terms("category function"), Holds.WORDS)
+    objects = [c for c in columns if c.role is Role.OBJECT and c not in others]
+    accounts = headed(columns, ACCOUNT, Holds.WORDS) or objects or described[:2]
     return [c for c in dict.fromkeys(accounts + others) if c.role is not Role.FUND]
 
 
