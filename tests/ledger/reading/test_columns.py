@@ -85,7 +85,7 @@ def test_a_number_of_positions_is_the_fte():
 
 
 def test_gross_pay_is_the_amount_and_its_deductions_are_no_lines():
-    text = "Job,Gross Pay,Withheld,FICA,Net Pay\nAide,900,90,60,750\nCook,500,50,30,420"
+    text = "Job,Gross Pay,Withheld,FICA,Net Pay\nAide,9000,900,600.5,7499.5\nCook,900,90,60,750"
     assert read(text).plan.named(Role.AMOUNT) == ["Gross Pay"]
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from inkledger.ledger.distinct import Distinct, Ints, says
 from inkledger.ledger.plan import Column, Holds, Role
 from inkledger.ledger.reading import vocabulary as known
-from inkledger.ledger.reading.columns import role_named
+from inkledger.ledger.reading.columns import names_a_category, role_named
 from inkledger.ledger.reading.doubts.doubt import Counted, Doubt
 from inkledger.ledger.reading.planning.amounts import period_of
 from inkledger.ledger.reading.rows.repeats import MOST_VIEWS, are_equal, equal_stretches, halves
@@ -131,7 +131,9 @@ def _versions(counted: Counted, column: Column, groups: Distinct) -> Iterator[Do
     elif said & _STAGES or len({period_of(v) for v in values if header_words(v)}) == len(values):
         apart = 1
     else:
-        apart = -1 if says(values, known.SCHOOL).all() else CLOSE
+        apart = (
+            -1 if said & {"item", "description"} or all(map(names_a_category, values)) else CLOSE
+        )
     if apart >= 0 and _distance(counted, column, groups) <= apart:
         why = "may be versions of the same money: each lists the same accounts"
         yield Doubt(groups.rows(groups.among(counted.rows)), why, column.name, keeps_one=True)
