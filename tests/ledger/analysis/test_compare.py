@@ -225,6 +225,12 @@ def test_the_lowest_is_not_passed_off_as_lower_than_those_that_spend_nothing(bud
     assert verdict.endswith("the lowest is A, with $5. Another 1 has no such line.")
 
 
+def test_a_class_with_no_line_is_said_so_and_sends_nobody_after_remote_chances(budget_model):
+    rows = [line(name, "Textbooks", 500 + 70 * at) for at, name in enumerate("ABC")]
+    comparison = compared(budget_model, rows, by=["School"], subject="Legal")
+    assert (comparison.verdict, comparison.to_check) == ("No line counts as spending on Legal.", [])
+
+
 def test_a_files_escapes_do_not_reach_the_terminal(cli, tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("School,Account,Amount\nA\x1b[2J\x9b,Dues,5\nB,Dues,7\n", encoding="utf-8")

@@ -84,7 +84,7 @@ def to_check(spending: Spending) -> list[Doubtful]:
     if spending.subject:
         subject = classes.names.index(spending.subject)
         chance = np.where(own == subject, doubt, classes.probabilities[wordings, subject])
-        whole = sizes[own == subject].sum()
+        whole = sizes[own == subject].sum() or whole
     at_stake = sizes * chance
     at_stake *= (chance >= WORTH_CHECKING) | (at_stake >= WORTH_CHECKING * whole)
     worst = np.argsort(-at_stake, kind="stable")[: min(WORDINGS_TO_CHECK, (at_stake > 0).sum())]

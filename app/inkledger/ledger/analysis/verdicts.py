@@ -104,7 +104,7 @@ def gap(comparison: Comparison, subject: str | None, about: str) -> str:
 
 def of_ranking(comparison: Comparison, about: str) -> str:
     if not (ranking := comparison.ranking):
-        return f"Nothing is spent {about}."
+        return f"No line counts as spending {about}."
     ranked, money = [rank for rank in ranking.groups if rank.rank], money_of(comparison)
     unit = " a pupil" * ranking.per_pupil
 
