@@ -99,6 +99,11 @@ def test_a_file_is_read_again_with_other_options_as_if_it_were_new():
         assert first.with_options(options(**given)).read().lines.equals(read(OPEN, **given).lines)
 
 
+def test_the_first_choice_leaves_out_the_budgets_journals_and_keeps_the_rest():
+    text = "Account,Src,Amount\nBooks,BUC,900\nBooks,POE,50\nBooks,API,100\nPay,PRJ,400"
+    assert amounts(text, where=asked(text)["--where"][0]) == [100, 400]
+
+
 def test_every_open_question_comes_at_once():
     assert asked(OPEN) == {
         "--amount": ["Salary", "Fringe"],

@@ -45,7 +45,7 @@ _OTHER_YEARS = terms("hire hired birth grant project award model built bond")
 _OTHER_DATES = _OTHER_YEARS | terms("start end due expiry seniority")
 _SHORT_SCENARIOS = terms("act bud enc")
 # How Munis marks the journals of budgets and of purchase orders.
-_BUDGET_JOURNALS = terms("bua buc bud enc poe pol pom")
+BUDGET_JOURNALS = terms("bua buc bud enc poe pol pom")
 _SIDES = terms("debit credit dr cr d c")
 
 
@@ -222,7 +222,7 @@ def _are_scenarios(named: list[str], values: Sequence[str]) -> bool:
     marks = {value.lower() for value in values}
     if marks <= _SHORT_SCENARIOS or (marks == {"a", "b"} and marks <= set(named)):
         return len(values) > 1
-    if named[-1:] in (["src"], ["source"]) and marks & _BUDGET_JOURNALS:
+    if named[-1:] in (["src"], ["source"]) and marks & BUDGET_JOURNALS:
         return True
     if "status" in named:
         return False

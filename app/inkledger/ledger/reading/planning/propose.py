@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from shlex import quote
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,7 @@ from inkledger.ledger.charts.library import builtin_names
 from inkledger.ledger.distinct import Distinct, Ints, Mask
 from inkledger.ledger.options import ReadOptions
 from inkledger.ledger.plan import COUNTED, EVIDENCE, Holds, Plan, Role
+from inkledger.ledger.reading.columns import BUDGET_JOURNALS
 from inkledger.ledger.reading.dates import dates_of
 from inkledger.ledger.reading.doubts.doubt import Counted, questions_about
 from inkledger.ledger.reading.doubts.twice import counted_twice
@@ -27,6 +29,7 @@ from inkledger.ledger.reading.planning.amounts import (
     signed,
 )
 from inkledger.ledger.reading.planning.selecting import (
+    EITHER,
     filter_of,
     is_filtered,
     matching,
@@ -35,6 +38,7 @@ from inkledger.ledger.reading.planning.selecting import (
 from inkledger.ledger.reading.rows.titles import ACCOUNT, headed, kind_headed
 from inkledger.ledger.reading.stack import find_column, listed, rows_of
 from inkledger.ledger.reading.survey import Survey
+from inkledger.ledger.reading.vocabulary import scenario_in
 from inkledger.ledger.years import year_in, year_of
 
 # A year's entries may be dated a little before it starts, and a little after it ends.
@@ -280,10 +284,14 @@ def _about_periods(survey: Survey, plan: Plan, rows: Mask) -> Asked:
     for name in survey.named(Role.SCENARIO):
         values = rows_of(survey.cells[name], rows).drop_nulls().unique().sort().to_list()
         if len(values) > 1 and not is_filtered(plan.where, name):
+            choices = [f"{name}={value}" for value in values]
+            # Invoices and payrolls do add up, once the budget's journals are out.
+            planned = [v for v in values if scenario_in(v) or v.lower() in BUDGET_JOURNALS]
+            if 0 < len(planned) < len(values) - 1:
+                choices.insert(0, f"{name}!={EITHER.join(planned)}")
             yield (
-                f"{survey.file} holds {listed(values)} under {excerpt(name)}, which do not add "
-                f"up; keep one with --where {excerpt(f'{name}={values[0]}')}, or leave one out "
-                "with != in place of =.",
+                f"{survey.file} holds {listed(values)} under {excerpt(name)}, which do not all "
+                f"add up; choose the rows to count, as with --where {quote(choices[0])}.",
                 "--where",
-                [f"{name}={value}" for value in values],
+                choices,
             )
