@@ -104,7 +104,8 @@ class Lines:
         beyond_text = PAIRED_PHRASES**2 // 2 + len(_BIN_WIDTHS) * len(self.schema.numeric)
         keys = np.empty(4 * min(len(text), count * BYTES_READ) + count * beyond_text, np.int64)
         most = 4 * min(longest, BYTES_READ) + beyond_text
-        seen = np.zeros((1 << most.bit_length(), 2), np.int64)
+        spare = min(32 * count, 8191)  # A batch repays a sparser table, with fewer collisions.
+        seen = np.zeros((1 << max(most, spare).bit_length(), 2), np.int64)
         found = Features(
             np.zeros(count + 1, np.int64),
             keys,
