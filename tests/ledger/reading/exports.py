@@ -359,6 +359,14 @@ EXPORTS = {
         """,
         12_106,
     ),
+    "revenue that ends at a kind of spending": (
+        "Line,Budget\nIncome,\nTown share,900\nSalaries,\nTeachers,700\nAides,20",
+        720,
+    ),
+    "funds as columns, by their numbers": (
+        "Description,Fund 10,Fund 27\nTeachers,1801,604\nFood,0,340",
+        2745,
+    ),
     "a category that names revenue among kinds of spending": (
         "Category,Item,Amount\nRevenue,Levy,900\nRevenue,Fees,50\nSalaries,Teachers,500\nSupplies,Paper,20",
         520,

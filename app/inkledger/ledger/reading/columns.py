@@ -19,7 +19,7 @@ CODE_FIRST = r"^[A-Za-z]?\d[\d.\-]*(?:\s*[-:\u2013]\s*|\s+)(\D.*)$"
 
 _WRITTEN_AS_MONEY = r"[$€£(]|\d[,.]\d{3}[,.]\d|\d,\d{3}$|^-\d"
 _PACKED_DATE = r"^20[1-9]\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?$"
-_OTHER_CATEGORY = r"(?i)\w funds?\b|^other\b|^misc|\btitle [iv]+\b"
+_OTHER_CATEGORY = r"(?i)\w funds?\b|^fund \d\d|^other\b|^misc|\btitle [iv]+\b"
 _WORD = r"[^\W\d_]{3}|[\u3040-\u9fff]"
 _IDENTIFIER = r"^(?:[A-Za-z]{0,4}[-#_ ]?\d{3}[\w.\-/]*|\S+@\S+|[a-fA-F-]*\d[0-9a-fA-F-]{7,})$"
 _NAME = r"[^\W\d_](?:[^\W\d_]|['\u2019.-])*"
@@ -90,6 +90,8 @@ def _said_by(header: str, named: list[str]) -> Holds | None:
         return Holds.COUNTS
     if known.FTE.intersection(named) and not (known.PAY | known.AMOUNTS).intersection(named):
         return Holds.FTE
+    if re.match(r"(?i)fund \d\d", header):
+        return None
     if named[-1:] == ["positions"]:
         return Holds.FTE
     if named[:2] in (["number", "of"], ["no", "of"]) or named[:1] == ["num"]:

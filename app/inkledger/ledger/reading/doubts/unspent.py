@@ -32,7 +32,7 @@ from inkledger.ledger.reading.vocabulary import (
 HALF, LARGE, NOTICEABLE = 0.45, 0.25, 0.05
 _PAID = (
     rf"{SPENT_ON}|\b(?:paid|pay|payments?|expen\w+|to|out|employer|special|private|public|charter"
-    r"|collab\w*|fica|medicare|social|unemploy\w*|bonds?|loans?|leases?|transfers?|reserved?"
+    r"|collab\w*|class\w*|fica|medicare|social|unemploy\w*|bonds?|loans?|leases?|transfers?|reserved?"
     r"|contingenc\w+|construct\w+|buildings?|improvements?|staff|sal|tchrs?|cert\w*|comput\w+"
     r"|laptops?|\w*books?|paper|rent|legal|audit|water|gas\w*|heat\w*|\w*phones?|bus|buses|meals?)\b"
 )

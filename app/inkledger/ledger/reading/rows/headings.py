@@ -17,7 +17,15 @@ from inkledger.ledger.reading.rows.marks import indents_of
 from inkledger.ledger.reading.rows.totals import Run
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.stack import Stack, joined
-from inkledger.ledger.reading.vocabulary import CODES, IDS, SUMMARY, YEAR, YEARS, header_words
+from inkledger.ledger.reading.vocabulary import (
+    CODES,
+    IDS,
+    SPENT_ON,
+    SUMMARY,
+    YEAR,
+    YEARS,
+    header_words,
+)
 
 SECTION = "Section"
 LEVELS = 4
@@ -73,6 +81,9 @@ def sort_bare_rows(
     if len(alike) > 1 and alike[-1] < last_line:
         above = dict(rows).get(alike[0] - 1, "")
         marked.update(alike if kind_named(above) or not lines[: alike[0]].any() else ())
+    # Revenue ends somewhere, though no heading may say that spending begins.
+    if {kind_named(text) for _, text in rows} - {None} == {Kind.REVENUE}:
+        marked.update(row for row, text in rows if re.search(SPENT_ON, text) and row in alike)
     opening = {pattern[row] for row, _ in rows if not follows[row] and row < last_line}
     used = np.bitwise_or.reduce(pattern[lines])
     headings = {}

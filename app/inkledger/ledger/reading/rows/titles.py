@@ -25,7 +25,7 @@ _BALANCE = (
     r"|due (?:to|from)\b|accrued\b|(?:deferred|unearned) (?:revenue|inflow)|accumulated deprec"
     r"|retained earnings|net (?:assets|position)|(?:inventory|savings|(?:current )?assets)$)"
     r"|\b(?:checking|money market)(?: account)?\W*$|\bopening balance equity|\bo[nf] deposit\b"
-    r"|\b(?:payables?|receivables?|liabilities)\W*$|\bfund (?:balances?|equity)\b"
+    r"|\b(?:payables?|receivables?|liabilities|net assets)\W*$|\bfund (?:balances?|equity)\b"
 )
 _NOT_BALANCE = r"(?i)lieu|payout|meal|unappropriated|expense\b|contingenc|reserved? for next"
 _NOT_REVENUE = f"{NOT_REVENUE}|{SPENDING.removeprefix('(?i)')}"
