@@ -39,7 +39,7 @@ def doubt(
     For a difference, give one group, with the other side's dollars negative: what both sides
     share then cancels out.
     """
-    nets = csr_array((dollars, (wording, group)), shape=(len(classes.of_wording), groups)).tocoo()
+    nets = csr_array((dollars, (wording, group)), shape=(len(classes.of_wording), groups))
     width = len(classes.names)
     # By figure, group, debit or credit, leaving or joining, and class.
     sums = np.zeros((4, groups, 2, 2, width))
@@ -49,9 +49,9 @@ def doubt(
         is_in = classes.of_wording[some, None] == np.arange(width)
         wrong = np.abs(is_in - classes.probabilities[some].astype(np.float32)).clip(max=1)
         moves = np.hstack([wrong * is_in, wrong * ~is_in])
-        at = slice(*np.searchsorted(nets.row, [start, start + step]))
-        places = 2 * nets.col[at] + (nets.data[at] < 0), nets.row[at] - start
-        sizes = csr_array((np.abs(nets.data[at]), places), shape=(2 * groups, len(moves)))
+        net = nets[some].tocoo()
+        places = 2 * net.col + (net.data < 0), net.row
+        sizes = csr_array((np.abs(net.data), places), shape=(2 * groups, len(moves)))
         mean, variance = sizes @ moves, sizes.power(2) @ (moves * (1 - moves))
         margin, most = MARGIN * (sizes @ np.cbrt(moves)), sizes @ np.sign(moves)
         sums += np.reshape([mean, variance, margin, most], sums.shape)
