@@ -45,9 +45,14 @@ def cases(bench) -> None:
     years = [path.with_name(f"petersburg_{year}.csv") for year in (2019, 2020)]
     bench.command("changes between Petersburg's two years", "changes", *years)
 
-    header, _, lines = path.read_bytes().partition(b"\n")
-    page_steps(bench, "Chicago", header + b"\n" + lines)
-    page_steps(bench, "Chicago ten times over", header + b"\n" + lines * 10)
+    page_steps(bench, "Chicago", path.read_bytes())
+    page_steps(bench, "Chicago ten times over", renumbered_copies(path, 10))
+
+
+def renumbered_copies(path: Path, count: int) -> bytes:
+    """Each row gets an id of its own, since exact copies would be asked about."""
+    rows = pl.concat([pl.read_csv(path, infer_schema=False)] * count)
+    return rows.with_row_index("Id", 100_000).write_csv().encode()
 
 
 def first_time(bench, name: str, route: str, content: bytes, options: dict) -> None:
