@@ -42,12 +42,17 @@ def parse_query(request: Request, options: type[Options]) -> Options:
     for name in given.keys() - set(options.__struct_fields__):
         nearest = closest(name, options.__struct_fields__)
         raise InputError(f"There is no parameter {excerpt(name)}. Did you mean {nearest}?")
+    return as_options(given, options)
+
+
+def as_options(given: dict[str, Any], options: type[Options]) -> Options:
     try:
         return msgspec.convert(given, options, strict=False)
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$.")
         name = place.rstrip("`")
-        raise InputError(f"The parameter {name} is not valid: {cause}.", field=name) from None
+        message = f"The parameter {name} is not valid: {cause[:MESSAGE_LENGTH]}."
+        raise InputError(message, field=name) from None
 
 
 def parse_json(body: bytes, shape: type[T]) -> T:

@@ -11,6 +11,7 @@ from msgspec.structs import FieldInfo, fields
 
 from inkledger.api.http.bodies import read_upload
 from inkledger.api.http.openapi import FILE, schema_of
+from inkledger.api.http.parsing import as_options
 from inkledger.api.payloads.ledger_memory import Sent
 from inkledger.api.payloads.ledger_work import Asked, Order
 from inkledger.errors import InputError, closest, excerpt
@@ -90,7 +91,7 @@ def _options_of_each(
                 raise InputError(f"`options` names {excerpt(name)}, which was not sent.")
             for option in own.keys() - set(ReadOptions.__struct_fields__):
                 raise InputError(f"There is no option {excerpt(option)}.", field="options")
-            found[name] = _converted(msgspec.to_builtins(found[name]) | own, ReadOptions)
+            found[name] = as_options(msgspec.to_builtins(found[name]) | own, ReadOptions)
     return [found[name] for name in names]
 
 
@@ -100,16 +101,7 @@ def _take(given: dict[str, list[str]], struct: type[S]) -> S:
         for field in fields(struct)
         if (values := given.pop(field.encode_name, None))
     }
-    return _converted(own, struct)
-
-
-def _converted(values: dict[str, Any], struct: type[S]) -> S:
-    try:
-        return msgspec.convert(values, struct, strict=False)
-    except msgspec.ValidationError as error:
-        cause, _, place = str(error).partition(" - at `$.")
-        name = place.rstrip("`")
-        raise InputError(f"{name} is not valid: {cause[:160]}.", field=name) from None
+    return as_options(own, struct)
 
 
 def _decoded(text: bytes, shape: type[T], part: str) -> T:
