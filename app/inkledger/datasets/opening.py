@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from inkledger.errors import InputError
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile
-from inkledger.ledger.reading.stack import find_column, require_columns
+from inkledger.ledger.reading.stack import require_columns
 from inkledger.tables.numbers import parse_numbers
+from inkledger.tables.table import find_column
 from inkledger.text import name_key
 
 

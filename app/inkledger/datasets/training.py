@@ -21,9 +21,9 @@ from inkledger.ledger.added_columns import added_headers
 from inkledger.ledger.plan import EVIDENCE, Holds, Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile
-from inkledger.ledger.reading.stack import find_column
 from inkledger.ledger.reading.vocabulary import header_words
 from inkledger.ledger.review.answers import read_answers
+from inkledger.tables.table import find_column
 from inkledger.text import name_key
 
 MOST_CLASSES = 1_000

@@ -45,7 +45,7 @@ class Table:
         return pl.DataFrame({header: self[header] for header in self.letters})
 
     def find(self, name: str) -> str | None:
-        return _meant(name, self.letters)
+        return find_column(name, self.letters)
 
     def require(self, name: str) -> str:
         return _required(name, self.letters, f"{self.name} has no column", field=name)
@@ -118,14 +118,16 @@ def _sheet_named(grids: Sequence[Grid], name: str) -> Grid:
     return by_name[_required(name, by_name, absent, option="--sheet")] if by_name else grids[0]
 
 
-def _meant(name: str, known: Collection[str]) -> str | None:
-    """The known name that `name` means, in any letter case or spacing."""
-    alike = (one for one in known if name_key(one) == name_key(name))
-    return name if name in known else next(alike, None)
+def find_column(name: str, known: Collection[str]) -> str | None:
+    """The known name that is meant, in any case, spacing or punctuation."""
+    if name in known:
+        return name
+    key = name_key(name)
+    return next((one for one in known if name_key(one) == key), None)
 
 
 def _required(name: str, known: Collection[str], absent: str, **where: Any) -> str:
-    if (found := _meant(name, known)) is None:
+    if (found := find_column(name, known)) is None:
         message = f"{absent} {excerpt(name)}; the closest is {excerpt(closest(name, known))}."
         raise InputError(message, choices=known, **where)
     return found

@@ -8,7 +8,7 @@ import polars as pl
 
 from inkledger.errors import InputError, closest, excerpt
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.reading.stack import find_column
+from inkledger.tables.table import find_column
 from inkledger.text import name_key
 
 BLANK, EVERYTHING = "(blank)", "All"

@@ -12,13 +12,13 @@ from inkledger.ledger.analysis.grouping import Groups
 from inkledger.ledger.analysis.spending import Pupils
 from inkledger.ledger.plan import Holds, Plan, Role
 from inkledger.ledger.reading.ledger import Ledger
-from inkledger.ledger.reading.stack import find_column, listed
+from inkledger.ledger.reading.stack import listed
 from inkledger.ledger.years import year_in, year_of
 from inkledger.limits import Limits
 from inkledger.tables.numbers import parse_numbers
 from inkledger.tables.reader import read_grids
 from inkledger.tables.source import Source
-from inkledger.tables.table import Table, read_tables
+from inkledger.tables.table import Table, find_column, read_tables
 from inkledger.text import name_key, words
 
 PUPIL_WORDS = {"pupils", "pupil", "students", "student", "enrollment", "enrolment", "adm", "ada"}

@@ -14,8 +14,9 @@ from inkledger.ledger.plan import Role
 from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.opening import LedgerFile, Period, ask
 from inkledger.ledger.reading.planning.selecting import is_filtered
-from inkledger.ledger.reading.stack import find_column, listed
+from inkledger.ledger.reading.stack import listed
 from inkledger.ledger.years import year_in, year_of
+from inkledger.tables.table import find_column
 
 YEARS = re.compile(r"(?<!\d)(?:19|20)\d\d(?:-\d{2,4})?(?!\d)")
 

@@ -27,11 +27,12 @@ from inkledger.ledger.reading.planning.amounts import free_name, signed
 from inkledger.ledger.reading.planning.selecting import unselected
 from inkledger.ledger.reading.rows.totals import rounding
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import find_column, joined, listed, rows_of
+from inkledger.ledger.reading.stack import joined, listed, rows_of
 from inkledger.ledger.reading.survey import Survey, role_of_slot
 from inkledger.ledger.reading.vocabulary import scenario_in
 from inkledger.ledger.years import year_in
 from inkledger.tables.numbers import Numbers, to_cents
+from inkledger.tables.table import find_column
 
 NOTED_TOTALS = 5
 

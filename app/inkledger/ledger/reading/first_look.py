@@ -16,8 +16,9 @@ from inkledger.ledger.plan import COUNTED, Holds, Plan, Role
 from inkledger.ledger.reading import columns as guess
 from inkledger.ledger.reading.headers import Headed
 from inkledger.ledger.reading.rows.body import Body
-from inkledger.ledger.reading.stack import Stack, find_column, require_column, rows_of
+from inkledger.ledger.reading.stack import Stack, require_column, rows_of
 from inkledger.ledger.reading.vocabulary import AMOUNTS, HEADERS, TOTALS, header_words
+from inkledger.tables.table import find_column
 from inkledger.text import name_key
 
 FIGURE_ROLES = {Role.AMOUNT: Holds.MONEY, Role.CREDIT: Holds.MONEY, Role.FTE: Holds.FTE}

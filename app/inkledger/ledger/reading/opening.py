@@ -17,11 +17,11 @@ from inkledger.ledger.reading.ledger import Ledger
 from inkledger.ledger.reading.planning.periods import Period, period_named, periods_of
 from inkledger.ledger.reading.planning.propose import Draft, propose
 from inkledger.ledger.reading.planning.selecting import filter_of, unselected
-from inkledger.ledger.reading.stack import find_column
 from inkledger.ledger.reading.survey import Survey
 from inkledger.limits import Limits
 from inkledger.tables.reader import read_grids
 from inkledger.tables.source import Source
+from inkledger.tables.table import find_column
 
 __all__ = ["LedgerFile", "Period", "open_files", "read_files", "read_ledgers"]
 

@@ -14,7 +14,7 @@ from inkledger.ledger.reading.headers import UNNAMED, Headed
 from inkledger.ledger.reading.rows.body import Body
 from inkledger.ledger.reading.rows.kinds import kind_named
 from inkledger.ledger.reading.rows.totals import rounding
-from inkledger.ledger.reading.stack import find_column, listed, require_columns
+from inkledger.ledger.reading.stack import listed, require_columns
 from inkledger.ledger.reading.vocabulary import (
     SUMS_UP,
     header_words,
@@ -22,6 +22,7 @@ from inkledger.ledger.reading.vocabulary import (
     terms,
 )
 from inkledger.ledger.years import year_in
+from inkledger.tables.table import find_column
 
 # Beside the ledger, a table of less than this share of its money is a log or a list of rates.
 SIDE_TABLE = 0.01

@@ -13,7 +13,7 @@ from inkledger.ledger.reading.headers import Headed
 from inkledger.ledger.reading.vocabulary import is_plain_amount, scenario_in
 from inkledger.ledger.years import year_in
 from inkledger.tables.numbers import Numbers, parse_numbers
-from inkledger.text import name_key
+from inkledger.tables.table import find_column
 
 Cells = TypeVar("Cells", pl.DataFrame, pl.Series)
 
@@ -101,14 +101,6 @@ def _is_same_money(one: str, other: str) -> bool:
     scenarios = {scenario_in(one), scenario_in(other)} - {""}
     is_money = is_plain_amount(one) and is_plain_amount(other)
     return is_money and len(scenarios) < 2 and year_in(one) == year_in(other)
-
-
-def find_column(name: str, names: Sequence[str]) -> str | None:
-    """The name that is meant, in any case, spacing or punctuation."""
-    if name in names:
-        return name
-    key = name_key(name)
-    return next((known for known in names if name_key(known) == key), None)
 
 
 def require_columns(

@@ -29,12 +29,13 @@ from inkledger.ledger.reading.rows.blanks import fill_down, is_sparse, proves_fi
 from inkledger.ledger.reading.rows.titles import kinds_by_title, void_rows
 from inkledger.ledger.reading.rows.verdicts import Verdicts
 from inkledger.ledger.reading.sheets import choose_sheets
-from inkledger.ledger.reading.stack import find_column, listed, require_columns, rows_of
+from inkledger.ledger.reading.stack import listed, require_columns, rows_of
 from inkledger.ledger.reading.vocabulary import AMOUNTS, header_words, scenario_in
 from inkledger.ledger.saved_plan import saved_plan
 from inkledger.ledger.years import year_in, year_of
 from inkledger.limits import Limits
 from inkledger.tables.source import Source
+from inkledger.tables.table import find_column
 from inkledger.text import name_key
 
 SHEET = "Sheet"

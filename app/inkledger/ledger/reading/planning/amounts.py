@@ -15,10 +15,11 @@ from inkledger.ledger.reading.columns import names_a_category, role_of_names
 from inkledger.ledger.reading.rows.repeats import equal_stretches
 from inkledger.ledger.reading.rows.titles import kind_headed
 from inkledger.ledger.reading.rows.totals import STALE
-from inkledger.ledger.reading.stack import find_column, listed, require_columns
+from inkledger.ledger.reading.stack import listed, require_columns
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import header_words, scenario_in, terms
 from inkledger.ledger.years import year_in, year_of
+from inkledger.tables.table import find_column
 
 ALL_YEARS = "all"
 _NOT_CATEGORIES = known.AMOUNTS | known.TOTALS | terms("gross tax freight shipping annual monthly")

@@ -12,10 +12,11 @@ from inkledger.ledger.plan import Role
 from inkledger.ledger.reading.planning.amounts import ALL_YEARS, among, choose_amounts, period_of
 from inkledger.ledger.reading.planning.propose import spans_years, years_in
 from inkledger.ledger.reading.planning.selecting import is_filtered
-from inkledger.ledger.reading.stack import find_column, listed
+from inkledger.ledger.reading.stack import listed
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import header_words
 from inkledger.ledger.years import year_in, year_of
+from inkledger.tables.table import find_column
 
 
 @dataclass(frozen=True)

@@ -36,10 +36,11 @@ from inkledger.ledger.reading.planning.selecting import (
     unselected,
 )
 from inkledger.ledger.reading.rows.titles import ACCOUNT, headed, kind_headed
-from inkledger.ledger.reading.stack import find_column, listed, rows_of
+from inkledger.ledger.reading.stack import listed, rows_of
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.reading.vocabulary import scenario_in
 from inkledger.ledger.years import year_in, year_of
+from inkledger.tables.table import find_column
 
 # A year's entries may be dated a little before it starts, and a little after it ends.
 DAYS_IN_ONE_YEAR = 440

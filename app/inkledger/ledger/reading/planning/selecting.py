@@ -14,10 +14,11 @@ from inkledger.ledger.plan import ROW, Holds, Kind, Plan, Role
 from inkledger.ledger.reading.dates import dates_of
 from inkledger.ledger.reading.planning.amounts import ALL_YEARS
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import find_column, require_column, rows_of
+from inkledger.ledger.reading.stack import require_column, rows_of
 from inkledger.ledger.reading.survey import Survey
 from inkledger.ledger.years import year_of
 from inkledger.tables.numbers import parse_numbers
+from inkledger.tables.table import find_column
 from inkledger.text import name_key
 
 # Stands between the values of a filter that has several.

@@ -25,11 +25,12 @@ from inkledger.ledger.reading.rows.marks import RESULT, blanks_pattern, is_plain
 from inkledger.ledger.reading.rows.repeats import listed_again, whole_group
 from inkledger.ledger.reading.rows.totals import STALE, Run, find_totals
 from inkledger.ledger.reading.rows.verdicts import Verdicts
-from inkledger.ledger.reading.stack import Stack, find_column, joined
+from inkledger.ledger.reading.stack import Stack, joined
 from inkledger.ledger.reading.vocabulary import ALL_SPENDING, SPENT_ON
 from inkledger.ledger.years import year_in
 from inkledger.tables.numbers import to_cents
 from inkledger.tables.places import column_letters
+from inkledger.tables.table import find_column
 
 _LESS = r"(?i)^less(?::| (?:est|vacan|transf|reimb|saving))"
 
