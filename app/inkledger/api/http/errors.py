@@ -5,13 +5,12 @@ from typing import Any
 
 import msgspec
 from fastapi import Request, Response
-from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import Scope
 
 from inkledger.api.http.context import service_of
 from inkledger.api.http.openapi import json_response, json_response_of
-from inkledger.errors import BusyError, InkledgerError, InputError, LimitError, ModelError, Question
+from inkledger.errors import BusyError, InkledgerError, LimitError, ModelError, Question
 
 
 class Problem(msgspec.Struct, omit_defaults=True):
@@ -73,12 +72,6 @@ async def refuse_input(request: Request, error: InkledgerError) -> Response:
     return refuse(request.scope, 413 if isinstance(error, LimitError) else 422, problem)
 
 
-async def refuse_parameter(request: Request, error: RequestValidationError) -> Response:
-    fault = error.errors()[0]
-    name = str(fault["loc"][1] if len(fault["loc"]) > 1 else fault["loc"][0])[:40]
-    return await refuse_input(request, InputError(f"{name}: {fault['msg']}.", field=name))
-
-
 async def refuse_request(request: Request, error: HTTPException) -> Response:
     return refuse(request.scope, error.status_code, Problem(error.detail), error.headers)
 
@@ -91,6 +84,5 @@ async def refuse_busy(request: Request, error: BusyError) -> Response:
 HANDLERS: dict[Any, Any] = {
     BusyError: refuse_busy,
     InkledgerError: refuse_input,
-    RequestValidationError: refuse_parameter,
     HTTPException: refuse_request,
 }
